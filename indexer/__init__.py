@@ -1,0 +1,1 @@
+"""Articles in, a saved model out, and searching that model."""

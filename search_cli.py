@@ -1,0 +1,1 @@
+"""Search a SmartSpider model from the command line."""

@@ -1,0 +1,1 @@
+"""The crawler: seeds and a topic in, a database of articles out."""
