@@ -1,0 +1,56 @@
+"""Stems: PySastrawi for Indonesian, Snowball for English."""
+
+import re
+import threading
+from collections.abc import Callable
+from functools import cache, lru_cache
+
+STEMMED_LANGUAGES = ("en", "id")
+_LONGEST_WORD = 40
+_REDUPLICATED = re.compile(r"([a-z]{4,})2(?:nya)?")
+
+
+def stem(word: str, language: str | None) -> str:
+    """The stem of one token from `tokenize`; the token itself in a language that has no stemmer."""
+    if language not in STEMMED_LANGUAGES or len(word) > _LONGEST_WORD:
+        return word
+    return _stem(word, language)
+
+
+@lru_cache(maxsize=100_000)
+def _stem(word: str, language: str) -> str:
+    return (_indonesian() if language == "id" else _english())(word) or word
+
+
+@cache
+def _english() -> Callable[[str], str]:
+    import Stemmer
+
+    stemmer = Stemmer.Stemmer("english", 0)
+    lock = threading.Lock()  # A Snowball stemmer keeps its state between calls.
+
+    def stem_english(word: str) -> str:
+        with lock:
+            return str(stemmer.stemWord(word))
+
+    return stem_english
+
+
+@cache
+def _indonesian() -> Callable[[str], str]:
+    from Sastrawi.Dictionary.ArrayDictionary import ArrayDictionary
+    from Sastrawi.Stemmer.Stemmer import Stemmer
+    from Sastrawi.Stemmer.StemmerFactory import StemmerFactory
+
+    # The factory's own stemmer has a cache without a bound, and its stem() would tokenise again.
+    roots = ArrayDictionary(StemmerFactory().get_words())
+    stemmer = Stemmer(roots)
+
+    def stem_indonesian(word: str) -> str:
+        word = word.removesuffix("'s").replace("'", "")
+        if doubled := _REDUPLICATED.fullmatch(word):  # anak2 is anak-anak, but apache2 is a name
+            root = str(stemmer.stem_singular_word(doubled[1]))
+            return root if roots.contains(root) else word
+        return str(stemmer.stem_singular_word(word)) if word.isascii() and word.isalpha() else word
+
+    return stem_indonesian
