@@ -1,0 +1,7 @@
+"""Topics: reading them from files, and scoring articles against them."""
+
+from smartspider.topics.loading import load_topic
+from smartspider.topics.scoring import SCORING_METHODS, Relevance, Scorer, make_scorer
+from smartspider.topics.topic import Concept, Label, Topic
+
+__all__ = ["SCORING_METHODS", "Concept", "Label", "Relevance", "Scorer", "Topic", "load_topic", "make_scorer"]
