@@ -1,0 +1,37 @@
+"""What a store needs from a method of finding copies."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from xxhash import xxh3_64_intdigest
+
+from smartspider.article import Article
+
+
+@dataclass(frozen=True, slots=True)
+class Fingerprint:
+    keys: tuple[int, ...]  # distinct signed 64-bit integers, to be indexed
+    size: int  # of two copies, the larger is the fuller
+    digest: bytes  # stored beside the keys, for Detector.may_be_copy
+
+
+class Detector(Protocol):
+    # Keys and digests are comparable only between detectors of one scheme: when it changes, compute them again.
+    scheme: str
+    # Articles that share fewer keys are not candidates.
+    min_shared_keys: int
+    # Whether every holder of a key must be looked at. Otherwise a store may cap holders and candidates.
+    exhaustive: bool
+
+    def fingerprint(self, article: Article) -> Fingerprint: ...
+
+    def may_be_copy(self, a: bytes, b: bytes) -> bool:
+        """A cheap test on two digests, true of every pair of copies."""
+
+    def is_copy(self, a: Fingerprint, b: Fingerprint, *, same_site: bool) -> bool:
+        """The decision, on two of this detector's fingerprints in either order."""
+
+
+def make_key(text: str) -> int:
+    """A hash that is the same in every process and fits SQL's signed BIGINT."""
+    return xxh3_64_intdigest(text.encode()) - 2**63

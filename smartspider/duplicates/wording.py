@@ -1,0 +1,30 @@
+"""The words that fingerprints are made of.
+
+Fingerprints are stored, so they do not use the search tokeniser, which is free to change between releases.
+"""
+
+import re
+import unicodedata
+
+from smartspider.article import Article
+
+# In a shorter text one changed word makes another statement, so only the same words are a copy.
+MIN_WORDS_FOR_NEAR_COPY = 20
+# A shorter text ("See the attachment") does not say which article it is without its title.
+_MIN_WORDS_WITHOUT_TITLE = 8
+
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
+# A number with its separators; a run of letters (with Indic vowel signs); a character of a script without spaces.
+_WORD = re.compile(rf"\d+(?:[.,]\d+)*|(?:[^\W\d_{_UNSPACED}]+|[\u0900-\u0963\u0980-\u0dff])+|[{_UNSPACED}]")
+
+
+def split_words(text: str) -> list[str]:
+    return _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
+
+
+def exact_wording(article: Article, words: list[str]) -> str:
+    """A string that is equal for articles that differ only in case, spacing and punctuation."""
+    if len(words) >= _MIN_WORDS_WITHOUT_TITLE:
+        return " ".join(words)
+    # Symbols count here: "C" is not "C++".
+    return ascii([text.casefold().rstrip(". \n").split() for text in (article.title, article.text)])

@@ -1,0 +1,97 @@
+"""Which language a text is in. Function words settle most English and Indonesian; py3langid takes the rest."""
+
+import re
+from functools import cache
+from typing import Any
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# Model-written lists of words that are frequent in one language and rare in the others.
+_FUNCTION_WORDS = {
+    "en": _words(
+        "the and of to that with for this from are was were have has had been which they their would you your not"
+        " its it is be by or but when what how can will there about"
+    ),
+    "id": _words(
+        "yang dan di dengan untuk dari ini itu tidak dalam pada akan adalah ke juga oleh atau sudah telah karena bisa"
+        " dapat mereka kami kita saya anda tersebut sebagai saat bahwa lebih menjadi belum sering tetap agar harus"
+    ),
+}
+_MALAY_ONLY = _words(
+    "kerana bahawa sahaja iaitu mahu berbeza kakitangan syarikat universiti kualiti aktiviti wang peratus sebarang"
+    " semasa berkenaan selepas pelbagai maklumat datuk ahad isnin khamis jumaat ogos disember julai mesyuarat"
+)
+_INDONESIAN_ONLY = _words(
+    "karena bahwa saja yaitu mau berbeda bisa uang persen kualitas aktivitas pemerintah informasi"
+)
+_OLD_CODES = {"in": "id", "iw": "he", "nb": "no", "ind": "id", "eng": "en", "fil": "tl"}
+_VARIETIES = {"wuu": "zh", "yue": "zh", "ary": "ar", "arz": "ar", "pcm": "en", "ms": "id"}
+_WORD = re.compile(r"[^\W\d_]+")
+_SAMPLE_PIECE = 300
+_HINT_ODDS = 4
+
+
+def detect_language(text: str, hint: str | None = None) -> str | None:
+    """An ISO 639-1 code. Where the text is too short to tell, the hint (such as "en-GB"); failing that, None."""
+    hint = _code(hint)
+    sample = _sample(text)
+    words = _WORD.findall(sample.lower())
+    if not words:
+        return hint
+    language = _by_function_words(words) or _by_model(sample, hint)
+    if language == "id":
+        # The two share most of their words, and the model often takes Indonesian for Malay.
+        malay = len(_MALAY_ONLY.intersection(words)) - len(_INDONESIAN_ONLY.intersection(words))
+        if malay >= (0 if hint == "ms" else 2):
+            return "ms"
+    return language or hint
+
+
+def _code(hint: str | None) -> str | None:
+    code = re.split(r"[-_,\s]", (hint or "").strip().lower())[0]
+    code = _OLD_CODES.get(code, code)
+    return code if re.fullmatch("[a-z]{2}", code) else None
+
+
+def _sample(text: str) -> str:
+    """Pieces from three places, since an opening may be an abstract or a notice in another language."""
+    if len(text) <= 3 * _SAMPLE_PIECE:
+        return text
+    return " ".join(text[start : start + _SAMPLE_PIECE] for start in (0, len(text) // 3, 2 * len(text) // 3))
+
+
+def _by_function_words(words: list[str]) -> str | None:
+    found = {language: [word for word in words if word in known] for language, known in _FUNCTION_WORDS.items()}
+    total = sum(map(len, found.values()))
+    for language, hits in found.items():
+        if len(set(hits)) >= 5 and len(hits) >= 0.12 * len(words) and len(hits) >= 0.8 * total:
+            return language
+    return None
+
+
+def _by_model(sample: str, hint: str | None) -> str | None:
+    odds: dict[str, float] = {}
+    for label, probability in _model().rank(sample)[:20]:
+        label = _VARIETIES.get(label, label)
+        odds[label] = odds.get(label, 0.0) + probability
+    # A few words fit many of the model's 140 languages: lean to those that are likely here.
+    words = set(_WORD.findall(sample.lower()))
+    for language, known in _FUNCTION_WORDS.items():
+        if language in odds:
+            odds[language] *= 2 ** min(1 + len(known & words), 3)
+    expected = _VARIETIES.get(hint or "", hint)
+    if expected in odds:
+        odds[expected] *= _HINT_ODDS
+    best = max(odds, key=odds.__getitem__)
+    share_needed = 0.8 if len(words) < 5 and sample.isascii() else 0.5
+    return best if len(best) == 2 and odds[best] >= share_needed * sum(odds.values()) else None
+
+
+@cache
+def _model() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
