@@ -11,6 +11,7 @@ from smartspider.article import Article
 from smartspider.errors import UsageError
 from smartspider.topics.matching import Match, Term, TermTrie, longest_first
 from smartspider.topics.topic import Topic
+from smartspider.topics.words import Acronyms, Stems, words_and_breaks
 
 SCORING_METHODS = ("balanced", "weighted")
 _TERMS_IN_REASON = 5
@@ -88,9 +89,28 @@ class _WeightedScorer(Scorer):
         counts = Counter(
             match.term
             for part in (article.title, article.text)
-            for match in longest_first(self._trie.find(tokenize(part)))
+            for match in longest_first(self._trie.find(*words_and_breaks(part)))
         )
         return {term.label: self._weights[term.concept] * count for term, count in counts.items()}
+
+
+class _StemmedTerms:
+    """A topic's terms, ready to be found in any inflected form in the pages of one language."""
+
+    def __init__(self, topic: Topic, language: str) -> None:
+        terms = list(_terms(topic))
+        self._acronyms = Acronyms((term.label for term in terms), language)
+        stemmed = [[stem(word, language) for word in tokenize(self._acronyms.mark(term.label))] for term in terms]
+        self._stems = Stems((word for words in stemmed for word in words), language)
+        self.trie = TermTrie(zip(stemmed, terms, strict=True))
+
+    def find(self, text: str) -> tuple[dict[int, list[Match]], int]:
+        """The mentions of each concept, and the number of words in the text."""
+        words, breaks = words_and_breaks(self._acronyms.mark(text))
+        found = defaultdict(list)
+        for match in self.trie.find(list(map(self._stems.__getitem__, words)), breaks):
+            found[match.term.concept].append(match)
+        return {concept: longest_first(matches) for concept, matches in found.items()}, len(words)
 
 
 class _BalancedScorer(Scorer):
@@ -98,29 +118,26 @@ class _BalancedScorer(Scorer):
 
     def __init__(self, topic: Topic, threshold: float | None) -> None:
         self._topic = topic
-        self._tries: dict[str, TermTrie] = {}
-        concepts = {concept.name.casefold() for concept in topic.concepts if not concept.excludes}
-        self.threshold = 0.75 * math.sqrt(len(concepts) / 21) if threshold is None else threshold
+        self._by_language: dict[str, _StemmedTerms] = {}
+        # 0.75 suits a topic of 21 concepts; a larger one gathers more points by chance.
+        size = len(self._terms_in(None).trie.concepts)
+        self.threshold = 0.75 * math.sqrt(size / 21) if threshold is None else threshold
 
-    def _find(self, words: list[str], language: str) -> dict[int, list[Match]]:
-        if language not in self._tries:
-            self._tries[language] = TermTrie(
-                ([stem(word, language) for word in tokenize(term.label)], term) for term in _terms(self._topic)
-            )
-        found = defaultdict(list)
-        for match in self._tries[language].find([stem(word, language) for word in words]):
-            found[match.term.concept].append(match)
-        return found
+    def _terms_in(self, language: str | None) -> _StemmedTerms:
+        language = language or self._topic.language or "en"
+        if language not in self._by_language:
+            self._by_language[language] = _StemmedTerms(self._topic, language)
+        return self._by_language[language]
 
     def _points(self, article: Article) -> dict[str, float]:
-        language = article.language or self._topic.language or "en"
-        words = tokenize(article.text)
-        in_text, in_title = self._find(words, language), self._find(tokenize(article.title), language)
+        terms = self._terms_in(article.language)
+        in_text, words = terms.find(article.text)
+        in_title, _ = terms.find(article.title)
         points = {}
         for concept in in_text.keys() | in_title.keys():
-            mentions = longest_first(in_text.get(concept, ()))
+            mentions = in_text.get(concept, [])
             early = sum(match.start < 100 for match in mentions)
-            x = 1000 * len(mentions) / (len(words) + 100) + 3 * min(early, 3) + 5 * (concept in in_title)
+            evidence = 1000 * len(mentions) / (words + 100) + 3 * min(early, 3) + 5 * (concept in in_title)
             label = Counter(match.term.label for match in mentions or in_title[concept]).most_common(1)[0][0]
-            points[label] = x / (x + 15)
+            points[label] = evidence / (evidence + 15)
         return points

@@ -61,8 +61,8 @@ def _sections(root: Node | None) -> dict[str, Node]:
 
 
 def _language(node: Node) -> str:
-    typed = text_of(node, "the language").lower()
-    code = _LANGUAGE_NAMES.get(typed) or re.split("[-_]", typed)[0]
+    typed = " ".join(tokenize(text_of(node, "the language")))
+    code = _LANGUAGE_NAMES.get(typed) or re.sub(r" (?:[a-z]{2}|hans|hant|latn)$", "", typed)  # en-GB, id_ID
     if not re.fullmatch("[a-z]{2}", code):
         raise Mistake(node, f"'{typed[:60]}' is not a language code: write one two-letter code, such as en or id")
     return code

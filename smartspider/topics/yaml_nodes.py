@@ -4,6 +4,7 @@ Nodes keep their line for messages, and their text as typed: `no`, `1.10` and `1
 """
 
 import re
+import unicodedata
 from collections.abc import Iterator
 
 import yaml
@@ -11,6 +12,7 @@ from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 _ODD_SPACES = re.compile("[\u00a0\u2000-\u200a\u202f\u3000]")
 _INVISIBLE = re.compile("[\u200b\ufeff\u00ad\x1a]")
+_CODE_FENCE = re.compile(r"^```\w* *$", re.MULTILINE)
 _INDENT = re.compile(r"^[ \t]+", re.MULTILINE)
 _CURLY_QUOTED = re.compile(r"(?<![^\s\[{,:])(?:“([^“”\"\n]*)”|‘([^‘’\"\n]*)’)(?![^\s\]},:])")
 _BULLET = re.compile(r"^( *)(?:[–—•*] +|-(?=[^\W\d]))", re.MULTILINE)
@@ -43,7 +45,7 @@ def parse(text: str) -> Node | None:
 def _tidy(text: str) -> str:
     """Undo what editors and word processors do to YAML, keeping every line in its place."""
     text = text.replace("\r\n", "\n").replace("\r", "\n")
-    text = _ODD_SPACES.sub(" ", _INVISIBLE.sub("", text))
+    text = _ODD_SPACES.sub(" ", _CODE_FENCE.sub("", _INVISIBLE.sub("", text)))
     text = _INDENT.sub(lambda indent: indent[0].expandtabs(4), text).replace("\t", " ")
     text = _CURLY_QUOTED.sub(lambda quoted: f'"{quoted[1] or quoted[2] or ""}"', text)
     return _TIGHT_COLON.sub(r"\1 ", _BULLET.sub(r"\1- ", text))
@@ -105,4 +107,6 @@ def _split(node: Node) -> list[str]:
 
 
 def _printable(text: str) -> str:
-    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
+    # The two joiners are part of Persian and Indic spelling.
+    kept = "".join(c if c.isprintable() or c in "\u200c\u200d" else " " for c in text)
+    return " ".join(unicodedata.normalize("NFC", kept).split())
