@@ -1,1 +1,127 @@
 """Search a SmartSpider model from the command line."""
+
+import argparse
+import io
+import json
+import os
+import re
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from urllib.parse import quote
+
+from indexer.options import RANKINGS
+from indexer.program import run_program
+from indexer.results import Hit, SearchResult
+from indexer.terminal import printable
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("query", nargs="*", metavar="QUERY", help="the words to search for")
+    parser.add_argument("--ranking", choices=RANKINGS, help="how hits are scored (default: best)")
+    parser.add_argument(
+        "--sklearn", action="store_true", help="rank by cosine through the saved scikit-learn vectorizer itself"
+    )
+    parser.add_argument("--limit", type=_count, default=10, metavar="N", help="hits to show (default: 10)")
+    parser.add_argument(
+        "--queries", type=Path, metavar="FILE", help="answer each query of a JSON Lines file (_id, text)"
+    )
+    form = parser.add_mutually_exclusive_group()
+    form.add_argument("--format", choices=("text", "json", "trec"), help="default: text, or trec with --queries")
+    form.add_argument("--json", action="store_const", const="json", dest="format", help="the same as --format json")
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number of hits; give a whole number such as 20")
+    return int(text)
+
+
+def run(args: argparse.Namespace) -> int:
+    if mistake := _usage_mistake(args):
+        print(f"error: {mistake}", file=sys.stderr)
+        return 2
+    from indexer.query_file import read_queries
+    from indexer.searcher import Searcher
+
+    queries = read_queries(args.queries) if args.queries else [("1", " ".join(args.query))]
+    form = args.format or ("trec" if args.queries else "text")
+    ranking = args.ranking or ("cosine" if args.sklearn else "best")
+    searcher = Searcher.open(args.data)
+    if not len(searcher):
+        print("The model is empty. Crawl or import some articles, then run `smartspider index`.", file=sys.stderr)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # An old console lacks most characters.
+    for name, query in queries:
+        result = searcher.search(
+            query, ranking=ranking, limit=args.limit, sklearn=args.sklearn, snippets=form != "trec"
+        )
+        if form == "trec":
+            _print_trec(name, result, f"smartspider-{ranking}")
+        elif form == "json":
+            print(json.dumps(({"_id": name} if args.queries else {}) | result.as_dict()))
+        else:
+            _print_text(result)
+    return 0
+
+
+def _usage_mistake(args: argparse.Namespace) -> str | None:
+    if args.queries and args.query:
+        return "Give either a query or --queries FILE, not both."
+    if not args.queries and not args.query:
+        return "Give the words to search for, or --queries FILE."
+    if args.sklearn and args.ranking not in (None, "cosine"):
+        return f"--sklearn gives the cosine ranking. Leave out --ranking {args.ranking} or --sklearn."
+    return None
+
+
+def _print_trec(name: str, result: SearchResult, tag: str) -> None:
+    for rank, hit in enumerate(result.hits, 1):
+        url = re.sub(r"\s", lambda blank: quote(blank[0]), hit.url)
+        print(printable(f"{name} Q0 {url} {rank} {hit.score:.8f} {tag}"))
+
+
+def _print_text(result: SearchResult) -> None:
+    styled = _wants_style()
+    for rank, hit in enumerate(result.hits, 1):
+        title = printable(hit.title).strip() or "(untitled)"
+        print(f"{rank:>2}. " + (f"\x1b[1m{title}\x1b[0m" if styled else title))
+        print(f"    {printable(hit.url)}")
+        print(f"    {printable((hit.published or 'no date')[:10])}, score {hit.score:.4f}")
+        if hit.snippet:
+            print(f"    {_highlighted(hit, styled)}")
+        if hit.also_at:
+            more = f" and {len(hit.also_at) - 1} more" if len(hit.also_at) > 1 else ""
+            print(f"    also at {printable(hit.also_at[0])}{more}")
+        print()
+    query = printable(result.query)
+    if result.total:
+        print(f'{len(result.hits):,} of {result.total:,} hit{"s" * (result.total != 1)} for "{query}"')
+    else:
+        print(f'No hits for "{query}"')
+
+
+def _wants_style() -> bool:
+    if not sys.stdout.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        return False
+    # The old Windows console prints escape sequences as they are.
+    return os.name != "nt" or any(name in os.environ for name in ("WT_SESSION", "TERM", "TERM_PROGRAM"))
+
+
+def _highlighted(hit: Hit, styled: bool) -> str:
+    before, after = ("\x1b[1;33m", "\x1b[0m") if styled else ("**", "**")
+    pieces, done = [], 0
+    for start, end in hit.highlights:
+        pieces += [hit.snippet[done:start], before, hit.snippet[max(start, done) : end], after]
+        done = end
+    return "".join(pieces).replace(after + before, "") + hit.snippet[done:]
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="python search_cli.py", description=__doc__)
+    add_arguments(parser)
+    return run_program(parser, run, argv)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,72 @@
+"""The steps of a build, in order."""
+
+import shutil
+from collections.abc import Callable
+from datetime import UTC, datetime
+from pathlib import Path
+
+from indexer.analysis import ANALYSIS_VERSION
+from indexer.building.lexicon import write_lexicon
+from indexer.building.postings import write_postings
+from indexer.building.scanning import scan_articles
+from indexer.errors import IndexerError
+from indexer.location import MODEL_NAME
+from indexer.model.arrays import ArrayWriter
+from indexer.model.manifest import FORMAT_VERSION, Manifest, NewerModelError, read_fields
+from indexer.model.publishing import build_lock, new_folder, publish
+from indexer.options import DEFAULT_OPTIONS, IDF_FORMULAS, IndexOptions
+from indexer.views import find_database, open_snapshot
+
+
+def build_model(
+    data: Path, options: IndexOptions | None = None, report: Callable[[str], None] = lambda line: None
+) -> Manifest:
+    """Index the collection in the folder `data`, and make the result its current model."""
+    root = data / MODEL_NAME
+    try:
+        database = find_database(data)
+        root.mkdir(exist_ok=True)
+        with build_lock(root, report):
+            chosen = (options or IndexOptions()).over(_remembered_options(root)).over(DEFAULT_OPTIONS)
+            with new_folder(root) as folder:
+                manifest = _write_model(database, folder, chosen, report)
+                publish(root, manifest)
+    except OSError as error:
+        raise IndexerError(
+            f"Cannot write the model in {root} ({error.strerror or error}). Check its permissions and free space."
+        ) from error
+    return manifest
+
+
+def _remembered_options(root: Path) -> IndexOptions:
+    try:
+        idf = read_fields(root)["options"]["idf"]
+    except NewerModelError:
+        raise
+    except (IndexerError, KeyError, TypeError):
+        return IndexOptions()  # There is no model yet, or a damaged one that this build replaces.
+    return IndexOptions(idf=idf if idf in IDF_FORMULAS else None)
+
+
+def _write_model(database: Path, folder: Path, options: IndexOptions, report: Callable[[str], None]) -> Manifest:
+    output, scratch = ArrayWriter(folder), ArrayWriter(folder / "scratch")
+    with open_snapshot(database) as snapshot:
+        scan = scan_articles(snapshot.articles(), output, scratch, report)
+    lexicon = write_lexicon(scan, output, report)
+    average_length = write_postings(scan, lexicon, str(options.idf), output, scratch, report)
+    shutil.rmtree(scratch.folder)
+    return Manifest(
+        format_version=FORMAT_VERSION,
+        analysis_version=ANALYSIS_VERSION,
+        folder=folder.name,
+        built_at=datetime.now(UTC).isoformat(timespec="seconds"),
+        collection=snapshot.collection,
+        changes=snapshot.changes,
+        options=options._asdict(),
+        documents=len(scan.analyses),
+        languages=scan.languages,
+        stop_words={analysis: sorted(words) for analysis, words in lexicon.stop_words.items()},
+        vector_stop_words={analysis: sorted(words) for analysis, words in lexicon.vector_stop_words.items()},
+        average_length=average_length,
+        files=output.seal(),
+    )

@@ -1,0 +1,84 @@
+"""Sorts the vocabulary and stems each distinct word once for each language that uses it."""
+
+from collections.abc import Callable
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from indexer.analysis import stop_words
+from indexer.building.parallel import map_on_cores
+from indexer.building.scanning import Scan
+from indexer.model.arrays import Array, ArrayWriter
+from indexer.model.mapped import ABSENT
+from indexer.terms import ANALYSES, analysis_of, stem_in, term_of
+from indexer.text_analyzer import vector_stop_words
+
+WORDS_PER_TASK = 5_000
+
+
+class Lexicon(NamedTuple):
+    """The three tables have a row for each of ANALYSES and a column for each word."""
+
+    renumbering: Array  # from the scan's word numbers to the sorted ones
+    word_terms: Array
+    word_features: Array
+    is_content: Array  # false for stop words
+    term_count: int
+    features: dict[str, int]  # the vectorizer's vocabulary
+    stop_words: dict[str, frozenset[str]]
+    vector_stop_words: dict[str, frozenset[str]]
+
+
+def write_lexicon(scan: Scan, output: ArrayWriter, report: Callable[[str], None]) -> Lexicon:
+    order = sorted(range(len(scan.words)), key=scan.words.__getitem__)
+    words = [scan.words[number] for number in order]
+    used_in = scan.used_in[order]
+    renumbering = np.empty(len(words), np.int32)
+    renumbering[order] = np.arange(len(words))
+    output.append_strings("words", [word.encode() for word in words])
+    if len(words) > 10 * WORDS_PER_TASK:
+        report(f"Stemming {len(words):,} distinct words")
+
+    analyses = list(dict.fromkeys(map(analysis_of, scan.languages)))
+    stops = {analysis: stop_words(analysis) for analysis in analyses}
+    vector_stops = {analysis: vector_stop_words(analysis) for analysis in analyses}
+    shape = (len(ANALYSES), len(words))
+    word_terms, word_features = np.full(shape, ABSENT, np.int32), np.full(shape, ABSENT, np.int32)
+    is_content = np.zeros(shape, bool)
+    term_count = 0
+    stems: dict[int, tuple[Array, list[str]]] = {}
+    output.append_strings("terms", [])
+    # A term starts with its analysis, so taking these in order keeps the whole table sorted.
+    for analysis in sorted(analyses):
+        row = ANALYSES.index(analysis)
+        numbers = np.flatnonzero(used_in & (1 << row))
+        used = [words[number] for number in numbers.tolist()]
+        tasks = (
+            (used[start : start + WORDS_PER_TASK], analysis, stops[analysis])
+            for start in range(0, len(used), WORDS_PER_TASK)
+        )
+        terms = list(chain.from_iterable(map_on_cores(_terms_of, tasks)))
+        places = _write_vocabulary(output, "terms", set(terms))
+        word_terms[row, numbers] = [term_count + places[term] for term in terms]
+        term_count += len(places)
+        output.append(f"word_terms.{analysis}", word_terms[row], "<i4")
+        is_content[row, numbers] = [word not in stops[analysis] for word in used]
+        kept = [place for place, word in enumerate(used) if word not in vector_stops[analysis]]
+        stems[row] = numbers[kept], [stem_in(terms[place]) for place in kept]
+
+    features = _write_vocabulary(output, "features", {stem for _, row_stems in stems.values() for stem in row_stems})
+    for row, (numbers, row_stems) in stems.items():
+        word_features[row, numbers] = [features[stem] for stem in row_stems]
+    return Lexicon(renumbering, word_terms, word_features, is_content, term_count, features, stops, vector_stops)
+
+
+def _terms_of(task: tuple[list[str], str, frozenset[str]]) -> list[str]:
+    words, analysis, stops = task
+    return [term_of(word, analysis, stops) for word in words]
+
+
+def _write_vocabulary(output: ArrayWriter, name: str, strings: set[str]) -> dict[str, int]:
+    ordered = sorted(strings)
+    output.append_strings(name, [string.encode() for string in ordered])
+    return {string: place for place, string in enumerate(ordered)}

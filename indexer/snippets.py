@@ -1,0 +1,69 @@
+"""Picks the passage of a hit that shows most of the query, and finds the matches in it."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from indexer.analysis.tokens import token_spans, tokenize
+from indexer.model.arrays import Array
+from indexer.model.mapped import Model
+from indexer.query import QueryWord
+from indexer.terminal import printable
+
+_WINDOW = 32  # tokens
+_LEAD = 6  # tokens shown before the first match
+_STRIDE = 400  # characters
+_LONGEST = 400  # characters
+_BLANK = re.compile(r"[\s。、，]")
+
+
+class Snippet(NamedTuple):
+    text: str
+    highlights: list[tuple[int, int]]
+
+
+def make_snippet(model: Model, document: int, words: list[QueryWord]) -> Snippet:
+    tokens = model.tokens(document)[model.title_length(document) :]
+    terms = model.word_terms[model.analysis(document)][tokens]
+    places = [found for word in words for term in word.terms if len(found := (terms == term).nonzero()[0])]
+    first = _best_start(places, len(tokens))
+    passage = _passage(model.texts[document], first, len(tokens))
+    shown = {number for found in places for number in tokens[found].tolist()}
+    matches = {model.words[number] for number in shown}
+    return Snippet(passage, [(start, end) for token, start, end in token_spans(passage) if token in matches])
+
+
+def _best_start(places: list[Array], length: int) -> int:
+    """The earliest window with the most distinct query words; repeats only break ties."""
+    if not places:
+        return 0
+    starts = np.sort(np.concatenate(places))
+    ends = starts + (_WINDOW - _LEAD)
+    merit = (starts.searchsorted(ends) - np.arange(len(starts))) / _WINDOW
+    for found in places:
+        merit += found.searchsorted(ends) > found.searchsorted(starts)
+    return max(0, min(int(starts[merit.argmax()]) - _LEAD, length - _WINDOW))
+
+
+def _passage(text: str, first: int, length: int) -> str:
+    """The text of the window that starts at token number `first`, on one line."""
+    # No token spans a blank, so the text before the window can be counted quickly, a piece at a time.
+    offset = skipped = 0
+    while first - skipped > _WINDOW and (blank := _BLANK.search(text, offset + _STRIDE)):
+        count = len(tokenize(text[offset : blank.start()]))
+        if skipped + count > first:
+            break
+        offset, skipped = blank.start(), skipped + count
+    blank = _BLANK.search(text, offset + 2 * _STRIDE + _LONGEST)
+    region = text[offset : blank.start() if blank else len(text)]
+    start, end = 0, len(region)
+    for number, (_, token_start, _) in enumerate(token_spans(region), skipped):
+        if number == first and first:
+            start = token_start
+        elif number == first + _WINDOW:
+            end = token_start
+            break
+    passage = " ".join(printable(region[start:end]).split())
+    is_cut = first + _WINDOW < length or len(passage) > _LONGEST or offset + end < len(text)
+    return "… " * (first > 0) + passage[:_LONGEST] + " …" * is_cut
