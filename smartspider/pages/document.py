@@ -7,12 +7,14 @@ from selectolax.lexbor import LexborHTMLParser
 
 from smartspider.pages.decoding import decode
 from smartspider.pages.links import Link, Resolver, find_links, in_noscript, page_resolver
-from smartspider.pages.nesting import check_nesting
+from smartspider.pages.nesting import parse_within_limit
 
 # A longer wait is a page that is meant to be read before it moves on.
 MAX_REFRESH_SECONDS = 10
 
 _REFRESH = re.compile(r"\s*(\d{1,9})(?:\.\d*)?\s*[;,\s]\s*(?:url\s*=\s*)?(.+)", re.I | re.S)
+_REFRESH_TAG = re.compile(r"http-equiv\s*=\s*[\"']?refresh", re.I)
+_NOSCRIPT = re.compile(r"<noscript\b.*?(?:</noscript|\Z)", re.I | re.S)
 _FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/rdf+xml")
 
 
@@ -31,20 +33,21 @@ class Document:
 def parse_html(body: bytes, url: str, content_type: str | None = None) -> Document:
     """Read any markup, however broken. Raises Unreadable only when it nests too deeply."""
     html = decode(body, content_type)
-    check_nesting(html)
-    tree = LexborHTMLParser(html)
+    tree = parse_within_limit(html)
     for node in reversed(tree.css("style, script:not([type*='ld+json' i])")):
         node.decompose()
     resolver = page_resolver(tree, url)
     links, links_cut = find_links(tree, resolver)
     canonical = tree.css_first("link[rel~=canonical i][href]")
+    refresh = _refresh(tree, resolver, url)
     return Document(
         url=url,
         links=links,
         links_cut=links_cut,
         feeds=_feeds(tree, resolver),
         canonical=resolver.resolve(canonical.attrs.get("href") or None) if canonical else None,
-        refresh=_refresh(tree, resolver, url),
+        # The parser ends a <noscript> in the head at its first text or image, so the source has the last word.
+        refresh=refresh if refresh and _REFRESH_TAG.search(_NOSCRIPT.sub("", html)) else None,
         robots=_robots(tree),
         tree=tree,
     )

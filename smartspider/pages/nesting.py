@@ -1,6 +1,8 @@
-"""A bound on nesting, checked before parsing: an HTML parser's time grows with the square of the depth."""
+"""Parsing with a bound on nesting: an HTML parser's time grows with the square of the depth."""
 
 import re
+
+from selectolax.lexbor import LexborHTMLParser
 
 MAX_NESTING = 512  # where browsers stop nesting too
 
@@ -9,13 +11,25 @@ class Unreadable(Exception):
     """A page that will not be read. The message is the reason, in plain words."""
 
 
+_TOO_DEEP = f"its markup is nested more than {MAX_NESTING} levels deep"
+# However so few tags nest, they parse quickly, and measuring the tree is cheaper than following the tags.
+_FEW_TAGS = 5000
+_FEW_STYLED = 100
+_MAX_REOPENED = 1_000_000
+_BELOW_THE_LIMIT = " > ".join("*" * (MAX_NESTING + 3))  # html and body are not counted
+
 _TAG = re.compile(
-    r"<(?:!--.*?(?:-->|\Z)|(?:script|style|textarea)\b.*?(?:</(?:script|style|textarea)|\Z)|(/?)([a-z][^\s/<>]*+)([^<>]*+))",
-    re.S,
+    r"<(?:!--.*?(?:-->|\Z)|(script|style|textarea)\b(?:[^<]++|<(?!/\1))*+|(/?)([a-z][^\s/<>]*+)([^<>]*+))", re.S
 )
 _NEVER_NEST = frozenset(
     {"area", "base", "body", "br", "col", "embed", "frame", "head", "hr", "html", "img", "input", "link", "meta"}
     | {"param", "source", "track", "wbr", "form", "colgroup", "optgroup", "rp", "rt"}
+)
+# Only the end tag of one of these closes another that was left open inside it.
+_BLOCKS = frozenset(
+    {"article", "aside", "blockquote", "button", "center", "dd", "details", "div", "dl", "dt", "fieldset", "figure"}
+    | {"footer", "h1", "h2", "h3", "h4", "h5", "h6", "header", "li", "main", "nav", "ol", "pre", "section", "select"}
+    | {"table", "tbody", "td", "template", "tfoot", "th", "thead", "tr", "ul"}
 )
 # A start tag ends an open element of the first kinds, unless one of the second kinds lies between them.
 _IMPLIED_ENDS = {
@@ -29,22 +43,32 @@ _IMPLIED_ENDS = {
 }
 # Left open, these are reopened in every later paragraph, so each different one adds a level.
 _FORMATTING = frozenset({"b", "big", "code", "em", "font", "i", "s", "small", "strike", "strong", "tt", "u"})
+_STYLED = re.compile(rf"<(?:{'|'.join(sorted(_FORMATTING))})[\s/]", re.I)
 
 
-def check_nesting(html: str) -> None:
-    """Raise Unreadable if the elements nest deeper than MAX_NESTING, as far as the tags alone can tell."""
-    if html.count("<") <= MAX_NESTING:
-        return
+def parse_within_limit(html: str) -> LexborHTMLParser:
+    """The tree, or Unreadable if elements nest deeper than MAX_NESTING."""
+    if html.count("<") > _FEW_TAGS or len(_STYLED.findall(html)) > _FEW_STYLED:
+        _check_tags(html)
+    tree = LexborHTMLParser(html)
+    if tree.css_first(_BELOW_THE_LIMIT):
+        raise Unreadable(_TOO_DEEP)
+    return tree
+
+
+def _check_tags(html: str) -> None:
+    """Estimate the depth from the tags alone, before the parser spends minutes on them."""
+    reopened = 0
     stack: list[str] = []
     formatting: dict[str, None] = {}
     for tag in _TAG.finditer(html.lower()):
-        closing, name, attributes = tag.groups()
+        _, closing, name, attributes = tag.groups()
         if not name or name in _NEVER_NEST:
             continue
         if closing:
             if stack and stack[-1] == name:
                 stack.pop()
-            elif name in stack:
+            elif name in stack and (name in _BLOCKS or name in _FORMATTING or stack[-1] not in _BLOCKS):
                 while stack.pop() != name:
                     pass
             if formatting and name in _FORMATTING:
@@ -60,7 +84,10 @@ def check_nesting(html: str) -> None:
             formatting[name + attributes] = None
         stack.append(name)
         if len(stack) > MAX_NESTING or len(formatting) > MAX_NESTING:
-            raise Unreadable(f"its markup is nested more than {MAX_NESTING} levels deep")
+            raise Unreadable(_TOO_DEEP)
+        reopened += len(formatting)
+        if reopened > _MAX_REOPENED:
+            raise Unreadable("its markup leaves too many formatting elements open")
 
 
 def _end_implied(stack: list[str], name: str) -> None:
