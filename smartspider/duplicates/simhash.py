@@ -1,5 +1,6 @@
 """The textbook method: a filter on sentence counts, then Charikar's 64-bit SimHash over weighted terms."""
 
+import math
 import re
 import struct
 from collections import Counter
@@ -9,15 +10,18 @@ from itertools import combinations
 
 from xxhash import xxh3_64_digest
 
+from indexer.analysis import ANALYSIS_VERSION, stop_words
 from smartspider.article import Article
 from smartspider.duplicates.detector import Fingerprint, make_key
 from smartspider.duplicates.wording import MIN_WORDS_FOR_NEAR_COPY, exact_wording, split_words
 from smartspider.errors import UserError
 
-DEFAULT_BITS = 6
-DEFAULT_SENTENCE_DIFFERENCE = 5
+DEFAULT_BITS = 10
+DEFAULT_SENTENCE_DIFFERENCE = 10
 MAX_BITS = 31  # unrelated texts differ in 32 bits on average
 
+# Both lists for every text, so that a copy labelled with another language gets the same terms.
+_STOP_WORDS = stop_words("en") | stop_words("id")
 _DIGEST = struct.Struct(">QI")  # the SimHash and the number of sentences
 _SENTENCE_END = re.compile(r"[.!?][\"'”’)]*\s|[。！？\n]")
 
@@ -39,7 +43,7 @@ class SimHashDetector:
         if self._sentences < 0:
             raise UserError(f"--sentence-difference is a number of sentences: give 0 or more, not {self._sentences}.")
         self._masks = _key_masks(self._bits)
-        self.scheme = f"simhash-1-{self._bits}"
+        self.scheme = f"simhash-1-{ANALYSIS_VERSION}-{self._bits}"
 
     def fingerprint(self, article: Article) -> Fingerprint:
         words = split_words(article.text)
@@ -63,18 +67,20 @@ class SimHashDetector:
         return comparable and self.may_be_copy(a.digest, b.digest)
 
 
-def simhash(weights: Mapping[str, float]) -> int:
+def simhash(weights: Mapping[str, int]) -> int:
     """Each bit is set where the terms whose hashes have it outweigh those whose hashes do not."""
     import numpy as np
 
     hashes = np.frombuffer(b"".join(xxh3_64_digest(term.encode()) for term in weights), dtype=np.uint8)
     signs = np.unpackbits(hashes).reshape(-1, 64).astype(np.int8) * 2 - 1
-    votes = np.fromiter(weights.values(), dtype=np.float64) @ signs
+    votes = np.fromiter(weights.values(), dtype=np.int64) @ signs
     return int.from_bytes(np.packbits(votes > 0).tobytes())
 
 
-def _term_weights(words: list[str]) -> Mapping[str, float]:
-    return Counter(words)
+def _term_weights(words: list[str]) -> Mapping[str, int]:
+    """1 + ln(frequency), in hundredths so that every machine sums alike. Common words would make all texts agree."""
+    counts = Counter([word for word in words if word not in _STOP_WORDS] or words)
+    return {term: round(100 * (1 + math.log(count))) for term, count in counts.items()}
 
 
 def _key_masks(bits: int) -> list[int]:
