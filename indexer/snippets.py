@@ -50,13 +50,12 @@ def _passage(text: str, first: int, length: int) -> str:
     """The text of the window that starts at token number `first`, on one line."""
     # No token spans a blank, so the text before the window can be counted quickly, a piece at a time.
     offset = skipped = 0
-    while first - skipped > _WINDOW and (blank := _BLANK.search(text, offset + _STRIDE)):
-        count = len(tokenize(text[offset : blank.start()]))
+    while (stop := _next_blank(text, offset + _STRIDE)) < len(text) and first:
+        count = len(tokenize(text[offset:stop]))
         if skipped + count > first:
             break
-        offset, skipped = blank.start(), skipped + count
-    blank = _BLANK.search(text, offset + 2 * _STRIDE + _LONGEST)
-    region = text[offset : blank.start() if blank else len(text)]
+        offset, skipped = stop, skipped + count
+    region = text[offset : _next_blank(text, stop + _LONGEST)]
     start, end = 0, len(region)
     for number, (_, token_start, _) in enumerate(token_spans(region), skipped):
         if number == first and first:
@@ -67,3 +66,8 @@ def _passage(text: str, first: int, length: int) -> str:
     passage = " ".join(printable(region[start:end]).split())
     is_cut = first + _WINDOW < length or len(passage) > _LONGEST or offset + end < len(text)
     return "… " * (first > 0) + passage[:_LONGEST] + " …" * is_cut
+
+
+def _next_blank(text: str, offset: int) -> int:
+    blank = _BLANK.search(text, offset)
+    return blank.start() if blank else len(text)

@@ -36,7 +36,7 @@ _ASCII_TOKEN = re.compile(_token_pattern("[a-z0-9]"), re.VERBOSE)
 def _any_token() -> re.Pattern[str]:
     # The vowel signs of Indic and South-East Asian scripts are parts of words, though \w leaves them out.
     marks = "".join(c for c in map(chr, range(0x0483, 0x1C00)) if unicodedata.category(c) in ("Mn", "Mc"))
-    return re.compile(_token_pattern(rf"(?:[^\W_{_UNSPACED}]|(?<=\S)[{marks}])") + f"|[{_UNSPACED}]", re.VERBOSE)
+    return re.compile(_token_pattern(rf"(?:[^\W_{_UNSPACED}]++|[{marks}](?<=\S.))") + f"|[{_UNSPACED}]", re.VERBOSE)
 
 
 class _Folded(dict[int, str]):

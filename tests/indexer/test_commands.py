@@ -1,0 +1,125 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import search_cli
+from indexer import command
+from tests.support.views import write_views
+
+PROJECT = Path(__file__).parents[2]
+ARTICLES = [
+    {"title": "Antena baru", "text": "Teknisi memasang antena.", "published": "2024-03-04T10:00:00+07:00"},
+    {"text": "Harga beras turun.", "also_at": ["https://b.test/1", "https://a.test/1"]},
+    {"title": "Gaji\x1b[2J 日本", "text": "Gaji \x1b]0;x\x07guru\x9b naik.", "url": "https://news.test/a b\x1b"},
+]
+
+
+@pytest.fixture
+def search(indexed, data, capsys):
+    indexed(ARTICLES)
+
+    def run(*arguments, status=0):
+        assert search_cli.main(["--data", str(data), *map(str, arguments)]) == status
+        return capsys.readouterr()
+
+    return run
+
+
+def python(*arguments, **environment):
+    done = subprocess.run(
+        [sys.executable, *arguments], cwd=PROJECT, env=os.environ | environment, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def test_text_output(search):
+    lines = [line.strip() for line in search("pemasangan", "antena").out.splitlines()]
+    assert lines[:2] == ["1. Antena baru", "https://news.test/0"]
+    assert lines[2].startswith("2024-03-04, score ")
+    assert lines[3:] == ["Teknisi **memasang** **antena**.", "", '1 of 1 hit for "pemasangan antena"']
+    assert search("qzx").out == 'No hits for "qzx"\n'
+
+
+@pytest.mark.parametrize("form", ["text", "json", "trec"])
+def test_crawled_text_cannot_act_on_the_terminal(search, form):
+    output = search("guru", "--format", form).out
+    assert "news.test" in output
+    assert output.replace("\n", "").isprintable()
+
+
+def test_json_output(search):
+    result = json.loads(search("--json", "--", "-beras").out)
+    assert result["hits"][0].pop("score") > 0
+    assert result == {
+        "query": "-beras",
+        "total": 1,
+        "terms": [{"term": "beras", "weight": 1, "source": "query"}],
+        "hits": [
+            {
+                "url": "https://news.test/1",
+                "title": "",
+                "snippet": "Harga beras turun.",
+                "highlights": [[6, 11]],
+                "site": "news.test",
+                "published": None,
+                "also_at": ["https://a.test/1", "https://b.test/1"],
+            }
+        ],
+    }
+
+
+def test_a_trec_run(search, tmp_path):
+    path = tmp_path / "queries.jsonl"
+    path.write_text('{"_id": "q1", "text": "antena beras gaji"}\r\n\r\n{"_id": 2, "text": "guru"}', "utf-16")
+    rows = [line.split() for line in search("--queries", path, "--format", "trec", "--limit", 2).out.splitlines()]
+    assert [(row[0], row[1], row[3], row[5]) for row in rows] == [
+        (name, "Q0", rank, "smartspider-best") for name, rank in [("q1", "1"), ("q1", "2"), ("2", "1")]
+    ]
+    assert float(rows[0][4]) >= float(rows[1][4]) > 0
+    assert rows[2][2] == "https://news.test/a%20b"
+
+
+@pytest.mark.parametrize("line", ["gaji", "[]", '{"text": "gaji"}', '{"_id": "a b", "text": "gaji"}'])
+def test_a_bad_query_line_is_named(search, tmp_path, line):
+    path = tmp_path / "queries.jsonl"
+    path.write_text('{"_id": "1", "text": "gaji"}\n' + line)
+    output = search("--queries", path, status=1)
+    assert "line 2" in output.err and not output.out
+
+
+@pytest.mark.parametrize("arguments", [[], ["gaji", "--queries", "x"], ["gaji", "--sklearn", "--ranking", "bm25"]])
+def test_wrong_usage(search, arguments):
+    assert len(search(*arguments, status=2).err.splitlines()) == 1
+
+
+def test_a_missing_model_or_collection_gets_one_line(data, capsys):
+    assert search_cli.main(["--data", str(data), "gaji"]) == command.main(["--data", str(data)]) == 1
+    first, second = capsys.readouterr().err.splitlines()
+    assert "smartspider index" in first and "smartspider crawl" in second
+
+
+def test_an_emptied_collection_replaces_its_model(search, data):
+    python("-m", "indexer", SMARTSPIDER_DATA=str(write_views(data, [])))
+    output = search("gaji")
+    assert "empty" in output.err and "No hits" in output.out
+    assert not (data / "model" / "vectorizer.joblib").exists()
+
+
+def test_an_old_console_gets_what_it_can_show(search, data):
+    assert "Gaji ??" in python("search_cli.py", "gaji", "--data", data, PYTHONIOENCODING="cp1252")
+
+
+def test_heavy_libraries_stay_unloaded(search, data):
+    def loaded(script):
+        return set(python("-c", f"import sys; {script}; print(*sys.modules)", data).split())
+
+    heavy = {"sklearn", "scipy", "joblib", "scrapy", "sqlalchemy", "smartspider", "Sastrawi"}
+    assert not loaded("import indexer.analysis, indexer.command, search_cli") & {"numpy", *heavy}
+    assert loaded("import search_cli; search_cli.main(['gaji', '--data', sys.argv[1]])") & {"numpy", *heavy} == {
+        "numpy"
+    }
