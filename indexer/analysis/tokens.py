@@ -71,12 +71,10 @@ def tokenize(text: str) -> list[str]:
 
 def token_spans(text: str) -> Iterator[tuple[str, int, int]]:
     """Each token with its start and end in `text` as written, which should be in normal form C."""
-    if text.isascii():
-        for match in _ASCII_TOKEN.finditer(text.lower()):
-            yield match[0], match.start(), match.end()
-        return
-    pieces = [character if character < "\x80" else _FOLDED[ord(character)] for character in text]
-    origins = [offset for offset, piece in enumerate(pieces) for _ in piece]
-    folded = "".join(pieces).lower()
-    for match in (_ASCII_TOKEN if folded.isascii() else _any_token()).finditer(folded):
-        yield match[0], origins[match.start()], origins[match.end() - 1] + 1
+    folded = text if text.isascii() else _NON_ASCII.sub(lambda run: run[0].translate(_FOLDED), text)
+    matches = (_ASCII_TOKEN if folded.isascii() else _any_token()).finditer(folded.lower())
+    # Usually each character folds to exactly one, so offsets carry over.
+    if text.isascii() or all(len(_FOLDED[ord(character)]) == 1 for character in "".join(_NON_ASCII.findall(text))):
+        return ((match[0], match.start(), match.end()) for match in matches)
+    origins = [offset for offset, character in enumerate(text) for _ in _FOLDED[ord(character)]]
+    return ((match[0], origins[match.start()], origins[match.end() - 1] + 1) for match in matches)
