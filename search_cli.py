@@ -10,10 +10,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import quote
 
+from indexer.analysis.printing import printable
 from indexer.options import RANKINGS
 from indexer.program import run_program
 from indexer.results import Hit, SearchResult
-from indexer.terminal import printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -5,10 +5,10 @@ import sys
 import time
 from collections.abc import Sequence
 
+from indexer.analysis.printing import printable
 from indexer.location import MODEL_NAME
 from indexer.options import IDF_FORMULAS, IndexOptions
 from indexer.program import run_program
-from indexer.terminal import printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

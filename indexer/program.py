@@ -6,9 +6,9 @@ import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from indexer.analysis.printing import printable
 from indexer.errors import IndexerError
 from indexer.location import default_data_folder
-from indexer.terminal import printable
 
 
 def run_program(

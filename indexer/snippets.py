@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from indexer.analysis.printing import printable
 from indexer.analysis.tokens import token_spans, tokenize
 from indexer.model.arrays import Array
 from indexer.model.mapped import Model
 from indexer.query import QueryWord
-from indexer.terminal import printable
 
 _WINDOW = 32  # tokens
 _LEAD = 6  # tokens shown before the first match

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from indexer.analysis import decode_text, stem, stop_words, tokenize
+from indexer.analysis.printing import printable
 from indexer.analysis.tokens import token_spans
-from indexer.terminal import printable
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,92 @@
+"""Finds the command, runs it, and turns its failure into one line and an exit code."""
+
+import argparse
+import io
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import NoReturn
+
+from indexer.errors import IndexerError
+from smartspider import console
+from smartspider.errors import UsageError, UserError
+
+# Each module has add_arguments(parser) and run(arguments). Only the one in use is imported, so a search starts fast.
+COMMANDS = {
+    "demo": ("smartspider.cli.demo", "crawl, index and search a small built-in site"),
+    "run": ("smartspider.cli.run", "crawl, then index"),
+    "crawl": ("smartspider.cli.crawl", "fetch sites and keep their on-topic articles"),
+    "index": ("smartspider.cli.index", "build the search model from the kept articles"),
+    "search": ("search_cli", "search the model"),
+    "status": ("smartspider.cli.status", "show what became of each site's pages"),
+    "why": ("smartspider.cli.why", "explain what became of one address"),
+    "inspect": ("smartspider.cli.inspect", "show what would be read from a page, and store nothing"),
+    "import": ("smartspider.cli.importing", "add articles from files"),
+    "export": ("smartspider.cli.export", "write the articles out"),
+    "forget": ("smartspider.cli.forget", "remove a page or a site for good"),
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message}; see `{self.prog} --help`")
+
+
+def command_parser(name: str) -> argparse.ArgumentParser:
+    module, purpose = COMMANDS[name]
+    parser = _Parser(prog=f"smartspider {name}", description=purpose[0].upper() + purpose[1:] + ".", allow_abbrev=False)
+    parser.add_argument(
+        "--data",
+        metavar="DIR",
+        type=lambda text: Path(text).expanduser(),
+        default=console.default_data_folder(),
+        help="the collection's folder ($SMARTSPIDER_DATA, else ./data)",
+    )
+    import_module(module).add_arguments(parser)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    warnings.filterwarnings("ignore", message=".*PySocks")
+    try:
+        code = _run(list(sys.argv[1:] if argv is None else argv))
+        sys.stdout.flush()
+        return code
+    except (UserError, IndexerError) as error:
+        console.say(f"smartspider: {error}")
+        return 2 if isinstance(error, UsageError) else 1
+    except KeyboardInterrupt:
+        return 130
+    except OSError as error:
+        # Python flushes stdout once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            return 0
+        console.say(f"smartspider: {error.filename or 'input or output failed'}: {error.strerror or error}")
+        return 1
+
+
+def _run(words: list[str]) -> int:
+    # --data may come before the command too.
+    leading = 2 if words[:1] == ["--data"] else 1 if words and words[0].startswith("--data=") else 0
+    name, rest = (words[leading : leading + 1] or ["--help"])[0], words[:leading] + words[leading + 1 :]
+    if name in ("-h", "--help", "help"):
+        print("usage: smartspider COMMAND [--data DIR] ...\n\nA topical search engine. Each command has --help.\n")
+        print("\n".join(f"  {command:<9} {purpose}" for command, (_, purpose) in COMMANDS.items()))
+        return 0 if words else 2
+    if name == "--version":
+        from importlib.metadata import version
+
+        print(f"smartspider {version('smartspider-search')}")
+        return 0
+    if name not in COMMANDS:
+        raise UsageError(f"there is no command {name!r}; choose from {', '.join(COMMANDS)}")
+    parser = command_parser(name)
+    arguments = parser.parse_args(rest) if "--" in rest else parser.parse_intermixed_args(rest)
+    return int(import_module(COMMANDS[name][0]).run(arguments))

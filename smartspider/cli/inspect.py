@@ -1,0 +1,89 @@
+"""`smartspider inspect`."""
+
+import argparse
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from indexer.analysis.printing import printable
+from smartspider import console
+from smartspider.article import Article
+from smartspider.cli.output import print_fields, print_json
+from smartspider.crawl.options import DEFAULT_MEGABYTES, RuleChoices, add_scoring_arguments
+from smartspider.errors import UserError
+from smartspider.pages import Unreadable, extract_article, parse_html
+from smartspider.rules import Rules, build_rules, chosen_values, merged
+from smartspider.store import Database, options
+from smartspider.store.database import FILE_NAME
+
+_MOST_BYTES = int(DEFAULT_MEGABYTES * 2**20)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("sources", nargs="+", metavar="FILE|URL", help="a saved page, or an address to fetch")
+    parser.add_argument("--json", action="store_true", help="print a line of JSON for each")
+    add_scoring_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    rules = _rules(arguments)
+    failed = False
+    for place, source in enumerate(arguments.sources):
+        try:
+            report = _report(source, _article(source), rules)
+        except UserError as error:
+            console.say(f"smartspider: {error}")
+            failed = True
+            report = dict.fromkeys(_report(source, Article("", ""), rules)) | {"source": source, "error": str(error)}
+        if arguments.json:
+            print_json(report)
+        elif "error" not in report:
+            _print_report(report, gap=place > 0)
+    return int(failed)
+
+
+def _rules(arguments: argparse.Namespace) -> Rules:
+    remembered = {}
+    if (arguments.data / FILE_NAME).is_file():
+        with Database.open(arguments.data) as database, database.read() as connection:
+            remembered = options.load(connection)
+    return build_rules(merged(remembered, chosen_values(RuleChoices.from_arguments(arguments))))
+
+
+def _article(source: str) -> Article:
+    if source.lower().startswith(("http://", "https://")):
+        from smartspider.crawl.single_page import fetch_page
+
+        body, url, content_type = fetch_page(source, _MOST_BYTES)
+    else:
+        body, url, content_type = _read(Path(source)), "https://saved.invalid/", None
+    if len(body) > _MOST_BYTES:
+        raise UserError(f"{source} is larger than {DEFAULT_MEGABYTES:g} MB, the limit for a page")
+    try:
+        return extract_article(parse_html(body, url, content_type))
+    except Unreadable as error:
+        raise UserError(f"{source} cannot be read: {error}") from None
+
+
+def _read(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(_MOST_BYTES + 1)
+    except OSError as error:
+        raise UserError(
+            f"cannot read {path}: {error.strerror}; give a file, or an address that starts with https://"
+        ) from None
+
+
+def _report(source: str, article: Article, rules: Rules) -> dict[str, Any]:
+    report = {"source": source, **asdict(article), "score": None, "on_topic": None, "reason": None, "terms": {}}
+    return report | asdict(rules.scorer.score(article)) if rules.scorer else report
+
+
+def _print_report(report: dict[str, Any], gap: bool) -> None:
+    terms = ", ".join(f"{term} {points:.2f}" for term, points in report["terms"].items())
+    verdict = {True: "yes", False: "no", None: None}[report["on_topic"]]
+    print(end="\n" * gap)
+    print_fields(report | {"text": None, "terms": terms, "on_topic": verdict})
+    print()
+    print("\n".join(map(printable, report["text"].split("\n"))) or "(no article text)")

@@ -1,0 +1,25 @@
+"""`scrapy crawl`, with the plain errors, summary and exit codes of `smartspider crawl`."""
+
+import argparse
+
+from scrapy.commands import crawl
+
+from smartspider import console
+from smartspider.errors import UsageError, UserError
+
+
+class Command(crawl.Command):
+    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        from smartspider.crawl.runner import run_crawl
+        from smartspider.spiders.smart import SmartSpider, options_from
+
+        if args != [SmartSpider.name]:
+            super().run(args, opts)
+            return
+        try:
+            options = options_from(opts.spargs)
+            self.exitcode = run_crawl(options, self.crawler_process)
+            console.suggest("index", options.data)
+        except UserError as error:
+            console.say(f"smartspider: {error}")
+            self.exitcode = 2 if isinstance(error, UsageError) else 1

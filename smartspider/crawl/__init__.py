@@ -1,0 +1,1 @@
+"""One run of the crawler: its options, its state, and how it reads replies and reports."""

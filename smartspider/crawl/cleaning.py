@@ -1,0 +1,38 @@
+"""From a parsed page to its article, or to the reason why it has none."""
+
+from smartspider.article import Article
+from smartspider.crawl.missing import Likeness, says_it_is_missing
+from smartspider.outcomes import Cause, Kind, Status
+from smartspider.pages import MAX_LINKS, Document, extract_article
+from smartspider.visit import Visit
+
+_HEADLINE_WORDS = 3
+_HEADLINES = 3
+
+
+def clean(visit: Visit, document: Document, missing_page: Likeness | None) -> None:
+    article = extract_article(document)
+    if says_it_is_missing(article) or (missing_page and missing_page.resembles(Likeness.of(document, article))):
+        visit.leads = []
+        visit.decide(Status.FAILED, "a missing page, although it answers HTTP 200", Cause.MISSING)
+        return
+    if _announces_pages(visit, article):
+        visit.kind = Kind.LISTING
+    if visit.status:
+        return
+    visit.article = article
+    if not article.text:
+        visit.decide(Status.NO_CONTENT, "a list of links with no article" if visit.leads else "it has no article text")
+    if document.links_cut:
+        visit.note = f"only its first {MAX_LINKS} links were read"
+
+
+def _announces_pages(visit: Visit, article: Article) -> bool:
+    """A section's front page often has enough teasers to pass for an article, but its headlines are links."""
+    inside = [lead for lead in visit.leads if not lead.target.cause]
+    if not article.text:
+        return bool(inside)
+    headlines = {lead.anchor for lead in inside if lead.anchor.count(" ") >= _HEADLINE_WORDS - 1}
+    if len(headlines.intersection(article.text.split("\n"))) >= _HEADLINES:
+        return True
+    return not article.published and sum(len(lead.anchor) for lead in inside) > len(article.text) / 2

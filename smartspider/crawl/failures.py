@@ -1,0 +1,72 @@
+"""Why a request came to nothing, in plain words."""
+
+import re
+import zlib
+from http import HTTPStatus
+
+from scrapy import exceptions
+from scrapy.exceptions import IgnoreRequest
+
+from smartspider.crawl.options import CrawlOptions
+from smartspider.outcomes import Cause
+
+_CERTIFICATE = re.compile(r"certificate|VerificationError|Mismatch", re.IGNORECASE)
+_TLS = re.compile(r"SSL routines|OpenSSL")
+
+
+class Postponed(IgnoreRequest):
+    """The URL stays queued for a later run."""
+
+
+class Unreachable(Postponed):
+    """Its server's robots.txt could not be read."""
+
+    def __init__(self, closed_port: bool) -> None:
+        self.closed_port = closed_port
+
+
+class Refusal(IgnoreRequest):
+    """The crawler chose not to ask."""
+
+    def __init__(self, cause: Cause, reason: str) -> None:
+        self.cause, self.reason = cause, reason
+
+
+def describe_status(status: int) -> str:
+    try:
+        return f"HTTP {status} {HTTPStatus(status).phrase}"
+    except ValueError:
+        return f"HTTP {status}"
+
+
+def cause_of_status(status: int) -> Cause:
+    if status in (404, 410):
+        return Cause.MISSING
+    return Cause.TEMPORARY if status >= 500 or status in (408, 429) else Cause.REFUSED
+
+
+def is_closed_port(error: BaseException) -> bool:
+    return isinstance(error, exceptions.DownloadConnectionRefusedError)
+
+
+def describe_exception(error: BaseException, options: CrawlOptions, limit: str | None = None) -> tuple[Cause, str]:
+    """`limit` names the size limit where it is not the one for pages."""
+    details = f"{error!r} {getattr(error.__cause__, 'reasons', '')}"
+    # Scrapy raises a bare IgnoreRequest for a body that grows too large while it is unpacked.
+    if isinstance(error, exceptions.DownloadCancelledError) or "DOWNLOAD_MAXSIZE" in details:
+        return Cause.LIMIT, f"larger than the limit of {limit or f'{options.max_size:g} MB (--max-size)'}"
+    if isinstance(error, exceptions.DownloadTimeoutError):
+        return Cause.TEMPORARY, f"not downloaded within {options.timeout:g} s (--timeout)"
+    if isinstance(error, exceptions.CannotResolveHostError):
+        return Cause.TEMPORARY, "the host name was not found"
+    if is_closed_port(error):
+        return Cause.TEMPORARY, "the connection was refused"
+    if _CERTIFICATE.search(details):
+        return Cause.TEMPORARY, "its TLS certificate could not be verified; --insecure accepts it anyway"
+    if _TLS.search(details):
+        return Cause.TEMPORARY, "the TLS handshake failed"
+    if isinstance(error, exceptions.ResponseDataLossError | exceptions.DownloadFailedError):
+        return Cause.TEMPORARY, "the connection broke before the reply was complete"
+    if isinstance(error, zlib.error | EOFError) or "gzip" in details.lower():
+        return Cause.TEMPORARY, "its compressed body is damaged"
+    return Cause.TEMPORARY, f"the download failed: {type(error).__name__}: {error!s:.200}"

@@ -1,0 +1,207 @@
+"""The options of a crawl. `smartspider crawl --max-pages 5` and `scrapy crawl -a max_pages=5` share one parser."""
+
+import argparse
+import math
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any, NoReturn, Self
+from urllib.parse import urlsplit
+
+from smartspider.console import default_data_folder
+from smartspider.errors import UsageError
+
+DEFAULT_DELAY = 1.0
+DEFAULT_CONCURRENCY = 2
+DEFAULT_TIMEOUT = 30.0
+DEFAULT_MEGABYTES = 10.0
+
+_UNITS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
+_HEADER = re.compile(r"([\w!#$%&'*+.^`|~-]+)[ \t]*:[ \t]*([^\x00-\x1f\x7f]*)", re.ASCII)
+_SWITCH_VALUES = {"1": True, "true": True, "yes": True, "on": True, "": True}
+_SWITCH_VALUES |= {"0": False, "false": False, "no": False, "off": False}
+
+
+@dataclass(frozen=True)
+class RuleChoices:
+    """None means "as before"."""
+
+    topic: str | None = None
+    scoring: str | None = None
+    threshold: float | None = None
+    duplicates: str | None = None
+    simhash_bits: int | None = None
+    sentence_difference: int | None = None
+
+    @classmethod
+    def from_arguments(cls, arguments: argparse.Namespace) -> Self:
+        return cls(**{field.name: getattr(arguments, field.name, None) for field in fields(cls)})
+
+
+@dataclass(frozen=True)
+class CrawlOptions:
+    data: Path
+    seed: Sequence[str] = ()
+    seeds: Path | None = None
+    rules: RuleChoices = RuleChoices()
+    max_pages: int | None = None
+    max_depth: int | None = None
+    max_time: float | None = None
+    include: Sequence[str] = ()
+    exclude: Sequence[str] = ()
+    follow_external: bool = False
+    follow_traps: bool = False
+    no_sitemaps: bool = False
+    allow_host: Sequence[str] = ()
+    new: bool = False
+    refresh: bool = False
+    older_than: float | None = None
+    delay: float = DEFAULT_DELAY
+    concurrency: int = DEFAULT_CONCURRENCY
+    timeout: float = DEFAULT_TIMEOUT
+    max_size: float = DEFAULT_MEGABYTES
+    contact: str | None = None
+    header: Sequence[tuple[str, str]] = ()
+    proxy: str | None = None
+    insecure: bool = False
+
+    def __post_init__(self) -> None:
+        if not self.seed and not self.seeds:
+            raise UsageError("no seed was given; name a site to start from, such as https://example.com/")
+        if self.older_than is not None and not self.refresh:
+            raise UsageError("--older-than chooses the pages to refresh; add --refresh")
+
+    @classmethod
+    def from_arguments(cls, arguments: argparse.Namespace) -> Self:
+        given = {field.name: getattr(arguments, field.name, None) for field in fields(cls)}
+        given["rules"] = RuleChoices.from_arguments(arguments)
+        return cls(**{name: value for name, value in given.items() if value is not None})
+
+    @classmethod
+    def from_spider_arguments(cls, arguments: Mapping[str, Any]) -> Self:
+        parser = _SpiderArgumentParser(allow_abbrev=False, add_help=False)
+        parser.add_argument("--data", type=_path, default=default_data_folder())
+        add_crawl_arguments(parser)
+        defaults, words = vars(parser.parse_args([])), []
+        for name, value in arguments.items():
+            name, text = name.replace("-", "_"), str(value)
+            flag = "--" + name.replace("_", "-")
+            if name not in defaults:
+                raise UsageError(f"-a {name} is not an option; `smartspider crawl --help` lists them")
+            if name == "seed":
+                # A comma is legal in a URL, so it only divides seeds where the next one plainly begins.
+                words += re.split(r",?\s+|,(?=https?://)", text.strip())
+            elif defaults[name] is not False:
+                words.insert(0, f"{flag}={text}")
+            elif text.lower() not in _SWITCH_VALUES:
+                raise UsageError(f"-a {name}={text} is neither on nor off; use {name}=1 or {name}=0")
+            elif _SWITCH_VALUES[text.lower()]:
+                words.insert(0, flag)
+        return cls.from_arguments(parser.parse_args(words))
+
+
+class _SpiderArgumentParser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(message)
+
+
+def add_scoring_arguments(parser: argparse.ArgumentParser) -> Callable[..., object]:
+    add = parser.add_argument_group("what to keep (the collection remembers these)").add_argument
+    add("--topic", metavar="FILE", help="a topic file; 'none' keeps every article")
+    add("--scoring", choices=["balanced", "weighted"], help="how pages are scored (at first: balanced)")
+    add("--threshold", metavar="X", type=_at_least(0, float), help="the score that a page needs")
+    return add
+
+
+def add_rule_arguments(parser: argparse.ArgumentParser) -> None:
+    add = add_scoring_arguments(parser)
+    add("--duplicates", choices=["overlap", "simhash", "off"], help="how copies are found (at first: overlap)")
+    add("--simhash-bits", metavar="N", type=_at_least(0), help="simhash: the most bits in which copies differ")
+    add("--sentence-difference", metavar="N", type=_at_least(0), help="simhash: the most sentences they differ by")
+
+
+def add_crawl_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("seed", nargs="*", metavar="SEED", help="an address to start from")
+    parser.add_argument("--seeds", metavar="FILE", type=_path, help="a list of seeds, as text or CSV")
+    add_rule_arguments(parser)
+
+    add = parser.add_argument_group("where to go").add_argument
+    add("--max-pages", metavar="N", type=_at_least(1), help="the most pages to try in this run")
+    add("--max-depth", metavar="N", type=_at_least(0), help="the most links away from a seed, which is 0")
+    add("--max-time", metavar="TIME", type=_duration, help="stop after this long, such as 90, 30m or 2h")
+    add("--include", metavar="PATTERN", action="append", help="follow only links that match; may be repeated")
+    add("--exclude", metavar="PATTERN", action="append", help="never follow links that match; may be repeated")
+    add("--follow-external", action="store_true", help="follow links to other sites too")
+    add("--follow-traps", action="store_true", help="keep following URL patterns that yield nothing new")
+    add("--no-sitemaps", action="store_true", help="do not look for sitemaps and feeds")
+    add("--allow-host", metavar="HOST", action="append", help="let this host have a private address; may be repeated")
+
+    add = parser.add_argument_group("asking again").add_argument
+    add("--new", action="store_true", help="look for new pages: revisit seeds, listings, feeds and sitemaps")
+    add("--refresh", action="store_true", help="ask again for every page")
+    add("--older-than", metavar="TIME", type=_age, help="refresh only pages fetched this long ago, such as 12h or 7d")
+
+    add = parser.add_argument_group("how to ask").add_argument
+    add("--delay", metavar="SECONDS", type=_at_least(0, float), help=f"between requests to a site ({DEFAULT_DELAY:g})")
+    add("--concurrency", metavar="N", type=_at_least(1), help=f"connections to a site ({DEFAULT_CONCURRENCY})")
+    add("--timeout", metavar="SECONDS", type=_at_least(0.1, float), help=f"for a whole download ({DEFAULT_TIMEOUT:g})")
+    add("--max-size", metavar="MB", type=_at_least(0.001, float), help=f"of a page, unpacked ({DEFAULT_MEGABYTES:g})")
+    add("--contact", metavar="URL|EMAIL", type=_contact, help="put in the user agent, for site owners")
+    add("--header", metavar="'NAME: VALUE'", type=_header, action="append", help="sent to the seeds' sites")
+    add("--proxy", metavar="URL", type=_proxy, help="an HTTP proxy, such as http://user:password@host:3128")
+    add("--insecure", action="store_true", help="do not verify TLS certificates")
+
+
+def _at_least(least: float, kind: type[int] | type[float] = int) -> Callable[[str], float]:
+    def parse(text: str) -> float:
+        try:
+            if least <= (number := kind(text)) < (math.inf if kind is float else 2**31):
+                return number
+        except ValueError:
+            pass
+        raise argparse.ArgumentTypeError(f"{text!r} is not a {'whole ' * (kind is int)}number of {least} or more")
+
+    return parse
+
+
+def _duration(text: str) -> float:
+    parts = re.fullmatch(r"(\d{1,9}(?:\.\d+)?) ?([smhdw]?)", text.strip().lower())
+    if not parts:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a length of time; write it like 90s, 30m, 12h or 7d")
+    return float(parts[1]) * _UNITS[parts[2]]
+
+
+def _age(text: str) -> float:
+    if text.strip("0") and text[-1].isdigit():
+        raise argparse.ArgumentTypeError(f"{text!r} needs a unit, such as {text}h for hours or {text}d for days")
+    return _duration(text)
+
+
+def _path(text: str) -> Path:
+    return Path(text).expanduser()
+
+
+def _contact(text: str) -> str:
+    if not (text.isascii() and text.isprintable()):
+        raise argparse.ArgumentTypeError("a user agent holds one line of ASCII; give a plain URL or e-mail address")
+    return text
+
+
+def _header(text: str) -> tuple[str, str]:
+    parts = _HEADER.fullmatch(text.strip())
+    if not parts:
+        raise argparse.ArgumentTypeError("write a header as 'Name: value', on one line")
+    return parts[1], parts[2]
+
+
+def _proxy(text: str) -> str:
+    url = text if "://" in text else f"http://{text}"
+    try:
+        parts = urlsplit(url)
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
+            return url
+    except ValueError:
+        pass
+    # The value is not repeated, as it may hold a password.
+    raise argparse.ArgumentTypeError("write a proxy as http://host:port or http://user:password@host:port")

@@ -1,0 +1,51 @@
+"""Asks each server once for a page that cannot exist, to learn what its missing pages look like."""
+
+import asyncio
+import logging
+
+from scrapy.crawler import Crawler
+
+from smartspider.component import CrawlComponent
+from smartspider.crawl.failures import Postponed
+from smartspider.crawl.missing import Likeness
+from smartspider.crawl.requests import errand, header
+from smartspider.pages import extract_article, parse_html
+from smartspider.store import sites
+
+PROBE_PATH = "/smartspider-asks-for-a-page-that-does-not-exist"
+
+logger = logging.getLogger(__name__)
+
+
+class MissingPageProbes(CrawlComponent):
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._probes: dict[str, asyncio.Task[Likeness | None]] = {}
+
+    def likeness(self, origin: str, site: str) -> asyncio.Task[Likeness | None]:
+        if origin not in self._probes:
+            self._probes[origin] = asyncio.create_task(self._recall_or_ask(origin, site))
+        return self._probes[origin]
+
+    async def _recall_or_ask(self, origin: str, site: str) -> Likeness | None:
+        stored = None
+        if not self.crawl.options.refresh:
+            stored = await self.crawl.transact(lambda connection: sites.missing_page(connection, origin))
+        if stored is None and (stored := await self._ask(origin, site)) is not None:
+            await self.crawl.transact(lambda connection: sites.save_missing_page(connection, origin, stored))
+        return Likeness.from_json(stored) if stored else None
+
+    async def _ask(self, origin: str, site: str) -> str | None:
+        request = errand(self.crawl, origin + PROBE_PATH, site)
+        request.meta["dont_retry"] = True
+        try:
+            response = await self.crawler.engine.download_async(request)
+            if response.status != 200:
+                return ""
+            document = parse_html(response.body, response.url, header(response, "Content-Type"))
+            return Likeness.of(document, extract_article(document)).to_json()
+        except Postponed:
+            raise  # a page that is judged without the answer might be kept by mistake
+        except Exception:
+            logger.debug("No answer about missing pages from %s", origin, exc_info=True)
+            return None

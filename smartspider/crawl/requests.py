@@ -1,0 +1,64 @@
+"""Building Scrapy's requests, and reading the headers of its responses."""
+
+from __future__ import annotations
+
+from importlib.metadata import version
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote, urljoin
+
+from scrapy import Request
+from scrapy.http import Response
+
+from smartspider.crawl.discovery import MOST_BYTES
+from smartspider.outcomes import DISCOVERY
+from smartspider.visit import Lease
+
+if TYPE_CHECKING:
+    from smartspider.crawl.session import Crawl
+
+PRODUCT = "smartspider"
+REDIRECTS = (301, 302, 303, 307, 308)
+
+
+def user_agent(contact: str | None) -> str:
+    return f"SmartSpider/{version('smartspider-search')} ({'+' + contact if contact else 'topical search crawler'})"
+
+
+def errand(crawl: Crawl, url: str, site: str) -> Request:
+    """A request that has no row in the frontier, such as for robots.txt. It keeps the pace of `site`."""
+    origin = "/".join(url.split("/", 3)[:3])
+    meta: dict[str, Any] = {"origin": origin, "download_slot": site, "verbatim_url": True}
+    if crawl.options.proxy:
+        meta["proxy"] = crawl.options.proxy
+    # Extra headers may hold credentials, which are for the seeds' sites alone.
+    headers = crawl.options.header if crawl.scope.site_of(origin) in crawl.scope.sites else ()
+    cookies = [
+        pair.strip().split("=", 1) for name, value in headers if name.lower() == "cookie" for pair in value.split(";")
+    ]
+    return Request(url, meta=meta, headers=dict(headers), cookies={p[0]: p[-1] for p in cookies}, dont_filter=True)
+
+
+def page_request(crawl: Crawl, lease: Lease, url: str, depth_priority: int) -> Request:
+    request = errand(crawl, url, lease.site)
+    request.meta.update(lease=lease, depth=lease.depth)
+    # Scrapy's DepthMiddleware does this only for requests that a callback returns.
+    request.priority = -lease.depth * depth_priority
+    if lease.kind in DISCOVERY:
+        request.meta["download_maxsize"] = MOST_BYTES
+    for name, value in (("If-None-Match", lease.etag), ("If-Modified-Since", lease.last_modified)):
+        if value:
+            request.headers[name] = value.encode("latin-1")
+    return request
+
+
+def header(response: Response, name: str) -> str:
+    return (response.headers.get(name) or b"").decode("latin-1").replace("\x00", "")
+
+
+def location(response: Response) -> str:
+    """Where a redirect leads, byte for byte; "" if that is no address at all."""
+    reference = quote((response.headers.get("Location") or b"").strip(), safe=bytes(range(33, 127)))
+    try:
+        return urljoin(response.url, reference) if reference else ""
+    except ValueError:
+        return ""

@@ -1,0 +1,205 @@
+"""One run's shared state: the spider, the middlewares and the pipelines all work through it."""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import AsyncIterator, Callable, Sequence
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from typing import Any
+
+from sqlalchemy import Connection
+
+from smartspider.crawl.feeder import Feeder
+from smartspider.crawl.options import CrawlOptions
+from smartspider.crawl.pace import LONGEST_WAIT, Pace
+from smartspider.crawl.seeds import gather_seeds
+from smartspider.crawl.tally import Tally, TrafficLog
+from smartspider.errors import UserError
+from smartspider.outcomes import DISCOVERY, Cause
+from smartspider.recording.pages import Outcome, timestamp
+from smartspider.recording.recorder import Recorded, Recorder
+from smartspider.recording.writer import Writer
+from smartspider.rules import adopt_rules, chosen_values
+from smartspider.store import Database, forgetting, frontier, revisits, runs, sites
+from smartspider.urls import Scope
+from smartspider.visit import Lease, Visit
+
+HEARTBEAT_SECONDS = 5.0
+_POLL_SECONDS = 0.25
+_CENTURY = 100 * 365 * 86400
+
+
+class Crawl:
+    def __init__(self, options: CrawlOptions) -> None:
+        """Raises UserError for bad seeds, topics and folders, before anything is fetched."""
+        self.options = options
+        self.seeds = gather_seeds(options.seed, options.seeds)
+        self.scope = Scope(
+            [seed.address for seed in self.seeds], options.include, options.exclude, options.follow_external
+        )
+        chosen = chosen_values(options.rules)
+        self.database = Database.open(options.data, create=True)
+        self.tally = Tally()
+        self.ending: str | None = None
+        self.error: Exception | None = None
+        # None stands for every site.
+        self.sites = None if options.follow_external else self.scope.sites
+        with self.database.write() as connection:
+            self._refuse_forgotten(connection)
+            self.rules = adopt_rules(connection, chosen)
+            self.run = runs.begin(connection)
+            self._prepare_frontier(connection)
+            work = self._sites_with_work(connection)
+            pauses = sites.pauses(connection, time.time())
+
+        self.feeder = Feeder(self.run, max(24, 3 * options.concurrency), options.max_pages, options.max_depth)
+        self.feeder.offer(work)
+        self.writer = Writer(self.database, self._record, self._committed)
+        self._recorder = Recorder(self.rules.detector, self.run, watch_traps=not options.follow_traps)
+        self._traffic = TrafficLog()
+        self._paces = {site: Pace(options.delay, until - time.time()) for site, until in pauses.items()}
+        self._redirect_targets: list[Lease] = []
+        self._wake = asyncio.Event()
+        for site in set(pauses).intersection(work):
+            self.leave_if_hopeless(site)
+
+    def pace(self, site: str) -> Pace:
+        if site not in self._paces:
+            self._paces[site] = Pace(self.options.delay)
+        return self._paces[site]
+
+    def time_left(self) -> float:
+        return float("inf") if self.options.max_time is None else self.options.max_time - self.tally.seconds
+
+    async def leases(self) -> AsyncIterator[Lease]:
+        """Yields URLs to fetch until the run is over, which `ending` then says."""
+        last_beat = time.monotonic()
+        while not self.ending:
+            self._wake.clear()
+            while self._redirect_targets:
+                yield self._redirect_targets.pop(0)
+            if wanted := self.feeder.wanted(self._is_paused):
+                leases = await self.transact(partial(self.feeder.lease, wanted=wanted)) or []
+                self.feeder.took(leases)
+                for lease in leases:
+                    self._traffic.opened(lease.site)
+                    yield lease
+            if time.monotonic() - last_beat > HEARTBEAT_SECONDS:
+                self.feeder.offer(await self.transact(self._beat) or [])
+                last_beat = time.monotonic()
+            if self.time_left() <= 0:
+                self.stop("max-time")
+            elif self.feeder.idle:
+                self.stop("max-pages" if self.feeder.budget_spent else "finished")
+            elif not wanted:
+                with contextlib.suppress(TimeoutError):
+                    await asyncio.wait_for(self._wake.wait(), _POLL_SECONDS)
+
+    async def commit(self, visit: Visit) -> Outcome | None:
+        """None if the database failed, which ends the run."""
+        try:
+            return await self.writer.commit(visit)
+        except Exception as error:
+            self.fail(error)
+            return None
+
+    async def transact(self, work: Callable[[Connection], Any]) -> Any:
+        """None if the database failed, which ends the run."""
+        try:
+            return await self.writer.transact(work)
+        except Exception as error:
+            self.fail(error)
+            return None
+
+    def postpone(self, lease: Lease) -> None:
+        """Leaves a URL due. It stays leased until this run ends, so this run does not meet it again."""
+        self.feeder.settle(lease, tried=False)
+        self._wake.set()
+
+    async def hold_back(self, origin: str, reason: str, cause: Cause = Cause.UNREACHABLE) -> None:
+        self.tally.held_back[origin] = reason
+        await self.transact(lambda connection: frontier.hold_back(connection, self.run, origin, cause, reason))
+
+    def leave_if_hopeless(self, site: str) -> bool:
+        """Closes a site for this run if it keeps failing, or asks for too long a wait."""
+        pace = self.pace(site)
+        if pace.given_up:
+            reason = "it keeps failing"
+        elif pace.crawl_delay > LONGEST_WAIT:
+            reason = (
+                f"its robots.txt asks for {pace.crawl_delay:g} s between requests, over the limit of {LONGEST_WAIT:g}"
+            )
+        elif pace.pause_left() > LONGEST_WAIT:
+            until = datetime.now().astimezone() + timedelta(seconds=pace.pause_left())
+            reason = f"it asked for a pause until {until:%Y-%m-%d %H:%M} (Retry-After)"
+        else:
+            return False
+        self.tally.held_back.setdefault(site, reason)
+        self.feeder.close(site)
+        return True
+
+    def stop(self, ending: str) -> None:
+        self.ending = self.ending or ending
+        self._wake.set()
+
+    def finish(self) -> None:
+        """Gives back the leases. If that cannot be written, the next run takes them from this dead process."""
+        self.stop("interrupted")
+        self.writer.close()
+        try:
+            with self.database.write() as connection:
+                runs.end(connection, self.run, self.ending or "")
+                if self.ending == "finished":
+                    revisits.finish_refresh(connection, self.sites)
+        except UserError as error:
+            self.error = self.error or error
+
+    def fail(self, error: Exception) -> None:
+        self.error = self.error or error
+        self.stop("failed")
+
+    def _is_paused(self, site: str) -> bool:
+        return site in self._paces and self._paces[site].pause_left() > 0
+
+    def _refuse_forgotten(self, connection: Connection) -> None:
+        for seed in self.seeds:
+            if name := forgetting.covering(connection, seed.address):
+                raise UserError(f"{name} was forgotten; run `smartspider forget --undo {name}` to crawl it again")
+
+    def _prepare_frontier(self, connection: Connection) -> None:
+        runs.keep_alive(connection, self.run)
+        sites.register(connection, self.scope.sites)
+        revisits.plant_seeds(connection, list(filter(None, (self.scope.target(s.address.url) for s in self.seeds))))
+        if self.options.follow_traps:
+            revisits.release_traps(connection, self.sites)
+        revisits.apply_scope(connection, self.scope)
+        revisits.retry_temporary(connection, self.sites)
+        if self.options.new:
+            revisits.mark_announcers(connection, self.sites)
+        if self.options.refresh:
+            age = self.options.older_than
+            before = timestamp(datetime.now(UTC) - timedelta(seconds=min(age, _CENTURY))) if age else None
+            revisits.mark_for_refresh(connection, self.run, self.sites, before)
+
+    def _sites_with_work(self, connection: Connection) -> list[str]:
+        return self.sites or list(dict.fromkeys(self.scope.sites + frontier.sites_with_work(connection)))
+
+    def _beat(self, connection: Connection) -> list[str]:
+        """Another process may have found, or given up, URLs of this run's sites."""
+        runs.keep_alive(connection, self.run)
+        return self.scope.sites
+
+    def _record(self, connection: Connection, visits: Sequence[Visit]) -> Recorded:
+        self._traffic.write(connection, visits)
+        return self._recorder.record(connection, visits)
+
+    def _committed(self, visits: Sequence[Visit], recorded: Recorded) -> None:
+        self.feeder.offer(site for site in recorded.sites_with_work if self.sites is None or site in self.sites)
+        self.feeder.took(recorded.redirect_targets, free=True)
+        self._redirect_targets += recorded.redirect_targets
+        for visit, outcome in zip(visits, recorded.outcomes, strict=True):
+            self.tally.count(visit, outcome)
+            if visit.lease:
+                self.feeder.settle(visit.lease, tried=visit.fetch is not None and visit.kind not in DISCOVERY)
+        self._wake.set()

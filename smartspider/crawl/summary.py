@@ -1,0 +1,115 @@
+"""What a crawl says when it ends, and whether it counts as a failure."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from sqlalchemy import Connection
+
+from smartspider.outcomes import READ, Cause, Status
+from smartspider.store import frontier, reports
+
+if TYPE_CHECKING:
+    from smartspider.crawl.session import Crawl
+    from smartspider.crawl.tally import Tally
+    from smartspider.urls import Address
+
+_MOST_LINES = 5
+_ENDINGS = {
+    "finished": "Finished",
+    "max-pages": "Stopped at --max-pages",
+    "max-time": "Stopped at --max-time",
+    "interrupted": "Interrupted",
+}
+_REMEDIES: dict[str | None, str] = {
+    Status.OFF_TOPIC: "add terms to the topic or lower --threshold; `smartspider inspect URL` shows a page's score",
+    Status.NO_CONTENT: "crawl more pages or deeper; `smartspider inspect URL` shows what is read from a page",
+    Status.DUPLICATE: "the collection already has these articles; --duplicates off keeps copies too",
+    Status.REDIRECTED: "give the address that they lead to as a seed",
+    Status.FAILED: "`smartspider status --broken` lists them",
+    Cause.ROBOTS: "the site does not allow these pages to be crawled; ask its owner, or choose other seeds",
+    Cause.NOINDEX: "the site does not allow these pages to be indexed; ask its owner, or choose other seeds",
+    Cause.TEMPORARY: "run the same command later to try them again",
+    Cause.REFUSED: "the site refuses this crawler; ask its owner, and name yourself with --contact",
+}
+
+
+def counts_line(tally: Tally) -> str:
+    counts = [f"{tally.statuses[Status.KEPT]:,} kept"]
+    counts += [
+        f"{tally.statuses[status]:,} {status}" for status in Status if status != Status.KEPT and tally.statuses[status]
+    ]
+    counts += [f"{tally.unchanged:,} unchanged"] if tally.unchanged else []
+    speed = tally.fetched / max(tally.seconds, 0.001)
+    return f"{tally.fetched:,} pages in {tally.seconds:.0f} s ({speed:.1f} a second): {', '.join(counts)}."
+
+
+def summarise(crawl: Crawl) -> tuple[list[str], str | None]:
+    """The lines to show, and the cause if no seed could be fetched."""
+    tally = crawl.tally
+    with crawl.database.read() as connection:
+        problems = {seed.address.url: _seed_problem(connection, crawl, seed.address) for seed in crawl.seeds}
+        queued = reports.count_due(connection, crawl.sites)
+        traps = reports.traps(connection, crawl.sites)
+        kept = reports.count_kept(connection)
+    failed = [f"{url}: {problem}" for url, problem in problems.items() if problem]
+    if len(failed) == len(problems) and not tally.answered and crawl.ending != "interrupted":
+        more = f" (and {len(failed) - 1} more)" if len(failed) > 1 else ""
+        return [], f"no seed could be fetched: {failed[0]}{more}"
+
+    lines = [f"{_ENDINGS[crawl.ending or 'finished']}: {counts_line(tally)}"]
+    lines += _some([f"A seed could not be fetched: {line}" for line in failed])
+    lines += _some(
+        [f"Left {name} for a later run: {why}" for name, why in tally.held_back.items() if why not in problems.values()]
+    )
+    lines += _some(
+        [
+            f"Set aside {count:,} addresses like {shape} as a trap (--follow-traps fetches them)."
+            for shape, count in traps
+        ]
+    )
+    if queued:
+        deeper = crawl.ending == "finished" and crawl.options.max_depth is not None
+        lines.append(f"{queued:,} still queued; {'a larger --max-depth' if deeper else 'the same command'} carries on.")
+    elif not tally.fetched and not tally.statuses and crawl.ending == "finished":
+        lines.append("Nothing was left to fetch; --new looks for new pages, and --refresh asks again for every page.")
+    if tally.setbacks and not tally.statuses[Status.KEPT] and not tally.unchanged:
+        lines.append(_why_nothing_was_kept(tally))
+    lines.append(f"The collection holds {kept:,} article{'s' * (kept != 1)}.")
+    return lines, None
+
+
+def _some(lines: list[str]) -> list[str]:
+    return (
+        lines
+        if len(lines) <= _MOST_LINES
+        else [*lines[:_MOST_LINES], f"... and {len(lines) - _MOST_LINES} more like that."]
+    )
+
+
+def _seed_problem(connection: Connection, crawl: Crawl, seed: Address) -> str | None:
+    row = frontier.find(connection, seed.key)
+    if not row:
+        return None
+    landing = frontier.row(connection, row.redirect_to) if row.redirect_to else row
+    tally = crawl.tally
+    for place in (landing.origin, landing.site):
+        if place in tally.held_back and (landing.due or not tally.answered):
+            return tally.held_back[place]
+    if landing.key in tally.seed_problems:
+        return tally.seed_problems[landing.key]
+    if landing.status in (*READ, Status.QUEUED) or landing.cause == Cause.NOINDEX:
+        return None
+    if landing is row or landing.cause == Cause.SCOPE:
+        return str(row.reason)
+    return f"it redirects to {landing.url}: {landing.reason}"
+
+
+def _why_nothing_was_kept(tally: Tally) -> str:
+    # Lists of links and redirects are on the way to articles, so in a tie they are not the reason.
+    status, cause = max(
+        tally.setbacks, key=lambda key: (tally.setbacks[key], key[0] not in (Status.NO_CONTENT, Status.REDIRECTED))
+    )
+    remedy = _REMEDIES.get(cause) or _REMEDIES.get(status) or "`smartspider why URL` explains any address"
+    count, example = tally.setbacks[status, cause], tally.examples[status, cause]
+    return f"Nothing was kept. The commonest outcome was {status} ({count:,}), such as: {example}. Remedy: {remedy}."

@@ -1,0 +1,1 @@
+"""Articles in from files, and out to them."""

@@ -1,0 +1,16 @@
+"""What the spider hands to the pipelines."""
+
+from dataclasses import dataclass
+
+from smartspider.crawl.missing import Likeness
+from smartspider.pages import Document
+from smartspider.visit import Visit
+
+
+@dataclass(slots=True)
+class PageItem:
+    """Every URL makes one, failures too. Stages mark it and pass it on; only storage drops it."""
+
+    visit: Visit
+    document: Document | None = None
+    missing_page: Likeness | None = None  # how its server answers for a page that it lacks

@@ -1,0 +1,1 @@
+"""Downloader middlewares: what must hold for every request."""

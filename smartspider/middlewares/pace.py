@@ -1,0 +1,68 @@
+"""Makes each request wait its site's turn, and slows down when the site struggles."""
+
+import asyncio
+import time
+from collections import defaultdict
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.exceptions import DownloadCancelledError, IgnoreRequest
+from scrapy.http import Response
+
+from smartspider.component import CrawlComponent
+from smartspider.crawl.failures import Postponed
+from smartspider.crawl.pace import retry_after
+from smartspider.crawl.requests import header
+from smartspider.store import sites
+
+_OVERLOADED = (408, 429, 502, 503, 504, 520, 521, 522, 523, 524)
+_LOOK_UP_SECONDS = 0.2
+_LAST_DOWNLOAD_SECONDS = 2.0
+
+
+class PaceMiddleware(CrawlComponent):
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+
+    async def process_request(self, request: Request) -> None:
+        site = request.meta["download_slot"]
+        pace = self.crawl.pace(site)
+        async with self._turns[site]:
+            while True:
+                if self.crawl.ending or not self.crawler.engine.running or self.crawl.leave_if_hopeless(site):
+                    raise Postponed
+                if (wait := pace.wait_left()) <= 0:
+                    break
+                await asyncio.sleep(min(wait, _LOOK_UP_SECONDS))
+            pace.asking()
+        until_the_end = max(self.crawl.time_left(), 0) + _LAST_DOWNLOAD_SECONDS
+        request.meta["download_timeout"] = min(self.crawl.options.timeout, until_the_end)
+        request.meta["asked_at"] = time.monotonic()
+
+    async def process_response(self, request: Request, response: Response) -> Response:
+        request.meta["seconds"] = time.monotonic() - request.meta["asked_at"]
+        request.meta["size"] = len(response.body)
+        site = request.meta["download_slot"]
+        pace = self.crawl.pace(site)
+        if response.status in _OVERLOADED or response.status >= 500:
+            pace.failed(request.url, whole_site=response.status in _OVERLOADED)
+        else:
+            pace.answered(request.meta.get("download_latency", 0.0))
+        if response.status >= 400 and (wait := retry_after(header(response, "Retry-After"), header(response, "Date"))):
+            pace.pause(wait)
+            await self.crawl.transact(lambda connection: sites.pause(connection, site, time.time() + pace.pause_left()))
+            if self.crawl.leave_if_hopeless(site):
+                raise Postponed
+        return response
+
+    def process_exception(self, request: Request, exception: Exception) -> None:
+        if isinstance(exception, IgnoreRequest | DownloadCancelledError):
+            return
+        if self.crawl.time_left() <= 0:
+            raise Postponed from exception
+        if "asked_at" in request.meta:
+            request.meta["seconds"] = time.monotonic() - request.meta["asked_at"]
+        # A dead subdomain or a closed https port fails at its robots.txt, and says nothing of the rest of the site.
+        if "lease" in request.meta:
+            self.crawl.pace(request.meta["download_slot"]).failed(request.url, whole_site=True)

@@ -1,0 +1,99 @@
+"""robots.txt as RFC 9309 has it, and its Crawl-delay."""
+
+import asyncio
+import time
+from dataclasses import dataclass, field
+from urllib.parse import urljoin
+
+from protego import Protego
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
+from scrapy.http import Response
+
+from indexer.analysis import decode_text
+from smartspider.component import CrawlComponent
+from smartspider.crawl.failures import (
+    Postponed,
+    Refusal,
+    Unreachable,
+    describe_exception,
+    describe_status,
+    is_closed_port,
+)
+from smartspider.crawl.requests import PRODUCT, REDIRECTS, errand, header, location
+from smartspider.outcomes import Cause
+from smartspider.urls import parse_address
+
+MOST_BYTES = 512 * 1024  # section 2.5
+MOST_REDIRECTS = 5  # section 2.3.1.2
+FRESH_SECONDS = 24 * 3600  # section 2.4
+
+
+@dataclass
+class _Rules:
+    parser: Protego | None = None  # None: there is no robots.txt, so all is allowed
+    obstacle: Exception | None = None
+    read_at: float = field(default_factory=time.monotonic)
+
+
+class RobotsMiddleware(CrawlComponent):
+    def __init__(self, crawler: Crawler) -> None:
+        if not crawler.settings.getbool("ROBOTSTXT_OBEY"):
+            raise NotConfigured
+        super().__init__(crawler)
+        self._rules: dict[str, asyncio.Task[_Rules]] = {}
+
+    async def process_request(self, request: Request) -> None:
+        if request.meta.get("dont_obey_robotstxt"):
+            return
+        rules = await self._rules_of(request.meta["origin"], request.meta["download_slot"])
+        if rules.obstacle:
+            raise rules.obstacle.with_traceback(None)
+        if rules.parser and not rules.parser.can_fetch(request.url, PRODUCT):
+            raise Refusal(Cause.ROBOTS, "disallowed by robots.txt")
+
+    def sitemaps(self, origin: str) -> list[str]:
+        """Those named by a robots.txt that has already been read."""
+        reading = self._rules.get(origin)
+        parser = reading.result().parser if reading and reading.done() else None
+        return [urljoin(origin, url) if url.startswith("/") else url for url in parser.sitemaps] if parser else []
+
+    def _rules_of(self, origin: str, site: str) -> asyncio.Task[_Rules]:
+        reading = self._rules.get(origin)
+        if not reading or (reading.done() and time.monotonic() - reading.result().read_at > FRESH_SECONDS):
+            reading = self._rules[origin] = asyncio.create_task(self._read(origin, site))
+        return reading
+
+    async def _read(self, origin: str, site: str) -> _Rules:
+        try:
+            response = await self._fetch(f"{origin}/robots.txt", site)
+        except (Postponed, Refusal) as obstacle:
+            return _Rules(obstacle=obstacle)
+        except Exception as error:
+            return await self._keep_out(origin, describe_exception(error, self.crawl.options)[1], is_closed_port(error))
+        if response.status >= 500 or response.status == 429:
+            return await self._keep_out(origin, describe_status(response.status), False)
+        if not 200 <= response.status < 300:
+            return _Rules()
+        body = response.body if len(response.body) <= MOST_BYTES else response.body[:MOST_BYTES].rpartition(b"\n")[0]
+        parser = Protego.parse(decode_text(body))
+        pace = self.crawl.pace(site)
+        pace.crawl_delay = max(pace.crawl_delay, parser.crawl_delay(PRODUCT) or 0.0)
+        return _Rules(parser)
+
+    async def _fetch(self, url: str, site: str) -> Response:
+        for _ in range(1 + MOST_REDIRECTS):
+            request = errand(self.crawl, url, site)
+            request.meta["dont_obey_robotstxt"] = True
+            response = await self.crawler.engine.download_async(request)
+            moved = response.status in REDIRECTS and header(response, "Location")
+            if not moved or not (target := parse_address(location(response))):
+                break
+            url = target.url
+        return response
+
+    async def _keep_out(self, origin: str, why: str, closed_port: bool) -> _Rules:
+        reason = f"{origin}/robots.txt could not be read ({why}), so that server is left for the next run"
+        await self.crawl.hold_back(origin, reason)
+        return _Rules(obstacle=Unreachable(closed_port))

@@ -1,0 +1,59 @@
+"""The stages of a page: cleaning, relevance, near-duplicates and storage."""
+
+import logging
+from abc import ABC, abstractmethod
+from typing import Any
+
+from scrapy.exceptions import DropItem
+
+from smartspider.component import CrawlComponent
+from smartspider.crawl.cleaning import clean
+from smartspider.items import PageItem
+from smartspider.outcomes import Cause, Status
+from smartspider.records import visit_record
+
+logger = logging.getLogger(__name__)
+
+
+class _MarkingPipeline(CrawlComponent, ABC):
+    @abstractmethod
+    def mark(self, item: PageItem) -> None: ...
+
+    def process_item(self, item: PageItem) -> PageItem:
+        try:
+            self.mark(item)
+        except Exception as error:
+            # The page still needs an outcome, or every later run would stumble on it too.
+            logger.debug("Could not read %s", item.visit.target.url, exc_info=True)
+            item.visit.decide(Status.FAILED, f"could not be read: {error!r:.200}", Cause.LIMIT)
+        return item
+
+
+class CleaningPipeline(_MarkingPipeline):
+    def mark(self, item: PageItem) -> None:
+        document, item.document = item.document, None
+        if document:
+            clean(item.visit, document, item.missing_page)
+
+
+class RelevancePipeline(_MarkingPipeline):
+    def mark(self, item: PageItem) -> None:
+        self.crawl.rules.judge_relevance(item.visit)
+
+
+class DuplicatesPipeline(_MarkingPipeline):
+    """Takes the fingerprint. The decision is made inside the write transaction, where no other crawl can race it."""
+
+    def mark(self, item: PageItem) -> None:
+        self.crawl.rules.fingerprint(item.visit)
+
+
+class StoragePipeline(CrawlComponent):
+    async def process_item(self, item: PageItem) -> dict[str, Any]:
+        outcome = await self.crawl.commit(item.visit)
+        if not outcome:
+            raise DropItem("the database could not be written")
+        self.crawler.stats.inc_value(f"smartspider/{outcome.status if outcome.changed else 'unchanged'}")
+        if outcome.status != Status.KEPT or not outcome.changed:
+            raise DropItem(outcome.reason)
+        return visit_record(item.visit, outcome)

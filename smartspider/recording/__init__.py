@@ -1,0 +1,1 @@
+"""Turning visits into rows. All that one page changes is committed together."""

@@ -1,0 +1,86 @@
+"""The topic and the methods by which a collection judges articles. It remembers them between commands."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from sqlalchemy import Connection
+
+from smartspider.crawl.options import RuleChoices
+from smartspider.duplicates import Detector, make_detector
+from smartspider.outcomes import Status
+from smartspider.recording.copies import Copies
+from smartspider.store import articles, options
+from smartspider.topics import Scorer, Topic, load_topic, make_scorer
+from smartspider.visit import Visit
+
+NO_TOPIC = "none"
+_DEFAULTS = {"scoring": "balanced", "duplicates": "overlap"}
+
+
+@dataclass(frozen=True)
+class Rules:
+    topic: Topic | None
+    scorer: Scorer | None
+    detector: Detector | None
+
+    def judge_relevance(self, visit: Visit) -> None:
+        if visit.status or not visit.article:
+            return
+        if not self.scorer:
+            visit.reason = "there is no topic, so every article is on topic"
+            return
+        relevance = self.scorer.score(visit.article)
+        visit.score, visit.reason = relevance.score, relevance.reason
+        if not relevance.on_topic:
+            visit.status = Status.OFF_TOPIC
+
+    def fingerprint(self, visit: Visit) -> None:
+        if self.detector and visit.article and not visit.status:
+            visit.fingerprint = self.detector.fingerprint(visit.article)
+
+
+def chosen_values(choices: RuleChoices) -> dict[str, Any]:
+    """The choices that were made, as a collection stores them. Reads the topic file and refuses what is wrong."""
+    chosen = {name: value for name, value in asdict(choices).items() if value is not None}
+    if choices.topic:
+        chosen["topic"] = None if choices.topic == NO_TOPIC else load_topic(choices.topic).to_json()
+    build_rules(chosen)
+    return chosen
+
+
+def merged(remembered: dict[str, Any], chosen: dict[str, Any]) -> dict[str, Any]:
+    values = _DEFAULTS | remembered
+    if chosen.get("scoring", values["scoring"]) != values["scoring"]:
+        values["threshold"] = None  # each method has a scale of its own
+    return values | chosen
+
+
+def build_rules(values: dict[str, Any]) -> Rules:
+    values = _DEFAULTS | values
+    topic = Topic.from_json(values["topic"]) if values.get("topic") else None
+    scorer = make_scorer(topic, values["scoring"], values.get("threshold")) if topic else None
+    thresholds = {name: values.get(name) for name in ("simhash_bits", "sentence_difference")}
+    detector = None if values["duplicates"] == "off" else make_detector(values["duplicates"], **thresholds)
+    return Rules(topic, scorer, detector)
+
+
+def adopt_rules(connection: Connection, chosen: dict[str, Any]) -> Rules:
+    """Lays `chosen` over what the collection remembers, and remembers the result."""
+    remembered = options.load(connection)
+    values = merged(remembered, chosen)
+    rules = build_rules(values)
+    if values.get("topic") != remembered.get("topic"):
+        options.replace_synonyms(connection, rules.topic.synonym_groups() if rules.topic else [])
+    values["fingerprint_scheme"] = rules.detector.scheme if rules.detector else None
+    if values["fingerprint_scheme"] != remembered.get("fingerprint_scheme"):
+        _index_again(connection, rules.detector)
+    options.save(connection, values)
+    return rules
+
+
+def _index_again(connection: Connection, detector: Detector | None) -> None:
+    articles.clear_index(connection)
+    if detector:
+        copies = Copies(connection, detector)
+        for url_id, article in articles.with_status(connection, Status.KEPT):
+            copies.index(url_id, detector.fingerprint(article))

@@ -1,0 +1,151 @@
+"""The spider: asks for what the frontier leases to it, and parses each reply once."""
+
+from collections.abc import AsyncIterator
+from functools import cached_property
+from typing import Any, Self
+
+from scrapy import Request, Spider, signals
+from scrapy.crawler import Crawler
+from scrapy.exceptions import CloseSpider, StopDownload
+from scrapy.http import Headers, Response
+from twisted.python.failure import Failure
+
+from smartspider.crawl import discovery
+from smartspider.crawl.failures import Postponed, Refusal, Unreachable, describe_exception
+from smartspider.crawl.options import CrawlOptions
+from smartspider.crawl.probes import MissingPageProbes
+from smartspider.crawl.replies import ReplyReader
+from smartspider.crawl.requests import header, page_request, user_agent
+from smartspider.crawl.session import Crawl
+from smartspider.items import PageItem
+from smartspider.logs import hush_libraries
+from smartspider.middlewares.robots import RobotsMiddleware
+from smartspider.outcomes import DISCOVERY, Cause, Kind, Status
+from smartspider.urls import Target, parse_address
+from smartspider.visit import Fetch, Lease, Visit
+
+_MOST_SELF_REDIRECTS = 4
+_MEDIA = (b"image/", b"audio/", b"video/", b"font/")
+
+
+class SmartSpider(Spider):
+    name = "smart"
+
+    def __init__(self, crawl: Crawl | None = None, **arguments: Any) -> None:
+        """Takes a prepared crawl, or the options of `smartspider crawl` as `-a` arguments."""
+        super().__init__()
+        self.crawl = crawl or Crawl(options_from(arguments))
+        self._replies = ReplyReader(self.crawl.scope, find_listings=not self.crawl.options.no_sitemaps)
+        self._guessed = {seed.address.url for seed in self.crawl.seeds if seed.scheme_guessed}
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
+        spider = super().from_crawler(crawler, *args, **kwargs)
+        options = spider.crawl.options
+        settings = {
+            "USER_AGENT": user_agent(options.contact),
+            "CONCURRENT_REQUESTS_PER_DOMAIN": options.concurrency,
+            "DOWNLOAD_MAXSIZE": int(options.max_size * 2**20),
+            "DOWNLOAD_VERIFY_CERTIFICATES": not options.insecure,
+        }
+        crawler.settings.setdict(settings, priority="spider")
+        crawler.signals.connect(spider._refuse_media, signals.headers_received)
+        hush_libraries()
+        return spider
+
+    async def start(self) -> AsyncIterator[Request]:
+        try:
+            async for lease in self.crawl.leases():
+                yield self._request(lease, lease.url)
+        except Exception as error:
+            self.crawl.fail(error)  # Scrapy would log it, and then call the crawl finished
+        raise CloseSpider(self.crawl.ending or "finished")
+
+    async def parse(self, response: Response) -> PageItem | Request | None:
+        lease: Lease = response.meta["lease"]
+        validators = header(response, "ETag") or None, header(response, "Last-Modified") or None
+        fetch = Fetch(response.status, response.meta["seconds"], response.meta["size"], *validators)
+        item = PageItem(visit := self._visit(lease, response.url, fetch))
+        try:
+            # The front page is what many servers send for a missing one, so it is never judged by likeness.
+            if response.status == 200 and lease.depth and lease.kind not in DISCOVERY and not _is_front(visit.target):
+                item.missing_page = await self._probes.likeness(visit.target.origin, lease.site)
+            item.document = self._replies.read(visit, lease, response, self._sitemaps(visit.target, lease))
+        except Postponed:
+            self.crawl.postpone(lease)
+            return None
+        except Exception as error:
+            self.logger.debug("Could not read %s", response.url, exc_info=True)
+            visit.decide(Status.FAILED, f"could not be read: {error!r:.200}", Cause.LIMIT)
+        if visit.redirect and visit.redirect.key == visit.target.key:
+            return self._follow_to_itself(item, lease, response.meta.get("self_redirects", 0))
+        return item
+
+    def on_failure(self, failure: Failure) -> PageItem | None:
+        request: Request = failure.request  # type: ignore[attr-defined]
+        lease: Lease = request.meta["lease"]
+        error = failure.value
+        assert error is not None
+        visit = self._visit(lease, request.url, None)
+        if isinstance(error, Unreachable) and error.closed_port and lease.url in self._guessed:
+            self.crawl.tally.held_back.pop(visit.target.origin, None)
+            visit.redirect = self.crawl.scope.target(lease.url.replace("https:", "http:", 1), False)
+            visit.decide(Status.REDIRECTED, "the seed named no scheme and https was refused, so http was tried")
+        elif isinstance(error, Postponed):
+            self.crawl.postpone(lease)
+            return None
+        elif isinstance(error, Refusal):
+            visit.decide(Status.EXCLUDED, error.reason, error.cause)
+        else:
+            limit = f"{discovery.MOST_BYTES >> 20} MB" if lease.kind in DISCOVERY else None
+            cause, reason = describe_exception(error, self.crawl.options, limit)
+            visit.fetch = Fetch(seconds=request.meta.get("seconds", 0.0))
+            visit.decide(Status.FAILED, reason, cause)
+        return PageItem(visit)
+
+    def closed(self, reason: str) -> None:
+        self.crawl.finish()
+
+    @cached_property
+    def _probes(self) -> MissingPageProbes:
+        return MissingPageProbes(self.crawler)
+
+    def _request(self, lease: Lease, url: str) -> Request:
+        request = page_request(self.crawl, lease, url, self.settings.getint("DEPTH_PRIORITY"))
+        request.callback, request.errback = self.parse, self.on_failure
+        return request
+
+    def _sitemaps(self, target: Target, lease: Lease) -> list[str]:
+        robots = None if lease.depth else self.crawler.get_downloader_middleware(RobotsMiddleware)
+        return robots.sitemaps(target.origin) if robots else []
+
+    def _follow_to_itself(self, item: PageItem, lease: Lease, times: int) -> PageItem | Request:
+        """A site does this to set a cookie or a session id."""
+        assert item.visit.redirect
+        if times >= _MOST_SELF_REDIRECTS:
+            item.visit.redirect = None
+            item.visit.decide(Status.FAILED, "a redirect loop: it keeps redirecting to itself", Cause.LOOP)
+            return item
+        request = self._request(lease, item.visit.redirect.url)
+        request.meta["self_redirects"] = times + 1
+        return request
+
+    @staticmethod
+    def _visit(lease: Lease, url: str, fetch: Fetch | None) -> Visit:
+        address = parse_address(url)
+        assert address, "only well-formed addresses enter the frontier"
+        return Visit(Target(address.url, address.key, address.origin, lease.site), lease, fetch, kind=Kind(lease.kind))
+
+    def _refuse_media(self, headers: Headers, request: Request) -> None:
+        lease = request.meta.get("lease")
+        if lease and lease.kind not in DISCOVERY and (headers.get("Content-Type") or b"").lower().startswith(_MEDIA):
+            raise StopDownload(fail=False)
+
+
+def options_from(arguments: dict[str, Any]) -> CrawlOptions:
+    # Scrapyd adds arguments of its own, such as _job.
+    return CrawlOptions.from_spider_arguments({name: v for name, v in arguments.items() if not name.startswith("_")})
+
+
+def _is_front(target: Target) -> bool:
+    return target.key == target.origin + "/"

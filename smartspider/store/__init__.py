@@ -1,0 +1,5 @@
+"""The collection's database. Functions take an open transaction, so a caller can commit several steps as one."""
+
+from smartspider.store.database import Database
+
+__all__ = ["Database"]

@@ -1,0 +1,64 @@
+"""The text of articles, and the index that finds candidates for copies."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import fields
+
+from sqlalchemy import Connection, Row, bindparam, delete, insert, select
+
+from smartspider.article import Article
+from smartspider.outcomes import Status
+from smartspider.store.schema import articles, fingerprints, urls
+from smartspider.store.statements import insert_rows
+
+FIELDS = [field.name for field in fields(Article)]
+_COLUMNS = [articles.c[name] for name in FIELDS]
+_PAGE = 1000
+
+_LOAD = select(*_COLUMNS).where(articles.c.url_id == bindparam("id"))
+_REMOVE = delete(articles).where(articles.c.url_id == bindparam("id"))
+_INSERT = insert(articles)
+_KEYS = fingerprints.c.key.in_(bindparam("keys", expanding=True))
+_HOLDERS = select(fingerprints).where(_KEYS)
+_UNINDEX = delete(fingerprints).where(_KEYS, fingerprints.c.url_id == bindparam("id"))
+
+
+def load(connection: Connection, url_id: int) -> Article | None:
+    row = connection.execute(_LOAD, {"id": url_id}).first()
+    return Article(*row) if row else None
+
+
+def add(connection: Connection, url_id: int, article: Article, change: int) -> None:
+    connection.execute(
+        _INSERT, {"url_id": url_id, "change": change} | {name: getattr(article, name) for name in FIELDS}
+    )
+
+
+def remove(connection: Connection, url_id: int) -> None:
+    connection.execute(_REMOVE, {"id": url_id})
+
+
+def with_status(connection: Connection, *statuses: Status) -> Iterator[tuple[int, Article]]:
+    """Read a page at a time, so that the caller may write between articles."""
+    query = select(articles.c.url_id, *_COLUMNS).join_from(articles, urls, urls.c.id == articles.c.url_id)
+    query = query.where(urls.c.status.in_(statuses)).order_by(articles.c.url_id).limit(_PAGE)
+    last = -1
+    while rows := connection.execute(query.where(articles.c.url_id > last)).all():
+        yield from ((row.url_id, Article(*row[1:])) for row in rows)
+        last = rows[-1].url_id
+
+
+def holders(connection: Connection, keys: Sequence[int]) -> Sequence[Row[int, int, bytes]]:
+    """A (key, url_id, digest) row for each kept article that is indexed under one of `keys`."""
+    return connection.execute(_HOLDERS, {"keys": keys}).all()
+
+
+def index(connection: Connection, url_id: int, keys: Sequence[int], digest: bytes) -> None:
+    insert_rows(connection, fingerprints, "key, url_id, digest", [(key, url_id, digest) for key in keys])
+
+
+def unindex(connection: Connection, url_id: int, keys: Sequence[int]) -> None:
+    connection.execute(_UNINDEX, {"keys": keys, "id": url_id})
+
+
+def clear_index(connection: Connection) -> None:
+    connection.execute(delete(fingerprints))

@@ -1,0 +1,127 @@
+"""The URLs that are still to be fetched: adding them, and leasing them to a run."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Executable, Row, bindparam, case, literal_column, select, update
+
+from smartspider.outcomes import BY_OPTIONS, Status
+from smartspider.store.schema import urls
+from smartspider.store.statements import in_chunks, insert_rows, storable
+from smartspider.urls import Target
+from smartspider.urls.shape import shape_of
+from smartspider.visit import Lease
+
+WAITING = "waiting its turn"
+
+# SQLite only uses a partial index when the query repeats its condition to the letter.
+DUE: ColumnElement[bool] = literal_column("due")
+AVAILABLE = DUE & urls.c.lease.is_(None)
+QUEUE_AGAIN: dict[str, object] = {"status": Status.QUEUED, "cause": None, "reason": WAITING, "due": True}
+
+_IS_SITEMAP: ColumnElement[bool] = literal_column("kind") == literal_column("'sitemap'")
+_OF_SITE = AVAILABLE & (urls.c.site == bindparam("of_site"))
+
+
+def _leasing(condition: ColumnElement[bool], *order: ColumnElement[Any]) -> Executable:
+    chosen = select(urls.c.id).where(condition).order_by(*order).limit(bindparam("count"))
+    taking = update(urls).where(urls.c.id.in_(chosen.with_for_update(skip_locked=True)))
+    return taking.values(lease=bindparam("run")).returning(*(urls.c[name] for name in Lease._fields))
+
+
+_PAGES = _leasing(_OF_SITE & ~_IS_SITEMAP & (urls.c.depth <= bindparam("max_depth")), urls.c.depth, urls.c.id)
+_SITEMAPS = _leasing(_OF_SITE & _IS_SITEMAP & (urls.c.depth < bindparam("max_depth")), urls.c.id)
+_ONE = _leasing(AVAILABLE & (urls.c.id == bindparam("url_id")))
+_KNOWN = select(urls.c.key, urls.c.id, urls.c.cause, urls.c.run_id).where(
+    urls.c.key.in_(bindparam("keys", expanding=True))
+)
+_ROWS = select(urls).where(urls.c.id.in_(bindparam("ids", expanding=True)))
+_CHANGE = update(urls).where(urls.c.id == bindparam("url_id"))
+_MARK_FRUITFUL = _CHANGE.where(~urls.c.fruitful).values(fruitful=True).returning(urls.c.shape, urls.c.parent_id)
+
+
+def lease_pages(connection: Connection, run: int, site: str, count: int, max_depth: int | None = None) -> list[Lease]:
+    return _lease(connection, _PAGES, run=run, of_site=site, count=count, max_depth=_deepest(max_depth))
+
+
+def lease_sitemap(connection: Connection, run: int, site: str, max_depth: int | None = None) -> list[Lease]:
+    return _lease(connection, _SITEMAPS, run=run, of_site=site, count=1, max_depth=_deepest(max_depth))
+
+
+def lease_url(connection: Connection, run: int, url_id: int) -> list[Lease]:
+    return _lease(connection, _ONE, run=run, url_id=url_id, count=1)
+
+
+def _deepest(max_depth: int | None) -> int:
+    return 2**31 - 1 if max_depth is None else max_depth
+
+
+def _lease(connection: Connection, statement: Executable, **parameters: Any) -> list[Lease]:
+    taken = (Lease(*row) for row in connection.execute(statement, parameters))
+    return sorted(taken, key=lambda lease: (lease.depth, lease.id))
+
+
+def hold_back(connection: Connection, run: int, origin: str, cause: str | None, reason: str) -> None:
+    """Leases all that is due from one server to `run`, which will not fetch it; the next run may."""
+    mine = (urls.c.origin == origin) & DUE & (urls.c.lease.is_(None) | (urls.c.lease == run))
+    queued = urls.c.status == Status.QUEUED
+    explained = {
+        "cause": case((queued, cause), else_=urls.c.cause),
+        "reason": case((queued, storable(reason)), else_=urls.c.reason),
+    }
+    connection.execute(update(urls).where(mine).values(lease=run, **explained))
+
+
+def sites_with_work(connection: Connection) -> list[str]:
+    return list(connection.scalars(select(urls.c.site).where(AVAILABLE, urls.c.site.is_not(None)).distinct()))
+
+
+def add(connection: Connection, targets: Sequence[tuple[Target, str]]) -> dict[str, int]:
+    """Gives each target, with its kind, a row if it has none. Returns the id of every key."""
+    known = _known(connection, [target.key for target, _ in targets])
+    new = [(target, kind) for target, kind in targets if target.key not in known]
+    columns = "key, url, origin, site, kind, shape, status, cause, reason, due"
+    insert_rows(connection, urls, columns, [_new_row(target, kind) for target, kind in new])
+    for target, _ in targets:
+        row = known.get(target.key)
+        # Another crawl, with other seeds or patterns, met it first.
+        if row and row.cause in BY_OPTIONS and row.run_id is None and not target.cause:
+            admit(connection, row.id, target)
+    known |= _known(connection, [target.key for target, _ in new])
+    return {key: row.id for key, row in known.items()}
+
+
+def admit(connection: Connection, url_id: int, target: Target) -> None:
+    change(connection, url_id, site=target.site, shape=shape_of(target.key), **QUEUE_AGAIN)
+
+
+def rows(connection: Connection, ids: Sequence[int]) -> dict[int, Row[Any]]:
+    return {row.id: row for chunk in in_chunks(ids) for row in connection.execute(_ROWS, {"ids": chunk})}
+
+
+def row(connection: Connection, url_id: int) -> Row[Any]:
+    return rows(connection, [url_id])[url_id]
+
+
+def find(connection: Connection, key: str) -> Row[Any] | None:
+    return connection.execute(select(urls).where(urls.c.key == key)).first()
+
+
+def change(connection: Connection, url_id: int, **values: Any) -> None:
+    connection.execute(_CHANGE, {"url_id": url_id, **values})
+
+
+def mark_fruitful(connection: Connection, url_id: int) -> Row[Any] | None:
+    """Returns its shape and parent, unless it had the mark already."""
+    return connection.execute(_MARK_FRUITFUL, {"url_id": url_id}).first()
+
+
+def _known(connection: Connection, keys: Sequence[str]) -> dict[str, Row[Any]]:
+    return {row.key: row for chunk in in_chunks(keys) for row in connection.execute(_KNOWN, {"keys": chunk})}
+
+
+def _new_row(target: Target, kind: str) -> tuple[Any, ...]:
+    identity = target.key, target.url, target.origin, target.site, str(kind)
+    if target.cause:
+        return *identity, None, Status.EXCLUDED.value, target.cause.value, storable(target.reason), False
+    return *identity, shape_of(target.key), Status.QUEUED.value, None, WAITING, True

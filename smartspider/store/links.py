@@ -1,0 +1,63 @@
+"""The link graph, and the depths that follow from it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import Connection, Row, bindparam, case, delete, func, select, update
+
+from smartspider.outcomes import Relation
+from smartspider.store.schema import links, urls
+from smartspider.store.statements import in_chunks, insert_rows
+
+_source = urls.alias("source")
+_step = case((links.c.relation == Relation.SAME_DEPTH.value, 0), else_=1)
+_reached = (
+    select(links.c.target_id, func.min(_source.c.depth + _step).label("depth"))
+    .join_from(links, _source, _source.c.id == links.c.source_id)
+    .where(links.c.source_id.in_(bindparam("sources", expanding=True)), _source.c.depth.is_not(None))
+    .group_by(links.c.target_id)
+    .subquery()
+)
+_SHORTEN = (
+    update(urls)
+    .where(urls.c.id == _reached.c.target_id, urls.c.depth.is_(None) | (urls.c.depth > _reached.c.depth))
+    .values(depth=_reached.c.depth)
+    .returning(urls.c.id, urls.c.site, urls.c.due, urls.c.run_id)
+)
+_linked = (
+    select(links.c.target_id, func.min(links.c.source_id).label("source_id"))
+    .where(links.c.source_id.in_(bindparam("sources", expanding=True)))
+    .where((links.c.relation == Relation.LINK.value) | (links.c.relation == Relation.NOFOLLOW.value))
+    .group_by(links.c.target_id)
+    .subquery()
+)
+_ADOPT = (
+    update(urls)
+    .where(urls.c.id == _linked.c.target_id, urls.c.parent_id.is_(None))
+    .values(parent_id=_linked.c.source_id)
+    .returning(urls.c.parent_id, urls.c.shape, urls.c.due, urls.c.fruitful)
+)
+
+
+def remove_from(connection: Connection, sources: Sequence[int]) -> None:
+    for chunk in in_chunks(sources):
+        connection.execute(delete(links).where(links.c.source_id.in_(chunk)))
+
+
+def add(connection: Connection, rows: Sequence[tuple[int, int, int, str]]) -> None:
+    insert_rows(connection, links, "source_id, target_id, relation, anchor", rows)
+
+
+def shorten_depths(connection: Connection, sources: Sequence[int]) -> set[str]:
+    """Gives all that `sources` lead to its shortest depth. Returns the sites whose due URLs came nearer."""
+    sites = set()
+    while sources:
+        lowered = [row for chunk in in_chunks(sources) for row in connection.execute(_SHORTEN, {"sources": chunk})]
+        sites |= {row.site for row in lowered if row.due}
+        sources = [row.id for row in lowered if row.run_id is not None]
+    return sites
+
+
+def adopt(connection: Connection, sources: Sequence[int]) -> list[Row[Any]]:
+    """Makes each of `sources` the parent of the URLs that no page linked to before, and returns those."""
+    return [row for chunk in in_chunks(sources) for row in connection.execute(_ADOPT, {"sources": chunk})]

@@ -1,0 +1,85 @@
+"""Questions that people ask of a collection."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import Connection, Row, func, select
+
+from smartspider.outcomes import DISCOVERY, READ, Cause, Relation, Status
+from smartspider.store.frontier import DUE
+from smartspider.store.revisits import among
+from smartspider.store.schema import links, sites, urls
+from smartspider.store.shapes import TRAPPED
+
+_COUNT = select(func.count()).select_from(urls)
+_IS_PAGE = urls.c.kind.not_in(DISCOVERY)
+
+
+def count_kept(connection: Connection) -> int:
+    return connection.scalar(_COUNT.where(urls.c.status == Status.KEPT)) or 0
+
+
+def count_due(connection: Connection, of_sites: Sequence[str] | None) -> int:
+    return connection.scalar(_COUNT.where(DUE, _IS_PAGE, among(of_sites))) or 0
+
+
+def traps(connection: Connection, of_sites: Sequence[str] | None = None) -> list[tuple[str, int]]:
+    query = select(urls.c.shape, func.count()).where(TRAPPED, among(of_sites)).group_by(urls.c.shape)
+    return [(shape, count) for shape, count in connection.execute(query.order_by(func.count().desc()))]
+
+
+def site_figures(connection: Connection) -> list[dict[str, Any]]:
+    """Sitemaps and feeds count as traffic, but not among the outcomes."""
+    counts: dict[str, dict[str, int]] = {}
+    by_site = select(urls.c.site, urls.c.status, func.count()).where(among(None), _IS_PAGE)
+    for site, status, count in connection.execute(by_site.group_by(urls.c.site, urls.c.status)):
+        counts.setdefault(site, {status.value: 0 for status in Status})[status] = count
+    traffic = {row.name: row for row in connection.execute(select(sites))}
+    return [_figures(site, counts[site], traffic.get(site)) for site in sorted(counts)]
+
+
+def _figures(site: str, counts: dict[str, int], traffic: Row[Any] | None) -> dict[str, Any]:
+    def ratio(part: float, whole: float) -> float | None:
+        return round(part / whole, 4) if whole else None
+
+    fetches = traffic.fetches if traffic else 0
+    return {
+        "site": site,
+        "counts": counts,
+        "harvest_rate": ratio(counts[Status.KEPT] + counts[Status.DUPLICATE], sum(counts[status] for status in READ)),
+        "fetches": fetches,
+        "mean_fetch_seconds": ratio(traffic.fetch_seconds, fetches) if traffic else None,
+        "pages_per_second": ratio(fetches, traffic.crawl_seconds) if traffic else None,
+        "bytes": traffic.bytes if traffic else 0,
+    }
+
+
+def broken_links(connection: Connection) -> list[dict[str, Any]]:
+    """Each dead address with the pages that hold a link to it, directly or through a redirect."""
+    dead = urls.c.status.in_([Status.FAILED, Status.GONE]) | (urls.c.cause == Cause.UNREACHABLE)
+    broken = {
+        row.id: {"url": row.url, "status": row.status, "reason": row.reason, "linked_from": []}
+        for row in connection.execute(select(urls).where(dead).order_by(urls.c.key))
+    }
+    source, linked = urls.alias("source"), urls.alias("linked")
+    landing = func.coalesce(linked.c.redirect_to, linked.c.id)
+    holders = (
+        select(landing, source.c.url)
+        .select_from(
+            links.join(linked, linked.c.id == links.c.target_id).join(source, source.c.id == links.c.source_id)
+        )
+        .where(landing.in_(select(urls.c.id).where(dead)), source.c.status != Status.REDIRECTED)
+    )
+    for url_id, holder in connection.execute(holders.distinct().order_by(source.c.url)):
+        broken[url_id]["linked_from"].append(holder)
+    return list(broken.values())
+
+
+def linked_from(connection: Connection, url_id: int, limit: int) -> list[str]:
+    query = select(urls.c.url).join_from(links, urls, urls.c.id == links.c.source_id).where(links.c.target_id == url_id)
+    nearest = query.where(links.c.relation != Relation.SAME_DEPTH.value).order_by(urls.c.depth, urls.c.id)
+    return list(connection.scalars(nearest.limit(limit)))
+
+
+def copies_of(connection: Connection, url_id: int) -> list[str]:
+    return list(connection.scalars(select(urls.c.url).where(urls.c.duplicate_of == url_id).order_by(urls.c.id)))

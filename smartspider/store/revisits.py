@@ -1,0 +1,97 @@
+"""Deciding, as a run begins, which known URLs are due."""
+
+import time
+from collections.abc import Sequence
+
+from sqlalchemy import ColumnElement, Connection, select, update
+
+from smartspider.outcomes import BY_OPTIONS, DISCOVERY, Cause, Kind, Status
+from smartspider.store import frontier, links
+from smartspider.store.frontier import DUE, QUEUE_AGAIN
+from smartspider.store.schema import runs, shapes, sites, urls
+from smartspider.store.shapes import TRAPPED
+from smartspider.store.statements import in_chunks
+from smartspider.urls import Scope, Target
+
+MOST_FAILED_RUNS = 3
+REFRESH_RESUMES_FOR = 7 * 24 * 3600
+
+_NOT_FORGOTTEN = urls.c.cause.is_(None) | (urls.c.cause != Cause.FORGOTTEN)
+
+
+def plant_seeds(connection: Connection, seeds: Sequence[Target]) -> None:
+    """A seed that was never read is always tried again, and so is the address that it redirects to."""
+    ids = list(frontier.add(connection, [(seed, Kind.PAGE) for seed in seeds]).values())
+    for chunk in in_chunks(ids):
+        # An imported page has no links yet.
+        connection.execute(update(urls).where(urls.c.id.in_(chunk), urls.c.run_id.is_(None)).values(due=True))
+        connection.execute(update(urls).where(urls.c.id.in_(chunk)).values(depth=0))
+        landings = select(urls.c.redirect_to).where(urls.c.id.in_(chunk))
+        unread = urls.c.status.in_([Status.FAILED, Status.GONE]) | urls.c.cause.in_([Cause.ROBOTS, Cause.PRIVATE])
+        _make_due(connection, (urls.c.id.in_(chunk) | urls.c.id.in_(landings)) & unread)
+    links.shorten_depths(connection, ids)
+
+
+def apply_scope(connection: Connection, scope: Scope) -> None:
+    """Claims the known URLs of this run's sites, and judges those still unfetched by this run's patterns."""
+    for origin in connection.scalars(select(urls.c.origin).distinct()).all():
+        site = scope.site_of(origin)
+        if site is None:
+            continue
+        here = urls.c.origin == origin
+        # An open-ended crawl leaves a stranger's subdomains grouped as their own crawl had them.
+        unclaimed = urls.c.site.is_distinct_from(site) if site in scope.sites else urls.c.site.is_(None)
+        connection.execute(update(urls).where(here, unclaimed).values(site=site))
+        in_question = urls.c.cause.in_(BY_OPTIONS) | DUE if scope.has_patterns else urls.c.cause.in_(BY_OPTIONS)
+        columns = urls.c.id, urls.c.url, urls.c.kind, urls.c.depth, urls.c.cause
+        for row in connection.execute(select(*columns).where(here, in_question, urls.c.run_id.is_(None))).all():
+            target = scope.target(row.url, row.kind not in DISCOVERY and row.depth != 0)
+            if target and not target.cause and row.cause in BY_OPTIONS:
+                frontier.admit(connection, row.id, target)
+            elif target and target.cause and target.cause != row.cause:
+                excluded = {"status": Status.EXCLUDED, "cause": target.cause, "reason": target.reason}
+                frontier.change(connection, row.id, due=False, **excluded)
+
+
+def retry_temporary(connection: Connection, of_sites: Sequence[str] | None) -> None:
+    """Passing failures get a few more runs. Private addresses cost no fetch, and the user may have named them since."""
+    passing = (urls.c.cause == Cause.TEMPORARY) & (urls.c.failures < MOST_FAILED_RUNS)
+    _make_due(connection, among(of_sites) & (passing | (urls.c.cause == Cause.PRIVATE)))
+
+
+def release_traps(connection: Connection, of_sites: Sequence[str] | None) -> None:
+    connection.execute(update(urls).where(TRAPPED, among(of_sites)).values(QUEUE_AGAIN))
+
+
+def mark_announcers(connection: Connection, of_sites: Sequence[str] | None) -> None:
+    announces = (urls.c.depth == 0) | urls.c.kind.in_([Kind.LISTING, *DISCOVERY])
+    _make_due(connection, among(of_sites) & announces & urls.c.run_id.is_not(None))
+    connection.execute(update(shapes).values(scouted=0))
+
+
+def mark_for_refresh(connection: Connection, run: int, of_sites: Sequence[str] | None, before: str | None) -> None:
+    """Makes fetched pages due, apart from those that a recent, unfinished refresh has already seen."""
+    recent = (runs.c.id == sites.c.refresh_run) & (runs.c.started > time.time() - REFRESH_RESUMES_FOR)
+    unfinished = dict(connection.execute(select(sites.c.name, runs.c.id).join(runs, recent)).tuples().all())
+    for site in of_sites or connection.scalars(select(sites.c.name)).all():
+        first_run = unfinished.get(site, run)
+        stale = urls.c.run_id < first_run
+        if before:
+            stale &= urls.c.fetched_at <= before
+        _make_due(connection, (urls.c.site == site) & (stale | (urls.c.cause == Cause.ROBOTS)))
+        connection.execute(update(sites).where(sites.c.name == site).values(refresh_run=first_run))
+    connection.execute(update(shapes).values(scouted=0))
+
+
+def finish_refresh(connection: Connection, of_sites: Sequence[str] | None) -> None:
+    statement = update(sites).values(refresh_run=None)
+    connection.execute(statement.where(sites.c.name.in_(of_sites)) if of_sites else statement)
+
+
+def among(of_sites: Sequence[str] | None) -> ColumnElement[bool]:
+    """None stands for every site."""
+    return urls.c.site.in_(of_sites) if of_sites else urls.c.site.is_not(None)
+
+
+def _make_due(connection: Connection, which: ColumnElement[bool]) -> None:
+    connection.execute(update(urls).where(which, _NOT_FORGOTTEN).values(due=True, hops=0))

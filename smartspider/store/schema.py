@@ -1,0 +1,172 @@
+"""The tables as the newest migration leaves them. docs/database.md describes them and the indexer's views."""
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Float,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    SmallInteger,
+    Table,
+    Text,
+    false,
+    text,
+)
+
+REVISION = "0001"
+
+metadata = MetaData()
+
+# SQLite only numbers rows by itself for the type INTEGER, which is 64 bits wide there.
+Id = BigInteger().with_variant(Integer, "sqlite")
+
+
+def _partial_index(name: str, *columns: str, where: str) -> Index:
+    return Index(name, *columns, sqlite_where=text(where), postgresql_where=text(where))
+
+
+def _counter(name: str, kind: type[Integer] | type[Float[float]] = Integer) -> Column[int]:
+    return Column(name, kind, nullable=False, server_default="0")  # type: ignore[arg-type]
+
+
+collection = Table(
+    "collection",
+    metadata,
+    Column("id", Text, primary_key=True),
+    _counter("changes", BigInteger),
+)
+
+options = Table(
+    "options",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("value", Text, nullable=False),
+)
+
+synonyms = Table(
+    "synonyms",
+    metadata,
+    Column("group_id", Integer, nullable=False),
+    Column("term", Text, nullable=False),
+)
+
+runs = Table(
+    "runs",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("machine", Text, nullable=False),
+    Column("pid", Integer, nullable=False),
+    Column("process_started", Float, nullable=False),
+    Column("started", Float, nullable=False),
+    Column("heartbeat", Float, nullable=False),
+    Column("ending", Text),
+)
+
+sites = Table(
+    "sites",
+    metadata,
+    Column("name", Text, primary_key=True),
+    _counter("fetches", BigInteger),
+    _counter("bytes", BigInteger),
+    _counter("fetch_seconds", Float),
+    _counter("crawl_seconds", Float),
+    _counter("paused_until", Float),
+    Column("refresh_run", Integer),
+    Column("forgotten", Boolean, nullable=False, server_default=false()),
+)
+
+origins = Table(
+    "origins",
+    metadata,
+    Column("origin", Text, primary_key=True),
+    Column("missing_page", Text, nullable=False),
+)
+
+urls = Table(
+    "urls",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("key", Text, nullable=False),
+    Column("url", Text, nullable=False),
+    Column("origin", Text, nullable=False),
+    Column("site", Text),
+    Column("kind", Text, nullable=False, server_default="page"),
+    Column("status", Text, nullable=False),
+    Column("cause", Text),
+    Column("reason", Text, nullable=False),
+    Column("depth", Integer),
+    _counter("priority", Float),
+    Column("due", Boolean, nullable=False, server_default=false()),
+    Column("lease", Integer),
+    Column("run_id", Integer),
+    _counter("failures"),
+    _counter("hops"),
+    Column("shape", Text),
+    Column("parent_id", BigInteger),
+    Column("fruitful", Boolean, nullable=False, server_default=false()),
+    Column("fetched_at", Text),
+    Column("http_status", Integer),
+    Column("etag", Text),
+    Column("last_modified", Text),
+    Column("title", Text),
+    Column("score", Float),
+    Column("duplicate_of", BigInteger),
+    Column("redirect_to", BigInteger),
+    Column("canonical_key", Text),
+    Index("urls_key", "key", unique=True),
+    Index("urls_origin", "origin"),
+    _partial_index("urls_by_depth", "site", "depth", "id", where="due AND lease IS NULL"),
+    _partial_index("urls_due_sitemaps", "site", "id", where="due AND kind = 'sitemap'"),
+    _partial_index("urls_leased", "lease", where="lease IS NOT NULL"),
+    _partial_index("urls_due_by_shape", "shape", where="due"),
+    _partial_index("urls_trapped", "shape", where="cause = 'trap'"),
+    _partial_index("urls_copies", "duplicate_of", where="duplicate_of IS NOT NULL"),
+    _partial_index("urls_redirects", "redirect_to", where="redirect_to IS NOT NULL"),
+    sqlite_autoincrement=True,
+)
+
+articles = Table(
+    "articles",
+    metadata,
+    Column("url_id", Id, primary_key=True, autoincrement=False),
+    Column("change", BigInteger, nullable=False),
+    Column("language", Text),
+    Column("published", Text),
+    Column("expires", Text),
+    Column("author", Text),
+    Column("organisation", Text),
+    Column("place", Text),
+    Column("title", Text, nullable=False),
+    Column("text", Text, nullable=False),
+)
+
+links = Table(
+    "links",
+    metadata,
+    Column("source_id", BigInteger, primary_key=True),
+    Column("target_id", BigInteger, primary_key=True),
+    Column("relation", SmallInteger, nullable=False),
+    Column("anchor", Text, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+fingerprints = Table(
+    "fingerprints",
+    metadata,
+    Column("key", BigInteger, primary_key=True),
+    Column("url_id", BigInteger, primary_key=True),
+    Column("digest", LargeBinary, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+shapes = Table(
+    "shapes",
+    metadata,
+    Column("shape", Text, primary_key=True),
+    _counter("fruitful"),
+    _counter("barren", Float),
+    _counter("scouted"),
+)

@@ -1,0 +1,67 @@
+"""What is known about one URL on its way from the frontier to the store."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+from smartspider.outcomes import Cause, Kind, Relation, Status
+
+if TYPE_CHECKING:
+    from smartspider.article import Article
+    from smartspider.duplicates import Fingerprint
+    from smartspider.urls import Target
+
+
+class Lease(NamedTuple):
+    """A frontier row that one run has taken."""
+
+    id: int
+    url: str
+    site: str
+    depth: int
+    kind: str
+    etag: str | None = None
+    last_modified: str | None = None
+
+
+class Lead(NamedTuple):
+    """A URL that a fetched one points at."""
+
+    target: Target
+    anchor: str = ""
+    relation: Relation = Relation.LINK
+    kind: Kind = Kind.PAGE
+
+
+class Fetch(NamedTuple):
+    http_status: int | None = None
+    seconds: float = 0.0
+    size: int = 0
+    etag: str | None = None
+    last_modified: str | None = None
+
+
+@dataclass(slots=True)
+class Visit:
+    """Stages fill it in turn. `status` stays None while the article may still be kept."""
+
+    target: Target
+    lease: Lease | None = None  # None for an imported record
+    fetch: Fetch | None = None  # None when nothing was asked of the site
+    status: Status | None = None
+    cause: Cause | None = None
+    reason: str = ""
+    note: str = ""  # added to the reason, whatever that turns out to be
+    kind: Kind = Kind.PAGE
+    leads: list[Lead] = field(default_factory=list)
+    redirect: Target | None = None
+    canonical: Target | None = None
+    unchanged: bool = False
+    article: Article | None = None
+    score: float | None = None
+    fingerprint: Fingerprint | None = None
+
+    def decide(self, status: Status, reason: str, cause: Cause | None = None) -> Visit:
+        self.status, self.reason, self.cause = status, reason, cause
+        return self

@@ -1,0 +1,93 @@
+"""Runs the real command in a process of its own."""
+
+import json
+import multiprocessing
+import os
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+# Forking a process that has done the imports saves two seconds a command.
+_FORKS = "forkserver" in multiprocessing.get_all_start_methods()
+_CONTEXT = multiprocessing.get_context("forkserver" if _FORKS else "spawn")
+if _FORKS:
+    _CONTEXT.set_forkserver_preload(["tests.support.preload"])
+
+
+@dataclass
+class Done:
+    code: int
+    out: str
+    err: str
+
+    def json_lines(self):
+        return [json.loads(line) for line in self.out.split("\n") if line]
+
+
+def _child(words, folder, outputs, environment, prepare):
+    for descriptor, path in enumerate(outputs, 1):
+        os.dup2(os.open(path, os.O_WRONLY | os.O_CREAT), descriptor)
+    os.chdir(folder)
+    os.environ.pop("SMARTSPIDER_DATA", None)
+    os.environ.update({"no_proxy": "*"} | environment)
+    if prepare:
+        prepare[0](*prepare[1:])
+    from smartspider.cli import main
+
+    sys.exit(main(words))
+
+
+class Collection:
+    """A data folder, and the commands that work on it."""
+
+    def __init__(self, folder: Path):
+        self.folder = folder
+        self.data = folder / "data"
+
+    def words(self, verb, *arguments):
+        return [verb, "--data", str(self.data), *map(str, arguments)]
+
+    def run(self, verb, *arguments, expect=0, environment=None, prepare=None, timeout=120):
+        """`prepare` is a function of a tests.support module and its arguments, called first in the new process."""
+        with tempfile.TemporaryDirectory() as scratch:
+            outputs = [Path(scratch, name) for name in ("out", "err")]
+            details = (self.words(verb, *arguments), self.folder, outputs, environment or {}, prepare)
+            process = _CONTEXT.Process(target=_child, args=details)
+            process.start()
+            process.join(timeout)
+            timed_out = process.is_alive()
+            process.kill()
+            process.join()
+            done = Done(process.exitcode, *(path.read_text("utf-8") for path in outputs))
+        assert not timed_out, f"{verb} had not ended after {timeout} s\n{done.err}"
+        assert "Traceback" not in done.err and "Deprecat" not in done.err, done.err
+        assert expect is None or done.code == expect, f"{verb} exited {done.code}\n{done.err}"
+        return done
+
+    def start(self, verb, *arguments, **options):
+        """A new interpreter, for tests that send signals or run several commands at once."""
+        command = [sys.executable, "-m", "smartspider", *self.words(verb, *arguments)]
+        streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
+        return subprocess.Popen(command, cwd=self.folder, env=os.environ | {"no_proxy": "*"}, **streams | options)
+
+    def crawl(self, site, *flags, **options):
+        return self.run("crawl", site.url + "/", "--delay", 0, *flags, **options)
+
+    def write(self, name, text):
+        (self.folder / name).write_text(text, "utf-8")
+        return self.folder / name
+
+    def add(self, records, *flags, **options):
+        file = self.write("records.jsonl", "".join(json.dumps(record) + "\n" for record in records))
+        return self.run("import", file, *flags, **options)
+
+    def pages(self, site=None, status=None):
+        """Every URL's exported record, by URL, or by path for the URLs of `site`."""
+        records = self.run("export", "--all").json_lines()
+        prefix = site.url if site else ""
+        return {r["url"].removeprefix(prefix): r for r in records if status in (None, r["status"])}
+
+    def search(self, query, *flags):
+        return json.loads(self.run("search", "--json", *flags, "--", query).out)
