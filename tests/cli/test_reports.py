@@ -1,0 +1,44 @@
+"""status, why and inspect."""
+
+import json
+
+from tests.support.site import article, listing, paragraphs, redirect
+
+TOPIC = "name: bees\nconcepts: [honey, hive]\n"
+BEES = article(1, title="Honey", text=["The hive was full of honey.", *paragraphs(1)])
+
+
+def test_status_and_why_explain_a_crawl(collection, serve):
+    pages = {"/": listing(["/bees", "/other", "/dead"]), "/bees": BEES, "/other": article(2)}
+    site = serve(pages)
+    collection.crawl(site, "--topic", collection.write("t.yaml", TOPIC), "--no-sitemaps")
+
+    [figures] = json.loads(collection.run("status", "--json").out)["sites"]
+    assert {status: count for status, count in figures["counts"].items() if count} == dict.fromkeys(
+        ["kept", "off-topic", "no-content", "failed"], 1
+    )
+    assert figures["harvest_rate"] == 0.3333
+    assert figures["bytes"] == sum(map(len, pages.values())) + len("No such page")
+    assert figures["mean_fetch_seconds"] > 0 and figures["pages_per_second"] > 0
+    assert "33%" in collection.run("status").out
+
+    why = json.loads(collection.run("why", f"127.0.0.1:{site.port}/bees?utm_source=mail", "--json").out)
+    assert (why["status"], why["depth"], why["linked_from"]) == ("kept", 1, [site.url + "/"])
+    assert set(why["terms"]) == {"honey", "hive"}
+    assert "404" in collection.run("why", site.url + "/dead").out
+    assert "not in the collection" in collection.run("why", site.url + "/never", expect=1).err
+
+
+def test_inspect_gives_a_line_for_each_argument_and_stores_nothing(collection, serve):
+    elsewhere = serve({"/": BEES})
+    site = serve({"/old": redirect("/new"), "/new": article(2), "/away": redirect(elsewhere.url)})
+    sources = [collection.write("bees.html", BEES), "absent.html", site.url + "/old", site.url + "/away"]
+    done = collection.run("inspect", "--json", "--topic", collection.write("t.yaml", TOPIC), *sources, expect=1)
+
+    saved, absent, fetched, away = done.json_lines()
+    assert [line["source"] for line in done.json_lines()] == list(map(str, sources))
+    assert (saved["title"], saved["language"], saved["on_topic"]) == ("Honey", "en", True)
+    assert "marker2" in fetched["text"] and fetched["score"] == 0
+    assert absent["text"] is None and "absent.html" in absent["error"]
+    assert "another site" in away["error"] and not elsewhere.log
+    assert not collection.data.exists()

@@ -1,0 +1,56 @@
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import select, update
+
+from smartspider.errors import UserError
+from smartspider.store import Database, schema
+
+
+def test_the_migrations_make_the_schema(tmp_path):
+    with Database.open(tmp_path, create=True) as database, database.read() as connection:
+        context = MigrationContext.configure(connection)
+        assert context.get_current_revision() == schema.REVISION
+        assert compare_metadata(context, schema.metadata) == []
+
+
+@pytest.mark.parametrize("revision", ["9999", "a1b2c3"])
+def test_a_newer_database_is_refused_untouched(tmp_path, revision):
+    Database.open(tmp_path, create=True).close()
+    file = tmp_path / "crawl.sqlite"
+    with closing(sqlite3.connect(file, isolation_level=None)) as connection:
+        connection.execute("UPDATE alembic_version SET version_num = ?", [revision])
+    before = file.read_bytes()
+    with pytest.raises(UserError, match="newer SmartSpider"):
+        Database.open(tmp_path, create=True)
+    assert file.read_bytes() == before
+
+
+def test_other_files_are_refused_untouched(tmp_path):
+    file = tmp_path / "crawl.sqlite"
+    with closing(sqlite3.connect(file)) as connection:
+        connection.execute("CREATE TABLE recipes (name)")
+    for content, complaint in [(file.read_bytes(), "other program"), (b"shopping list " * 50, "not a SQLite")]:
+        file.write_bytes(content)
+        with pytest.raises(UserError, match=complaint):
+            Database.open(tmp_path, create=True)
+        assert file.read_bytes() == content
+
+
+def test_writers_that_start_together_lose_no_update(tmp_path):
+    def add_one_by_one(_):
+        with Database.open(tmp_path) as database:
+            for _ in range(25):
+                with database.write() as connection:
+                    seen = connection.scalar(select(schema.collection.c.changes))
+                    connection.execute(update(schema.collection).values(changes=seen + 1))
+
+    with Database.open(tmp_path, create=True) as database:
+        with ThreadPoolExecutor(4) as pool:
+            list(pool.map(add_one_by_one, range(4)))
+        with database.read() as connection:
+            assert connection.scalar(select(schema.collection.c.changes)) == 100
