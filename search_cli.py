@@ -39,7 +39,7 @@ def _count(text: str) -> int:
 
 def run(args: argparse.Namespace) -> int:
     if mistake := _usage_mistake(args):
-        print(f"error: {mistake}", file=sys.stderr)
+        print(f"smartspider: {mistake}", file=sys.stderr)
         return 2
     from indexer.query_file import read_queries
     from indexer.searcher import Searcher

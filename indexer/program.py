@@ -26,7 +26,7 @@ def run_program(
         status = run(args)
         sys.stdout.flush()
     except IndexerError as error:
-        print(f"error: {printable(str(error))}", file=sys.stderr)
+        print(f"smartspider: {printable(str(error))}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130

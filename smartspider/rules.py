@@ -5,11 +5,12 @@ from typing import Any
 
 from sqlalchemy import Connection
 
+from smartspider import console
 from smartspider.crawl.options import RuleChoices
 from smartspider.duplicates import Detector, make_detector
 from smartspider.outcomes import Status
 from smartspider.recording.copies import Copies
-from smartspider.store import articles, options
+from smartspider.store import articles, options, rejudging
 from smartspider.topics import Scorer, Topic, load_topic, make_scorer
 from smartspider.visit import Visit
 
@@ -71,6 +72,10 @@ def adopt_rules(connection: Connection, chosen: dict[str, Any]) -> Rules:
     rules = build_rules(values)
     if values.get("topic") != remembered.get("topic"):
         options.replace_synonyms(connection, rules.topic.synonym_groups() if rules.topic else [])
+    if any(values.get(name) != remembered.get(name) for name in ("topic", "scoring", "threshold")):
+        rejudging.fetch_off_topic_again(connection)
+    if not rules.topic and chosen.keys() & {"scoring", "threshold"}:
+        console.say("There is no topic, so --scoring and --threshold have no effect yet; give one with --topic.")
     values["fingerprint_scheme"] = rules.detector.scheme if rules.detector else None
     if values["fingerprint_scheme"] != remembered.get("fingerprint_scheme"):
         _index_again(connection, rules.detector)

@@ -2,7 +2,7 @@
 
 import argparse
 
-from smartspider import console
+from smartspider.advice import suggest_next
 from smartspider.crawl.options import CrawlOptions, add_crawl_arguments
 
 add_arguments = add_crawl_arguments
@@ -17,5 +17,5 @@ def crawl(arguments: argparse.Namespace) -> int:
 
 def run(arguments: argparse.Namespace) -> int:
     code = crawl(arguments)
-    console.suggest("index", arguments.data)
+    suggest_next("index", arguments.data)
     return code

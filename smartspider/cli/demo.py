@@ -35,6 +35,7 @@ def run(arguments: argparse.Namespace) -> int:
                 return code
             sys.stdout.flush()
     console.say("")
+    console.suggest("search typography", data)
     console.say("On a real site: smartspider run https://example.com/ --max-pages 100")
     return 0
 

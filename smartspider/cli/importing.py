@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from smartspider import console
+from smartspider.advice import suggest_next
 from smartspider.crawl.options import RuleChoices, add_rule_arguments
 from smartspider.errors import UserError
 from smartspider.exchange.importing import Importer, open_input
@@ -43,5 +44,5 @@ def run(arguments: argparse.Namespace) -> int:
     counts = [f"{count:,} {outcome}" for outcome, count in importer.outcomes.most_common()]
     left_out = f" {importer.refused:,} more could not be read." if importer.refused else ""
     console.say(f"Read {importer.outcomes.total():,} records: {', '.join(counts)}.{left_out}")
-    console.suggest("index", arguments.data)
+    suggest_next("index", arguments.data)
     return 0

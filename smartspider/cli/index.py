@@ -3,7 +3,7 @@
 import argparse
 
 from indexer import command
-from smartspider import console
+from smartspider.advice import suggest_next
 
 add_arguments = command.add_arguments
 
@@ -11,5 +11,5 @@ add_arguments = command.add_arguments
 def run(arguments: argparse.Namespace) -> int:
     code = command.run(arguments)
     if code == 0:
-        console.suggest('search "your words"', arguments.data)
+        suggest_next('search "your words"', arguments.data)
     return code

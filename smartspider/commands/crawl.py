@@ -5,6 +5,7 @@ import argparse
 from scrapy.commands import crawl
 
 from smartspider import console
+from smartspider.advice import suggest_next
 from smartspider.errors import UsageError, UserError
 
 
@@ -19,7 +20,7 @@ class Command(crawl.Command):
         try:
             options = options_from(opts.spargs)
             self.exitcode = run_crawl(options, self.crawler_process)
-            console.suggest("index", options.data)
+            suggest_next("index", options.data)
         except UserError as error:
             console.say(f"smartspider: {error}")
             self.exitcode = 2 if isinstance(error, UsageError) else 1

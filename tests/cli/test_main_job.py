@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tests.support.site import article, listing, paragraphs
+from tests.support.site import Reply, article, listing, paragraphs
 
 PROJECT = Path(__file__).parents[2]
 TOPIC = "name: bees\nconcepts:\n  bee: [honey, hive]\n"
@@ -63,3 +63,15 @@ def test_the_demo_finds_its_articles_and_can_be_run_again(collection):
     for _ in range(2):
         assert "/id/memilih-warna.html" in collection.run("demo").out
     assert len(collection.pages(status="duplicate")) == 3
+
+
+def test_off_topic_pages_are_judged_again_when_the_threshold_changes(collection, serve):
+    def tagged(request):
+        fresh = Reply(article(1, text=about_bees(1)), headers={"ETag": '"1"'})
+        return Reply("", 304) if request.headers.get("If-None-Match") else fresh
+
+    site = serve({"/": tagged})
+    done = collection.crawl(site, "--topic", collection.write("bees.yaml", TOPIC), "--threshold", 50)
+    assert "Next: smartspider status" in done.err
+    collection.crawl(site, "--threshold", 0.1)
+    assert list(collection.pages(site, "kept")) == ["/"]
