@@ -4,6 +4,8 @@ import io
 import re
 import zlib
 from collections.abc import Iterator
+from html.entities import name2codepoint
+from itertools import islice
 from typing import Any, NamedTuple
 from urllib.parse import urljoin
 
@@ -21,7 +23,10 @@ _COMMENT = re.compile(rb"<!--.*?-->", re.DOTALL)
 _ROOT_KINDS = {b"urlset": Kind.SITEMAP, b"sitemapindex": Kind.SITEMAP} | dict.fromkeys(
     [b"rss", b"feed", b"RDF"], Kind.FEED
 )
-_BARE_AMPERSAND = re.compile(rb"<!\[CDATA\[[^\]]{0,4096}\]\]>|&(?!#?\w{1,32};)")
+_FOREIGN_AMPERSAND = re.compile(
+    rb"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!(?:amp|lt|gt|quot|apos|#\d{1,7}|#x[0-9a-fA-F]{1,6});)(?:(\w{1,32});)?", re.DOTALL
+)
+_UNKNOWN = "\ufffd"
 
 
 class TooLarge(Exception):
@@ -53,8 +58,9 @@ def read_listing(body: bytes, url: str, *, expected: bool) -> Listing | None:
         kind, entries = Kind.SITEMAP, (Entry(line.decode("utf-8-sig", "replace").strip()) for line in io.BytesIO(body))
     else:
         return None
-    taken = [entry for entry, _ in zip(filter(lambda e: e.url, entries), range(MOST_ENTRIES + 1), strict=False)]
-    return Listing(kind, taken[:MOST_ENTRIES], len(taken) > MOST_ENTRIES)
+    taken = list(islice(entries, MOST_ENTRIES + 1))
+    whole = [entry for entry in taken[:MOST_ENTRIES] if entry.url and _UNKNOWN not in entry.url]
+    return Listing(kind, whole, len(taken) > MOST_ENTRIES)
 
 
 def _unpacked(body: bytes) -> bytes:
@@ -67,35 +73,40 @@ def _unpacked(body: bytes) -> bytes:
     return unpacked
 
 
+def _without_entities(found: re.Match[bytes]) -> bytes:
+    """The parser meets no entity to expand, and no bare & at which it would cut an address."""
+    if found[1]:
+        return b"&#%d;" % name2codepoint.get(found[1].decode(), ord(_UNKNOWN))
+    return b"&amp;" if found[0] == b"&" else found[0]
+
+
 def _xml_entries(xml: bytes, base: str) -> Iterator[Entry]:
-    # Sitemaps made by string joining leave & unescaped, and a recovering parser would cut the address there.
-    xml = _BARE_AMPERSAND.sub(lambda found: b"&amp;" if found[0] == b"&" else found[0], xml)
     elements = etree.iterparse(
-        io.BytesIO(xml),
+        io.BytesIO(_FOREIGN_AMPERSAND.sub(_without_entities, xml)),
         tag=("{*}url", "{*}sitemap", "{*}item", "{*}entry"),
         resolve_entities=False,
         no_network=True,
+        remove_comments=True,
         recover=True,
     )
     try:
         for _, element in elements:
-            kind = Kind.SITEMAP if etree.QName(element).localname == "sitemap" else Kind.PAGE
-            if reference := _reference(element):
-                title = " ".join((element.findtext(".//{*}title") or "").split())
-                yield Entry(_absolute(element.base or "", base, reference), title[:200], kind)
+            name = element.tag.rpartition("}")[2]
+            if name == "url" and element.text and not len(element):
+                continue  # the address of a feed's picture
+            reference = _reference(element)
+            title = " ".join((element.findtext(".//{*}title") or "").split())
+            url = _absolute(element.base or "", base, reference) if reference else ""
+            yield Entry(url, title[:200], Kind.SITEMAP if name == "sitemap" else Kind.PAGE)
             element.clear()
     except etree.XMLSyntaxError:
         return  # what came before the damage is still good
 
 
 def _reference(element: Any) -> str:
-    for child in element.iterchildren("{*}loc", "{*}link"):
-        # A child is an entity that was not expanded, without which the address is not whole.
-        if (
-            not len(child)
-            and child.get("rel", "alternate") == "alternate"
-            and (found := child.get("href") or child.text)
-        ):
+    # In a sitemap, a link is a translation of the page, and may come before its address.
+    for child in (*element.iterchildren("{*}loc"), *element.iterchildren("{*}link")):
+        if child.get("rel", "alternate") == "alternate" and (found := child.get("href") or child.text):
             return str(found).strip()
     guid = element.find("guid")
     text = (guid.text or "").strip() if guid is not None and guid.get("isPermaLink") != "false" else ""

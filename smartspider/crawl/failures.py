@@ -21,8 +21,8 @@ class Postponed(IgnoreRequest):
 class Unreachable(Postponed):
     """Its server's robots.txt could not be read."""
 
-    def __init__(self, closed_port: bool) -> None:
-        self.closed_port = closed_port
+    def __init__(self, nothing_listens: bool) -> None:
+        self.nothing_listens = nothing_listens
 
 
 class Refusal(IgnoreRequest):
@@ -42,16 +42,23 @@ def describe_status(status: int) -> str:
 def cause_of_status(status: int) -> Cause:
     if status in (404, 410):
         return Cause.MISSING
-    return Cause.TEMPORARY if status >= 500 or status in (408, 429) else Cause.REFUSED
+    return Cause.TEMPORARY if status >= 500 or status in (407, 408, 429) else Cause.REFUSED
 
 
-def is_closed_port(error: BaseException) -> bool:
-    return isinstance(error, exceptions.DownloadConnectionRefusedError)
+def nothing_listens(error: BaseException) -> bool:
+    """Whether the port is closed, silent or does not speak TLS. A bad certificate is none of those."""
+    details = _details(error)
+    closed = isinstance(error, exceptions.DownloadConnectionRefusedError | exceptions.DownloadTimeoutError)
+    return closed or bool(_TLS.search(details) and not _CERTIFICATE.search(details))
+
+
+def _details(error: BaseException) -> str:
+    return f"{error!r} {getattr(error.__cause__, 'reasons', '')}"
 
 
 def describe_exception(error: BaseException, options: CrawlOptions, limit: str | None = None) -> tuple[Cause, str]:
     """`limit` names the size limit where it is not the one for pages."""
-    details = f"{error!r} {getattr(error.__cause__, 'reasons', '')}"
+    details = _details(error)
     # Scrapy raises a bare IgnoreRequest for a body that grows too large while it is unpacked.
     if isinstance(error, exceptions.DownloadCancelledError) or "DOWNLOAD_MAXSIZE" in details:
         return Cause.LIMIT, f"larger than the limit of {limit or f'{options.max_size:g} MB (--max-size)'}"
@@ -59,8 +66,12 @@ def describe_exception(error: BaseException, options: CrawlOptions, limit: str |
         return Cause.TEMPORARY, f"not downloaded within {options.timeout:g} s (--timeout)"
     if isinstance(error, exceptions.CannotResolveHostError):
         return Cause.TEMPORARY, "the host name was not found"
-    if is_closed_port(error):
-        return Cause.TEMPORARY, "the connection was refused"
+    if isinstance(error, exceptions.DownloadConnectionRefusedError):
+        return Cause.TEMPORARY, "the connection was refused" + (" by the proxy (--proxy)" if options.proxy else "")
+    if "TunnelError" in details:
+        status = re.search(r"status\W+(\d{3})", details)
+        answer = f" ({describe_status(int(status[1]))})" if status else ""
+        return Cause.TEMPORARY, f"the proxy would not connect to it{answer}"
     if _CERTIFICATE.search(details):
         return Cause.TEMPORARY, "its TLS certificate could not be verified; --insecure accepts it anyway"
     if _TLS.search(details):

@@ -135,7 +135,7 @@ def add_crawl_arguments(parser: argparse.ArgumentParser) -> None:
     add("--follow-external", action="store_true", help="follow links to other sites too")
     add("--follow-traps", action="store_true", help="keep following URL patterns that yield nothing new")
     add("--no-sitemaps", action="store_true", help="do not look for sitemaps and feeds")
-    add("--allow-host", metavar="HOST", action="append", help="let this host have a private address; may be repeated")
+    add("--allow-host", metavar="HOST", type=_host, action="append", help="may have a private address; may be repeated")
 
     add = parser.add_argument_group("asking again").add_argument
     add("--new", action="store_true", help="look for new pages: revisit seeds, listings, feeds and sitemaps")
@@ -182,6 +182,15 @@ def _path(text: str) -> Path:
     return Path(text).expanduser()
 
 
+def _host(text: str) -> str:
+    from smartspider.urls import parse_address
+
+    address = parse_address(text) or parse_address(f"http://{text}") or parse_address(f"http://[{text}]")
+    if not address:
+        raise argparse.ArgumentTypeError(f"{text!r} is not one host, such as wiki.example.com or 192.168.1.20")
+    return address.host
+
+
 def _contact(text: str) -> str:
     if not (text.isascii() and text.isprintable()):
         raise argparse.ArgumentTypeError("a user agent holds one line of ASCII; give a plain URL or e-mail address")
@@ -189,7 +198,7 @@ def _contact(text: str) -> str:
 
 
 def _header(text: str) -> tuple[str, str]:
-    parts = _HEADER.fullmatch(text.strip())
+    parts = _HEADER.fullmatch(text.strip()) if text.strip().replace("\t", " ").isprintable() else None
     if not parts:
         raise argparse.ArgumentTypeError("write a header as 'Name: value', on one line")
     return parts[1], parts[2]

@@ -19,6 +19,7 @@ _BINARY_START = (b"%PDF-", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"PK\x03\x04", 
 _VALUED_DIRECTIVES = ("unavailable_after", "max-snippet", "max-image-preview", "max-video-preview")
 # Blog software gives each post a feed of its comments, so feeds are only taken near the seeds.
 _DEEPEST_FEED_PAGE = 1
+_COMMENTS_FEED = re.compile(r"//[^/]+/.*\bcomments?\b", re.IGNORECASE)
 
 
 class ReplyReader:
@@ -99,10 +100,15 @@ class ReplyReader:
         target_of = self._scope.target
         if directives & {"noindex", "none"}:
             visit.decide(Status.EXCLUDED, "its robots directive says noindex", Cause.NOINDEX)
+        if self._find_listings and lease.depth == 0:
+            visit.leads = self._listings(sitemaps, Kind.SITEMAP)
+            # robots.txt often still names the sitemap of a former domain.
+            if all(lead.target.cause == Cause.SCOPE for lead in visit.leads):
+                visit.leads += self._listings([f"{visit.target.origin}/sitemap.xml"], Kind.SITEMAP)
         if directives & {"nofollow", "none"}:
             visit.note = "its links were not followed, as its robots directive says nofollow"
             return
-        visit.leads = [
+        visit.leads += [
             Lead(target, anchor, Relation.NOFOLLOW if nofollow else Relation.LINK)
             for url, anchor, nofollow in page.links
             if (target := target_of(url))
@@ -112,10 +118,8 @@ class ReplyReader:
             visit.leads.append(Lead(canonical, "", Relation.NOFOLLOW))
         if self._find_listings and lease.depth <= _DEEPEST_FEED_PAGE:
             own = page.url.partition("?")[0].rstrip("/") + "/" if lease.depth else None
-            feeds = (url for url in page.feeds if "comment" not in url and not (own and url.startswith(own)))
+            feeds = (url for url in page.feeds if not (_COMMENTS_FEED.search(url) or (own and url.startswith(own))))
             visit.leads += self._listings(feeds, Kind.FEED)
-        if self._find_listings and lease.depth == 0:
-            visit.leads += self._listings(sitemaps or [f"{visit.target.origin}/sitemap.xml"], Kind.SITEMAP)
 
     def _listings(self, urls: Iterable[str], kind: Kind) -> list[Lead]:
         return [Lead(target, "", Relation.LISTED, kind) for url in urls if (target := self._scope.target(url, False))]

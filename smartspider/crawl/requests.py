@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote, urljoin
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 PRODUCT = "smartspider"
 REDIRECTS = (301, 302, 303, 307, 308)
 
+_NEVER_SECRET = ("user-agent", "accept", "accept-language", "from")
+
 
 def user_agent(contact: str | None) -> str:
     return f"SmartSpider/{version('smartspider-search')} ({'+' + contact if contact else 'topical search crawler'})"
@@ -30,12 +33,18 @@ def errand(crawl: Crawl, url: str, site: str) -> Request:
     meta: dict[str, Any] = {"origin": origin, "download_slot": site, "verbatim_url": True}
     if crawl.options.proxy:
         meta["proxy"] = crawl.options.proxy
-    # Extra headers may hold credentials, which are for the seeds' sites alone.
-    headers = crawl.options.header if crawl.scope.site_of(origin) in crawl.scope.sites else ()
-    cookies = [
-        pair.strip().split("=", 1) for name, value in headers if name.lower() == "cookie" for pair in value.split(";")
-    ]
-    return Request(url, meta=meta, headers=dict(headers), cookies={p[0]: p[-1] for p in cookies}, dont_filter=True)
+    headers = _extra_headers(crawl, origin)
+    meta["given_cookies"] = ";".join(value for name, value in headers if name.lower() == "cookie")
+    return Request(url, meta=meta, headers=dict(headers), dont_filter=True)
+
+
+def _extra_headers(crawl: Crawl, origin: str) -> Sequence[tuple[str, str]]:
+    """They may hold credentials, so they go neither to other sites nor from https down to http."""
+    headers = crawl.options.header
+    if not headers or crawl.scope.may_hold_secrets(origin):
+        return headers
+    own = crawl.scope.site_of(origin) in crawl.scope.sites
+    return [(name, value) for name, value in headers if own and name.lower() in _NEVER_SECRET]
 
 
 def page_request(crawl: Crawl, lease: Lease, url: str, depth_priority: int) -> Request:

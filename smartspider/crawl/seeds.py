@@ -18,6 +18,8 @@ _SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):(?://|(?!\d))", re.IGNORECASE)
 _URL_HEADING = re.compile(
     r"(?:(?:seed|start|site|web)[ _-]?)?(?:urls?|seeds?|links?|tautan|domains?)|website|situs(?: web)?"
 )
+_MEANT_AS_ADDRESS = re.compile(r"\w+:/|https?\W|www\.|[\w-]+\.[a-z]{2,}(?:[\s/]|$)", re.IGNORECASE)
+_FULL = re.compile(r"\W*\w+://")
 _LIST_MARK = re.compile(r"(?:[-*•]|\d+[.)])\s+")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f"))
 
@@ -51,37 +53,39 @@ def parse_seed(text: str) -> Seed:
     if "@" in text.split("//", 1)[-1].split("/")[0]:
         raise ValueError(f"for {address.host} holds a user name; send it with --header 'Authorization: ...' instead")
     local = address.host == "localhost" or ip_literal(address.host)
-    if scheme or (address.port != 443 and (local or address.port != 80 or ":80" in text.split("/")[0])):
+    has_port = address.port != 80 or text.removeprefix("//").partition("/")[0].endswith(":80")
+    if scheme or (address.port not in (443, 8443) and (local or has_port)):
         return Seed(address)
     return Seed(parse_address("https://" + text.removeprefix("//")) or address, scheme_guessed=True)
 
 
 def read_seeds(file: Path) -> list[Seed]:
-    rows = list(_rows(_read(file)))
+    try:
+        rows = list(_rows(_read(file)))
+    except csv.Error as error:
+        raise UserError(f"{file} is not readable as CSV ({error}); write one address a line") from None
     seeds: list[Seed] = []
     column = None
     for line, cells in rows:
-        headings = [n for n, cell in enumerate(cells) if _URL_HEADING.fullmatch(cell.lower())]
-        if not seeds and headings:
-            column = headings[0]
+        if not seeds and (headings := [n for n, cell in enumerate(cells) if _URL_HEADING.fullmatch(cell.lower())]):
+            # Beside "URL", a "Website" column holds names. A heading on its own may be a title.
+            column = min(headings, key=lambda n: "url" not in cells[n].lower()) if sum(map(bool, cells)) > 1 else None
             continue
-        chosen = cells[column : column + 1] if column is not None else cells
+        chosen = cells if column is None else cells[column : column + 1]
         found, problems = _seeds_among(chosen)
-        seeds += found
         # Words above the first seed are a title or headings. Below it they would be a site silently left out.
-        if not found and problems and (seeds or column is not None or any(map(_SCHEME_TYPO.match, chosen))):
+        expected = seeds or column is not None or any(map(_MEANT_AS_ADDRESS.match, chosen))
+        if problems and (any(map(_FULL.match, chosen)) or (expected and not found)):
             raise UserError(f"{file}, line {line}: {problems[0]}; correct it, or start the line with #")
+        seeds += found
     if not seeds:
         raise UserError(f"{file} holds no web address; write one a line, such as https://example.com/")
     return seeds
 
 
-_SCHEME_TYPO = re.compile(r"\w+:/|https?\W|www\.", re.IGNORECASE)
-
-
 def _seeds_among(cells: Sequence[str]) -> tuple[list[Seed], list[str]]:
     """In a row with a full address, a bare "Kompas.com" is the site's name and not another seed."""
-    full = [cell for cell in cells if "://" in cell]
+    full = list(filter(_FULL.match, cells))
     seeds, problems = [], []
     for cell in filter(None, full or cells):
         try:
@@ -98,7 +102,8 @@ def _rows(text: str) -> Iterator[tuple[int, list[str]]]:
         for number, line in enumerate(lines, 1):
             line = _LIST_MARK.sub("", re.split(r"\s#", line)[0].strip(), count=1).rstrip(",;")
             if line:
-                yield number, re.split(r"[,;]?\s+|[,;](?=https?://)", line) if "://" in line else [line]
+                several = "://" in line or _MEANT_AS_ADDRESS.match(line)
+                yield number, re.split(r"[,;]?\s+|[,;](?=https?://)", line) if several else [line]
         return
     reader = csv.reader(io.StringIO("\n".join(lines)), delimiter=delimiter, skipinitialspace=True)
     for cells in reader:
@@ -109,10 +114,10 @@ def _rows(text: str) -> Iterator[tuple[int, list[str]]]:
 def _delimiter(lines: Sequence[str]) -> str | None:
     """A comma or semicolon is legal inside a URL, so one only divides cells if some line shows it outside a URL."""
     for mark in "\t;,|":
-        outside = re.compile(rf"^[^/]*{re.escape(mark)}|\"{re.escape(mark)}|{re.escape(mark)}\"")
-        inside = re.compile(rf"{re.escape(mark)}(?:$|[^/]*\s)|/{re.escape(mark)}") if mark != "\t" else re.compile("\t")
-        on_most_lines = 2 * sum(mark in line for line in lines) > len(lines)
-        if on_most_lines and any(outside.search(line) or inside.search(re.split(r"\s#", line)[0]) for line in lines):
+        # Before any path, beside a quote or a slash, at the end, or followed by words.
+        divides = re.compile(rf'\t|^[^/]*[{mark}]|["/][{mark}]|[{mark}](?:"|$|(?!\d)[^/]*\s)')
+        marked = [re.split(r"\s#", line)[0] for line in lines if mark in line]
+        if 2 * len(marked) > len(lines) and any(map(divides.search, marked)):
             return mark
     return None
 

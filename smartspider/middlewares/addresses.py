@@ -15,7 +15,6 @@ from zope.interface import implementer
 from smartspider.component import CrawlComponent
 from smartspider.crawl.failures import Refusal
 from smartspider.outcomes import Cause
-from smartspider.urls import parse_address
 from smartspider.urls.address import ip_literal
 
 _NAT64 = IPv6Network("64:ff9b::/96")
@@ -36,8 +35,7 @@ def is_public(address: IPv4Address | IPv6Address) -> bool:
 class PrivateAddressMiddleware(CrawlComponent):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        allowed = (parse_address(name if "://" in name else f"http://{name}") for name in self.crawl.options.allow_host)
-        self._named = {host.strip("[]") for host in [*self.crawl.scope.named_hosts, *(a.host for a in allowed if a)]}
+        self._named = {host.strip("[]") for host in (*self.crawl.scope.named_hosts, *self.crawl.options.allow_host)}
 
     async def process_request(self, request: Request) -> None:
         host = urlparse_cached(request).hostname or ""

@@ -1,6 +1,7 @@
 """robots.txt as RFC 9309 has it, and its Crawl-delay."""
 
 import asyncio
+import re
 import time
 from dataclasses import dataclass, field
 from urllib.parse import urljoin
@@ -17,9 +18,10 @@ from smartspider.crawl.failures import (
     Postponed,
     Refusal,
     Unreachable,
+    cause_of_status,
     describe_exception,
     describe_status,
-    is_closed_port,
+    nothing_listens,
 )
 from smartspider.crawl.requests import PRODUCT, REDIRECTS, errand, header, location
 from smartspider.outcomes import Cause
@@ -28,6 +30,26 @@ from smartspider.urls import parse_address
 MOST_BYTES = 512 * 1024  # section 2.5
 MOST_REDIRECTS = 5  # section 2.3.1.2
 FRESH_SECONDS = 24 * 3600  # section 2.4
+
+_LARGEST_DOWNLOAD = 50 * 2**20  # --max-size is for pages
+_AGENT_LINE = re.compile(r"^([ \t]*user[- ]?agent[ \t]*:[ \t]*)([\w-]+).*", re.IGNORECASE | re.MULTILINE)
+
+
+def parse_robots(body: bytes) -> Protego:
+    if len(body) > MOST_BYTES:
+        body = body[:MOST_BYTES].rpartition(b"\n")[0]
+    text = "\n".join(decode_text(body).splitlines())
+    # Section 2.2.1 compares whole product tokens. Protego takes "Smart" for us, and misses "SmartSpider/1.0".
+    return Protego.parse(
+        _AGENT_LINE.sub(lambda line: line[1] + (PRODUCT if line[2].lower() == PRODUCT else "other"), text)
+    )
+
+
+def _absolute(origin: str, reference: str) -> str:
+    try:
+        return urljoin(origin, reference)
+    except ValueError:
+        return ""
 
 
 @dataclass
@@ -57,7 +79,7 @@ class RobotsMiddleware(CrawlComponent):
         """Those named by a robots.txt that has already been read."""
         reading = self._rules.get(origin)
         parser = reading.result().parser if reading and reading.done() else None
-        return [urljoin(origin, url) if url.startswith("/") else url for url in parser.sitemaps] if parser else []
+        return [_absolute(origin, url) for url in parser.sitemaps] if parser else []
 
     def _rules_of(self, origin: str, site: str) -> asyncio.Task[_Rules]:
         reading = self._rules.get(origin)
@@ -71,13 +93,13 @@ class RobotsMiddleware(CrawlComponent):
         except (Postponed, Refusal) as obstacle:
             return _Rules(obstacle=obstacle)
         except Exception as error:
-            return await self._keep_out(origin, describe_exception(error, self.crawl.options)[1], is_closed_port(error))
-        if response.status >= 500 or response.status == 429:
+            _, why = describe_exception(error, self.crawl.options, f"{_LARGEST_DOWNLOAD >> 20} MB")
+            return await self._keep_out(origin, why, nothing_listens(error))
+        if cause_of_status(response.status) == Cause.TEMPORARY:
             return await self._keep_out(origin, describe_status(response.status), False)
         if not 200 <= response.status < 300:
             return _Rules()
-        body = response.body if len(response.body) <= MOST_BYTES else response.body[:MOST_BYTES].rpartition(b"\n")[0]
-        parser = Protego.parse(decode_text(body))
+        parser = parse_robots(response.body)
         pace = self.crawl.pace(site)
         pace.crawl_delay = max(pace.crawl_delay, parser.crawl_delay(PRODUCT) or 0.0)
         return _Rules(parser)
@@ -85,7 +107,7 @@ class RobotsMiddleware(CrawlComponent):
     async def _fetch(self, url: str, site: str) -> Response:
         for _ in range(1 + MOST_REDIRECTS):
             request = errand(self.crawl, url, site)
-            request.meta["dont_obey_robotstxt"] = True
+            request.meta.update(dont_obey_robotstxt=True, download_maxsize=_LARGEST_DOWNLOAD)
             response = await self.crawler.engine.download_async(request)
             moved = response.status in REDIRECTS and header(response, "Location")
             if not moved or not (target := parse_address(location(response))):
@@ -93,7 +115,7 @@ class RobotsMiddleware(CrawlComponent):
             url = target.url
         return response
 
-    async def _keep_out(self, origin: str, why: str, closed_port: bool) -> _Rules:
+    async def _keep_out(self, origin: str, why: str, silent: bool) -> _Rules:
         reason = f"{origin}/robots.txt could not be read ({why}), so that server is left for the next run"
         await self.crawl.hold_back(origin, reason)
-        return _Rules(obstacle=Unreachable(closed_port))
+        return _Rules(obstacle=Unreachable(silent))

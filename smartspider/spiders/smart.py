@@ -87,10 +87,11 @@ class SmartSpider(Spider):
         error = failure.value
         assert error is not None
         visit = self._visit(lease, request.url, None)
-        if isinstance(error, Unreachable) and error.closed_port and lease.url in self._guessed:
+        if isinstance(error, Unreachable) and error.nothing_listens and lease.url in self._guessed:
             self.crawl.tally.held_back.pop(visit.target.origin, None)
+            visit.fetch = Fetch()  # as for any redirect, so that the target inherits the seed's depth
             visit.redirect = self.crawl.scope.target(lease.url.replace("https:", "http:", 1), False)
-            visit.decide(Status.REDIRECTED, "the seed named no scheme and https was refused, so http was tried")
+            visit.decide(Status.REDIRECTED, "the seed named no scheme and https did not answer, so http was tried")
         elif isinstance(error, Postponed):
             self.crawl.postpone(lease)
             return None

@@ -17,7 +17,8 @@ _HOST = re.compile(r"[a-z0-9_-]{1,63}(?:\.[a-z0-9_-]{1,63})*")
 _NEEDS_QUOTING = re.compile(r"[^!#-;=?-_a-~]")
 _LEFT_AS_LINKED = "".join(mark for mark in string.punctuation if mark not in '"<>`')
 _ESCAPE = re.compile(r"%([0-9A-Fa-f]{2})?")
-_UNRESERVED = frozenset(string.ascii_letters + string.digits + "-._~")
+# The unreserved characters, and the marks that some programs escape and others do not, with no change of meaning.
+_SAME_ESCAPED = frozenset(string.ascii_letters + string.digits + "-._~" + "!'()*[]{}|^")
 _PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid|sessionid)=[^/;]*|/\(S\([a-z0-9]{24}\)\)(?=/)", re.IGNORECASE)
 # Names such as `ref`, `source` and a short `sid` often choose the content, so they stay.
 _IGNORED_PARAMETER = re.compile(
@@ -49,7 +50,7 @@ def parse_address(url: str) -> Address | None:
     origin, host, port = server
     path = _without_dot_segments(_quoted(path.replace("\\", "/")) or "/")
     linked = origin + path
-    key = origin + _without_dot_segments(_normal_escapes(_PATH_SESSION.sub("", path) or "/"))
+    key = origin + _without_dot_segments(_PATH_SESSION.sub("", _normal_escapes(path)) or "/")
     if query is not None:
         query = _quoted(query)
         linked += "?" + query
@@ -102,7 +103,7 @@ def _normal_escapes(text: str) -> str:
         if not escape[1]:
             return "%25"
         character = chr(int(escape[1], 16))
-        return character if character in _UNRESERVED else escape[0].upper()
+        return character if character in _SAME_ESCAPED else escape[0].upper()
 
     return _ESCAPE.sub(normal, text) if "%" in text else text
 

@@ -9,12 +9,13 @@ from urllib.parse import unquote
 from smartspider.errors import UsageError
 from smartspider.outcomes import Cause
 from smartspider.urls.address import DEFAULT_PORTS, Address, ip_literal, parse_address
+from smartspider.urls.suffixes import is_public_suffix
 
 MAX_URL_LENGTH = 2048
 
 _NOT_TEXT = re.compile(
     r"\.(?:jpe?g|png|gif|webp|avif|svg|ico|bmp|tiff?|psd|mp[34]|m4[av]|mov|avi|mkv|webm|flv|wmv|wav|ogg|flac|zip|rar|7z"
-    r"|tar|tgz|bz2|xz|iso|dmg|exe|msi|apk|deb|rpm|jar|css|woff2?|ttf|eot|pdf|epub|docx?|xlsx?|pptx?|od[tsp])$",
+    r"|tar|tar\.gz|tgz|bz2|xz|iso|dmg|exe|msi|apk|deb|rpm|jar|css|woff2?|ttf|eot|pdf|epub|docx?|xlsx?|pptx?|od[tsp])$",
     re.IGNORECASE,
 )
 _REGEX_SYNTAX = re.compile(r"[\\^$|()\[\]{}+]|\.\*")
@@ -33,7 +34,9 @@ class Target(NamedTuple):
 
 def site_name(address: Address) -> str:
     """The site that `address` would start as a seed."""
-    host = address.host.removeprefix("www.") if address.host.count(".") > 1 else address.host
+    host = address.host.removeprefix("www.")
+    if host != address.host and is_public_suffix(host):
+        host = address.host  # www.gov.uk is one site, not all of gov.uk
     return host + _port_suffix(address)
 
 
@@ -53,12 +56,16 @@ def _enclosing_sites(address: Address) -> list[str]:
 
 def compile_pattern(pattern: str) -> re.Pattern[str]:
     """Plain text with * for anything, or a regular expression if it uses that syntax."""
+    plain = ".*".join(map(re.escape, pattern.strip("*").split("*")))
     if not _REGEX_SYNTAX.search(pattern):
-        return re.compile(".*".join(map(re.escape, pattern.strip("*").split("*"))))
+        return re.compile(plain)
     try:
-        return re.compile(pattern)
+        re.compile(pattern)
+        # Addresses hold such marks too: /wiki/Java_(island), ?filter[size]=
+        return re.compile(f"{pattern}|{plain}")
     except re.error as error:
-        raise UsageError(f"the pattern {pattern!r} is not a valid regular expression: {error}") from None
+        remedy = "put a backslash before a mark that stands for itself"
+        raise UsageError(f"the pattern {pattern!r} is not a valid regular expression: {error}; {remedy}") from None
 
 
 class Scope:
@@ -73,6 +80,7 @@ class Scope:
         self.follow_external = follow_external
         self.named_hosts = frozenset(seed.host for seed in seeds)
         self._names = {site_name(seed) for seed in seeds}
+        self._plain_http = {site_name(seed) for seed in seeds if seed.origin.startswith("http:")}
         self._seed_keys = {seed.key for seed in seeds}
         self._include = [compile_pattern(pattern) for pattern in include]
         self._exclude = {pattern: compile_pattern(pattern) for pattern in exclude}
@@ -84,6 +92,12 @@ class Scope:
     @property
     def has_patterns(self) -> bool:
         return bool(self._include or self._exclude)
+
+    def may_hold_secrets(self, origin: str) -> bool:
+        """Whether it is on a seed's site, and no less secure than that seed."""
+        address = parse_address(origin)
+        sites = self._names if origin.startswith("https:") else self._plain_http
+        return address is not None and any(site in sites for site in _enclosing_sites(address))
 
     def _site_of(self, origin: str) -> str | None:
         address = parse_address(origin)
