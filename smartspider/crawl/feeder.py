@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
-from itertools import islice
+from itertools import islice, zip_longest
 
 from sqlalchemy import Connection
 
@@ -73,15 +73,16 @@ class Feeder:
         return wanted
 
     def lease(self, connection: Connection, wanted: dict[str, int]) -> list[Lease]:
-        leases = []
+        """The sites alternate, or the first would spend a small budget before the next had a turn."""
+        by_site = []
         for site, count in wanted.items():
             pages = frontier.lease_pages(connection, self._run, site, count, self._max_depth)
-            leases += pages
+            by_site.append(pages)
             self._since_sitemap[site] += len(pages)
             if not pages or self._since_sitemap[site] >= PAGES_BETWEEN_SITEMAPS:
                 del self._since_sitemap[site]
-                leases += frontier.lease_sitemap(connection, self._run, site, self._max_depth)
-        return leases
+                pages += frontier.lease_sitemap(connection, self._run, site, self._max_depth)
+        return [lease for turn in zip_longest(*by_site) for lease in turn if lease]
 
     def took(self, leases: Iterable[Lease], *, free: bool = False) -> None:
         for lease in leases:

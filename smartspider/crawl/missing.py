@@ -19,10 +19,11 @@ _PAGE = (
     r"(?:(?:that|this|the) )?(?:page|file|article|post|content|halaman|laman|artikel|berita|konten)(?: ini| tersebut)?"
 )
 _SOUGHT = r"(?:you(?: are|'re| were)? (?:looking for|requested)|yang (?:anda|kamu) (?:cari|tuju|minta|maksud))"
-_SORRY = r"(?:(?:(?:we are |we're )?sorry|oo?ps|whoops|(?:mohon )?maaf|ups|error|galat|404)\W+)*"
+_SORRY = r"(?:(?:(?:we are |we're )?sorry|oo?ps|whoops|(?:mohon )?maaf|ups|error|galat|404)\W+){0,4}"
 # The whole title, so that "Korban tidak ditemukan" and "How to mend 404 Not Found" are left alone.
 _TITLE = re.compile(
-    rf"{_SORRY}(?:(?:{_PAGE} (?:{_SOUGHT} )?)?{_NOT_THERE}|nothing found|(?:error )?404(?: error| page)?)"
+    rf"(?:(?:.* [|–—·-] )?{_SORRY}{_PAGE} (?:{_SOUGHT} )?{_NOT_THERE}"
+    rf"|{_SORRY}(?:not found|(?:tidak|tak) ditemukan|nothing found|(?:error )?404(?: error| page)?))"
     r"(?:\W+404)?\W*(?:[|–—·-] .*)?"
 )
 _OPENING = re.compile(rf"{_SORRY}(?:but )?{_PAGE} {_SOUGHT} {_NOT_THERE}")

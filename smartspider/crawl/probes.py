@@ -2,17 +2,23 @@
 
 import asyncio
 import logging
+import re
 
 from scrapy.crawler import Crawler
+from scrapy.http import Response
 
 from smartspider.component import CrawlComponent
-from smartspider.crawl.failures import Postponed
+from smartspider.crawl.failures import Postponed, cause_of_status
 from smartspider.crawl.missing import Likeness
-from smartspider.crawl.requests import errand, header
+from smartspider.crawl.requests import REDIRECTS, errand, header, location
+from smartspider.outcomes import Cause
 from smartspider.pages import extract_article, parse_html
 from smartspider.store import sites
 
 PROBE_PATH = "/smartspider-asks-for-a-page-that-does-not-exist"
+_MOST_HOPS = 3
+# A redirect to anywhere else may lead to a real page, such as the front page, which must not count as missing.
+_STILL_MISSING = re.compile(rf"{PROBE_PATH[1:]}|\b404\b|not.?found|error|tidak.?ditemukan", re.IGNORECASE)
 
 logger = logging.getLogger(__name__)
 
@@ -36,10 +42,10 @@ class MissingPageProbes(CrawlComponent):
         return Likeness.from_json(stored) if stored else None
 
     async def _ask(self, origin: str, site: str) -> str | None:
-        request = errand(self.crawl, origin + PROBE_PATH, site)
-        request.meta["dont_retry"] = True
         try:
-            response = await self.crawler.engine.download_async(request)
+            response = await self._download(origin, site)
+            if cause_of_status(response.status) == Cause.TEMPORARY:
+                return None
             if response.status != 200:
                 return ""
             document = parse_html(response.body, response.url, header(response, "Content-Type"))
@@ -49,3 +55,14 @@ class MissingPageProbes(CrawlComponent):
         except Exception:
             logger.debug("No answer about missing pages from %s", origin, exc_info=True)
             return None
+
+    async def _download(self, origin: str, site: str) -> Response:
+        url = origin + PROBE_PATH
+        for _ in range(_MOST_HOPS):
+            request = errand(self.crawl, url, site)
+            request.meta["dont_retry"] = True
+            response = await self.crawler.engine.download_async(request)
+            url = location(response) if response.status in REDIRECTS else ""
+            if not url.startswith(origin + "/") or not _STILL_MISSING.search(url, len(origin)):
+                break
+        return response

@@ -52,6 +52,7 @@ def summarise(crawl: Crawl) -> tuple[list[str], str | None]:
         queued = reports.count_due(connection, crawl.sites)
         traps = reports.traps(connection, crawl.sites)
         kept = reports.count_kept(connection)
+        barred = 0 if kept else reports.count_barred_by_patterns(connection, crawl.sites)
     failed = [f"{url}: {problem}" for url, problem in problems.items() if problem]
     if len(failed) == len(problems) and not tally.answered and crawl.ending != "interrupted":
         more = f" (and {len(failed) - 1} more)" if len(failed) > 1 else ""
@@ -71,10 +72,12 @@ def summarise(crawl: Crawl) -> tuple[list[str], str | None]:
     if queued:
         deeper = crawl.ending == "finished" and crawl.options.max_depth is not None
         lines.append(f"{queued:,} still queued; {'a larger --max-depth' if deeper else 'the same command'} carries on.")
-    elif not tally.fetched and not tally.statuses and crawl.ending == "finished":
+    elif not tally.fetched and not tally.statuses.total() and crawl.ending == "finished":
         lines.append("Nothing was left to fetch; --new looks for new pages, and --refresh asks again for every page.")
     if tally.setbacks and not tally.statuses[Status.KEPT] and not tally.unchanged:
-        lines.append(_why_nothing_was_kept(tally))
+        only_listings = all(status in (Status.NO_CONTENT, Status.REDIRECTED) for status, _ in tally.setbacks)
+        quiet_day = kept and only_listings and (crawl.options.new or crawl.options.refresh)
+        lines.append("No new articles were found." if quiet_day else _why_nothing_was_kept(tally, barred))
     lines.append(f"The collection holds {kept:,} article{'s' * (kept != 1)}.")
     return lines, None
 
@@ -105,11 +108,13 @@ def _seed_problem(connection: Connection, crawl: Crawl, seed: Address) -> str | 
     return f"it redirects to {landing.url}: {landing.reason}"
 
 
-def _why_nothing_was_kept(tally: Tally) -> str:
+def _why_nothing_was_kept(tally: Tally, barred: int) -> str:
     # Lists of links and redirects are on the way to articles, so in a tie they are not the reason.
     status, cause = max(
         tally.setbacks, key=lambda key: (tally.setbacks[key], key[0] not in (Status.NO_CONTENT, Status.REDIRECTED))
     )
+    if barred >= tally.setbacks[status, cause]:
+        return f"Nothing was kept. {barred:,} links were excluded by pattern. Remedy: loosen --include or --exclude."
     remedy = _REMEDIES.get(cause) or _REMEDIES.get(status) or "`smartspider why URL` explains any address"
     count, example = tally.setbacks[status, cause], tally.examples[status, cause]
     return f"Nothing was kept. The commonest outcome was {status} ({count:,}), such as: {example}. Remedy: {remedy}."

@@ -41,6 +41,9 @@ class Tally:
         if not outcome.changed and not visit.cause:
             self.unchanged += 1
             return
+        displaced = min(outcome.displaced, self.statuses[Status.KEPT])
+        self.statuses[Status.KEPT] -= displaced
+        self.statuses[Status.DUPLICATE] += displaced
         self.statuses[status] += 1
         if status != Status.KEPT:
             self.setbacks[status, visit.cause] += 1

@@ -27,6 +27,7 @@ class Copies:
     def __init__(self, connection: Connection, detector: Detector | None) -> None:
         self._connection = connection
         self._detector = detector
+        self.displaced: list[Row[Any]] = []  # kept pages that became copies of fuller ones
 
     def place(self, url_id: int, fingerprint: Fingerprint | None) -> Row[Any] | None:
         """Takes an article that is stored as kept. Returns the row that it is a copy of, if it turns out to be one."""
@@ -44,6 +45,7 @@ class Copies:
             for match in matches:
                 articles.unindex(self._connection, match.row.id, match.fingerprint.keys)
                 self._point(match.row.id, new.row)
+                self.displaced.append(match.row)
         self.index(url_id, fingerprint, holders)
         return None
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import OrderedDict
+from collections.abc import Iterable
 from urllib.parse import unquote
 
 NEW_PHRASES_NEEDED = 6
@@ -36,6 +37,12 @@ class Novelty:
         phrases = set(map(hash, zip(words, words[1:], words[2:], strict=False))) - seen
         seen |= phrases
         return len(phrases) >= NEW_PHRASES_NEEDED
+
+    def count_new_links(self, shape: str, url_ids: Iterable[int]) -> int:
+        seen = self._memory(shape)
+        new = set(url_ids) - seen
+        seen |= new
+        return len(new)
 
     def _memory(self, shape: str) -> set[int]:
         seen = self._seen.pop(shape, set())

@@ -28,6 +28,7 @@ class Outcome(NamedTuple):
     changed: bool = True
     depth: int | None = None
     fetched_at: str | None = None
+    displaced: int = 0  # pages that this run had kept, and that are now copies of this one
 
 
 def timestamp(moment: datetime | None = None) -> str:
@@ -60,6 +61,8 @@ class PageWriter:
             values |= {"run_id": self._run, "http_status": visit.fetch.http_status}
         if leaves_page_as_it_was(visit, row):
             note = _LAST_CHECK + storable(visit.reason) if visit.cause and row.cause != Cause.FORGOTTEN else ""
+            if visit.cause:
+                values.pop("fetched_at", None)  # the stored page is as old as it was, for --older-than
             return self._stay(row, values, note)
         article = visit.article and _storable(visit.article)
         values |= self._description(visit, row, article)
@@ -87,8 +90,11 @@ class PageWriter:
             change = self.change
         if article:
             articles.add(self._connection, row.id, article, change)
+            self._copies.displaced.clear()
             if kept := self._copies.place(row.id, visit.fingerprint):
                 outcome = outcome._replace(status=Status.DUPLICATE, reason=copy_reason(kept.url))
+            elif self._run:
+                outcome = outcome._replace(displaced=sum(old.run_id == self._run for old in self._copies.displaced))
         self._copies.promote(orphans)
         return outcome
 

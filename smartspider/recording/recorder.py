@@ -113,6 +113,7 @@ class Recorder:
             ]
         links.add(connection, [edge for edge in edges if edge[0] != edge[1]])
         sources = [row.id for visit, row in pages if visit.leads or visit.redirect]
+        links.blank_forgotten(connection, sources)
         recorded.sites_with_work |= links.shorten_depths(connection, sources)
         return links.adopt(connection, sources)
 

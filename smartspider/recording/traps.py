@@ -1,13 +1,13 @@
 """Setting aside patterns of URLs that yield nothing new, and taking them back if they turn out to."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from sqlalchemy import Connection, Row
 
 from smartspider.recording.novelty import Novelty
-from smartspider.store import frontier, shapes
+from smartspider.store import frontier, links, shapes
 from smartspider.store.shapes import Yield
 
 BARREN_PAGES = 16
@@ -18,10 +18,17 @@ SCOUT_PLACES = (0.5, 0.25, 0.75, 0.0, 0.9)
 CREDITED_ANCESTORS = 4
 # A page that opens up another pattern may yet earn that credit.
 _PROMISING_LINKS, _PROMISING_COST = 3, 0.25
+# An archive may run a long way through articles that other pages led to, before it reaches its own.
+_RETRACING_LINKS, _RETRACING_COST = 2, 0.02
+_PROVEN_PAGES = 4
 
 
 def is_trap(record: Yield) -> bool:
     return record.barren >= min(BARREN_PAGES + record.fruitful // 2, MOST_BARREN_PAGES)
+
+
+def _is_proven(record: Yield) -> bool:
+    return record.fruitful >= _PROVEN_PAGES and not record.barren
 
 
 class TrapWatch:
@@ -42,9 +49,19 @@ class TrapWatch:
             for child in children
             if child.due and child.shape != shape_of.get(child.parent_id) and not is_trap(ledger[child.shape])
         )
+        barren = []
         for row, text in pages:
             if self._novelty.is_new(row.shape, row.key, text):
                 ledger.credit(row.id)
+            else:
+                barren.append(row)
+        retraced = defaultdict(list)
+        for link in links.found_elsewhere(connection, [row.id for row in barren]):
+            if link.fruitful or (link.shape != shape_of[link.source_id] and _is_proven(ledger[link.shape])):
+                retraced[link.source_id].append(link.id)
+        for row in barren:
+            if self._novelty.count_new_links(row.shape, retraced[row.id]) >= _RETRACING_LINKS:
+                ledger.debit(row.shape, _RETRACING_COST)
             else:
                 ledger.debit(row.shape, _PROMISING_COST if opened[row.id] >= _PROMISING_LINKS else 1)
         # The sitemap had named these articles already, but an archive that lists them is still no trap.

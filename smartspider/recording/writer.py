@@ -30,6 +30,7 @@ class Writer:
         self._thread = ThreadPoolExecutor(1, "writer")
         self._waiting: list[tuple[Visit, asyncio.Future[Outcome]]] = []
         self._flushing: asyncio.Task[None] | None = None
+        self._failure: Exception | None = None
 
     async def transact(self, work: Callable[[Connection], T]) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._thread, self._transact, work)
@@ -46,8 +47,15 @@ class Writer:
         self._thread.shutdown()
 
     def _transact(self, work: Callable[[Connection], T]) -> T:
-        with self._database.write() as connection:
-            return work(connection)
+        # The recorder remembers ids that a failed commit took back, so nothing may be written after one.
+        if self._failure:
+            raise self._failure
+        try:
+            with self._database.write() as connection:
+                return work(connection)
+        except Exception as error:
+            self._failure = error
+            raise
 
     async def _flush(self) -> None:
         while self._waiting:
@@ -57,10 +65,12 @@ class Writer:
                 outcomes = await self._commit_all([visit for visit, _ in batch])
             except Exception as error:
                 for _, done in batch:
-                    done.set_exception(error)
+                    if not done.cancelled():
+                        done.set_exception(error)
             else:
                 for (_, done), outcome in zip(batch, outcomes, strict=True):
-                    done.set_result(outcome)
+                    if not done.cancelled():
+                        done.set_result(outcome)
 
     async def _commit_all(self, visits: list[Visit]) -> list[Outcome]:
         recorded = await self.transact(lambda connection: self._record(connection, visits))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, case, delete, func, select, update
+from sqlalchemy import Connection, Row, bindparam, case, delete, func, literal_column, select, update
 
 from smartspider.outcomes import Relation
 from smartspider.store.schema import links, urls
@@ -37,6 +37,31 @@ _ADOPT = (
     .values(parent_id=_linked.c.source_id)
     .returning(urls.c.parent_id, urls.c.shape, urls.c.due, urls.c.fruitful)
 )
+_LISTED = (
+    select(links.c.source_id, urls.c.id, urls.c.shape, urls.c.fruitful)
+    .join_from(links, urls, urls.c.id == links.c.target_id)
+    .where(links.c.source_id.in_(bindparam("sources", expanding=True)))
+    .where(urls.c.parent_id != links.c.source_id, urls.c.shape.is_not(None), urls.c.fruitful | urls.c.due)
+)
+_FORGOTTEN = select(urls.c.id).where(literal_column("cause") == literal_column("'forgotten'"))
+_BLANK = (
+    update(links)
+    .where(links.c.source_id.in_(bindparam("sources", expanding=True)))
+    .where(_FORGOTTEN.where(urls.c.id == links.c.target_id).exists())
+    .values(anchor="")
+)
+
+
+def blank_forgotten(connection: Connection, sources: Sequence[int]) -> None:
+    """A page that is read again must not bring back the headline of one that was forgotten."""
+    if sources and connection.scalar(_FORGOTTEN.limit(1)):
+        for chunk in in_chunks(sources):
+            connection.execute(_BLANK, {"sources": chunk})
+
+
+def found_elsewhere(connection: Connection, sources: Sequence[int]) -> list[Row[Any]]:
+    """The fruitful or due URLs that `sources` link to, but that another page linked to first."""
+    return [row for chunk in in_chunks(sources) for row in connection.execute(_LISTED, {"sources": chunk})]
 
 
 def remove_from(connection: Connection, sources: Sequence[int]) -> None:
@@ -51,10 +76,11 @@ def add(connection: Connection, rows: Sequence[tuple[int, int, int, str]]) -> No
 def shorten_depths(connection: Connection, sources: Sequence[int]) -> set[str]:
     """Gives all that `sources` lead to its shortest depth. Returns the sites whose due URLs came nearer."""
     sites = set()
+    just_read = set(sources)  # these have links already, but no run yet
     while sources:
         lowered = [row for chunk in in_chunks(sources) for row in connection.execute(_SHORTEN, {"sources": chunk})]
         sites |= {row.site for row in lowered if row.due}
-        sources = [row.id for row in lowered if row.run_id is not None]
+        sources = [row.id for row in lowered if row.run_id is not None or row.id in just_read]
     return sites
 
 

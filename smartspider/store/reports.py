@@ -23,6 +23,10 @@ def count_due(connection: Connection, of_sites: Sequence[str] | None) -> int:
     return connection.scalar(_COUNT.where(DUE, _IS_PAGE, among(of_sites))) or 0
 
 
+def count_barred_by_patterns(connection: Connection, of_sites: Sequence[str] | None) -> int:
+    return connection.scalar(_COUNT.where(urls.c.cause == Cause.PATTERN, among(of_sites))) or 0
+
+
 def traps(connection: Connection, of_sites: Sequence[str] | None = None) -> list[tuple[str, int]]:
     query = select(urls.c.shape, func.count()).where(TRAPPED, among(of_sites)).group_by(urls.c.shape)
     return [(shape, count) for shape, count in connection.execute(query.order_by(func.count().desc()))]

@@ -65,7 +65,10 @@ def release_traps(connection: Connection, of_sites: Sequence[str] | None) -> Non
 
 def mark_announcers(connection: Connection, of_sites: Sequence[str] | None) -> None:
     announces = (urls.c.depth == 0) | urls.c.kind.in_([Kind.LISTING, *DISCOVERY])
-    _make_due(connection, among(of_sites) & announces & urls.c.run_id.is_not(None))
+    # Otherwise each daily run would read all that earlier ones had sampled of an endless calendar.
+    trapped = select(urls.c.shape).where(TRAPPED, urls.c.shape.is_not(None)).correlate(None)
+    worthwhile = urls.c.fruitful | (urls.c.depth <= 1) | urls.c.kind.in_(DISCOVERY) | urls.c.shape.not_in(trapped)
+    _make_due(connection, among(of_sites) & announces & worthwhile & urls.c.run_id.is_not(None))
     connection.execute(update(shapes).values(scouted=0))
 
 

@@ -76,6 +76,7 @@ sites = Table(
     _counter("paused_until", Float),
     Column("refresh_run", Integer),
     Column("forgotten", Boolean, nullable=False, server_default=false()),
+    _partial_index("sites_forgotten", "name", where="forgotten"),
 )
 
 origins = Table(
@@ -123,6 +124,7 @@ urls = Table(
     _partial_index("urls_leased", "lease", where="lease IS NOT NULL"),
     _partial_index("urls_due_by_shape", "shape", where="due"),
     _partial_index("urls_trapped", "shape", where="cause = 'trap'"),
+    _partial_index("urls_forgotten", "id", where="cause = 'forgotten'"),
     _partial_index("urls_copies", "duplicate_of", where="duplicate_of IS NOT NULL"),
     _partial_index("urls_redirects", "redirect_to", where="redirect_to IS NOT NULL"),
     sqlite_autoincrement=True,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from sqlalchemy import Connection, delete, select, update
+from sqlalchemy import Connection, delete, literal_column, select, update
 
 from smartspider.store.schema import origins, sites
 from smartspider.store.statements import insert_rows, storable
@@ -30,7 +30,7 @@ def pauses(connection: Connection, now: float) -> dict[str, float]:
 
 
 def forgotten(connection: Connection) -> list[str]:
-    return list(connection.scalars(select(sites.c.name).where(sites.c.forgotten)))
+    return list(connection.scalars(select(sites.c.name).where(literal_column("forgotten"))))
 
 
 def missing_page(connection: Connection, origin: str) -> str | None:

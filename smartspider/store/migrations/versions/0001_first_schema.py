@@ -105,6 +105,9 @@ def upgrade() -> None:
         sa.Column("forgotten", sa.Boolean(), server_default=sa.false(), nullable=False),
         sa.PrimaryKeyConstraint("name"),
     )
+    op.create_index(
+        "sites_forgotten", "sites", ["name"], sqlite_where=sa.text("forgotten"), postgresql_where=sa.text("forgotten")
+    )
     op.create_table(
         "synonyms", sa.Column("group_id", sa.Integer(), nullable=False), sa.Column("term", sa.Text(), nullable=False)
     )
@@ -164,6 +167,13 @@ def upgrade() -> None:
         ["site", "id"],
         sqlite_where=sa.text("due AND kind = 'sitemap'"),
         postgresql_where=sa.text("due AND kind = 'sitemap'"),
+    )
+    op.create_index(
+        "urls_forgotten",
+        "urls",
+        ["id"],
+        sqlite_where=sa.text("cause = 'forgotten'"),
+        postgresql_where=sa.text("cause = 'forgotten'"),
     )
     op.create_index("urls_key", "urls", ["key"], unique=True)
     op.create_index(

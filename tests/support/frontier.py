@@ -1,0 +1,58 @@
+"""A crawl without a network: the real feeder, recorder and SQLite file, on a site that is a function."""
+
+import sqlite3
+from contextlib import closing
+
+from smartspider.article import Article
+from smartspider.crawl.feeder import Feeder
+from smartspider.outcomes import Kind, Relation, Status
+from smartspider.recording.recorder import Recorder
+from smartspider.store import Database, revisits, runs
+from smartspider.urls import Scope, parse_address
+from smartspider.visit import Fetch, Lead, Visit
+
+ORIGIN = "http://site.test"
+
+
+def rows(folder, query):
+    with closing(sqlite3.connect(folder / "crawl.sqlite")) as connection:
+        return connection.execute(query).fetchall()
+
+
+def walk(folder, page, *, shuffle=None, max_depth=None, detector=None, traps=True, new=False, most=3000):
+    """`page(path)` gives a text and the paths that it links to. Returns the paths that were read, in order."""
+    scope = Scope([parse_address(ORIGIN + "/")], (), (), False)
+
+    def visit(lease):
+        path = lease.url.removeprefix(ORIGIN)
+        text, paths = page(path)
+        relation = Relation.LISTED if path == "/sitemap" else Relation.LINK
+        leads = [Lead(scope.target(ORIGIN + to), "", relation) for to in paths]
+        made = Visit(scope.target(lease.url), lease, Fetch(200), leads=leads, article=Article(title="", text=text))
+        if not text:
+            made.kind = Kind.LISTING
+            return made.decide(Status.NO_CONTENT, "no text")
+        made.fingerprint = detector and detector.fingerprint(made.article)
+        return made
+
+    read, flying = [], []
+    with Database.open(folder, create=True) as database, database.write() as connection:
+        run = runs.begin(connection)
+        revisits.plant_seeds(connection, [scope.target(ORIGIN + "/")])
+        if new:
+            revisits.mark_announcers(connection, scope.sites)
+        feeder, recorder = Feeder(run, 24, None, max_depth), Recorder(detector, run, watch_traps=traps)
+        feeder.offer(scope.sites)
+        while not feeder.idle:
+            assert len(read) < most, f"still going at {read[-5:]}"
+            leases = feeder.lease(connection, feeder.wanted(lambda site: False))
+            feeder.took(leases)
+            flying += leases
+            if shuffle:
+                shuffle(flying)
+            batch, flying = flying[:6], flying[6:]
+            feeder.offer(recorder.record(connection, [visit(lease) for lease in batch]).sites_with_work)
+            for lease in batch:
+                feeder.settle(lease, tried=True)
+                read.append(lease.url.removeprefix(ORIGIN))
+    return read
