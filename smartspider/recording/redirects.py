@@ -15,7 +15,10 @@ def record_redirect(connection: Connection, source: Row[Any], target_id: int) ->
     """Points `source`, and all that redirect to it, at the end of the chain. Returns the changes to its own row."""
     target = frontier.row(connection, target_id)
     if source.hops >= MOST_HOPS:
-        return _failure(f"more than {MOST_HOPS} redirects in a row")
+        failure = _failure(f"more than {MOST_HOPS} redirects in a row")
+        if target.status == Status.QUEUED and target.lease is None:
+            frontier.change(connection, target.id, due=False, **failure)  # or the chain would go on from there
+        return failure
     end = target.redirect_to or target.id
     if end == source.id:
         if target.failures:

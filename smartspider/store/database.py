@@ -1,5 +1,6 @@
 """Opening a collection's database, and its two kinds of transaction."""
 
+import os
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -31,7 +32,7 @@ _REMEDIES = {
 class Database:
     def __init__(self, path: Path) -> None:
         self.name = str(path)
-        self._engine = create_engine(URL.create("sqlite", database=str(path)), connect_args={"timeout": BUSY_SECONDS})
+        self._engine = create_engine(_url(path), connect_args={"timeout": BUSY_SECONDS})
         event.listen(self._engine, "connect", _configure)
         event.listen(self._engine, "begin", _begin)
         self._writing = self._engine.execution_options(writing=True)
@@ -132,6 +133,13 @@ class Database:
             if code not in _REMEDIES:
                 raise
             raise UserError(f"cannot use {self.name}: {_REMEDIES[code]}") from error
+
+
+def _url(path: Path) -> URL:
+    """A reader of a WAL database makes files beside it. Where it cannot, and nobody is writing, it needs none."""
+    if path.exists() and not os.access(path.parent, os.W_OK) and not path.with_name(path.name + "-wal").exists():
+        return URL.create("sqlite", database=path.absolute().as_uri(), query={"uri": "true", "immutable": "1"})
+    return URL.create("sqlite", database=str(path))
 
 
 def _configure(connection: sqlite3.Connection, _: Any) -> None:

@@ -1,5 +1,3 @@
-import pytest
-
 from tests.support.site import Reply, article, listing, redirect
 
 
@@ -52,7 +50,6 @@ def test_redirects_cookies_and_loops(collection, serve):
     assert not any(page["status"] == "queued" for page in pages.values())
 
 
-@pytest.mark.xfail(reason="the target of the last redirect is queued, and starts a new count")
 def test_an_endless_chain_of_redirects_ends(collection, serve):
     site = serve({"/": listing(["/hop0"])} | {f"/hop{n}": redirect(f"/hop{n + 1}") for n in range(30)})
     collection.crawl(site)

@@ -54,3 +54,14 @@ def test_writers_that_start_together_lose_no_update(tmp_path):
             list(pool.map(add_one_by_one, range(4)))
         with database.read() as connection:
             assert connection.scalar(select(schema.collection.c.changes)) == 100
+
+
+def test_a_collection_in_a_read_only_folder_can_be_read_but_not_written(tmp_path, monkeypatch):
+    Database.open(tmp_path / "my data", create=True).close()
+    monkeypatch.setattr("os.access", lambda *_: False)  # root may write anywhere
+    with Database.open(tmp_path / "my data") as database:
+        with database.read() as connection:
+            assert connection.scalar(select(schema.collection.c.changes)) == 0
+            assert [file.name for file in (tmp_path / "my data").iterdir()] == ["crawl.sqlite"]
+        with pytest.raises(UserError, match="read-only"), database.write() as connection:
+            connection.execute(update(schema.collection).values(changes=1))
