@@ -5,6 +5,10 @@ import re
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
 
 
+def without_controls(text: str) -> str:
+    return _INVISIBLE.sub("", text)
+
+
 def one_line(text: str) -> str:
     """The text with single spaces and no control characters."""
-    return " ".join(_INVISIBLE.sub("", text).split())
+    return " ".join((text if text.isprintable() else without_controls(text)).split())

@@ -1,11 +1,10 @@
 """The article in a page."""
 
 from smartspider.article import Article
-from smartspider.pages.cleaning import one_line
+from smartspider.pages.body.selection import main_text
 from smartspider.pages.document import Document
 from smartspider.pages.language import detect_language
-from smartspider.pages.main_text import main_paragraphs
-from smartspider.pages.metadata import find_published, find_title, meta_values
+from smartspider.pages.metadata import find_description, find_published, find_title, meta_values
 
 
 def extract_article(document: Document) -> Article:
@@ -13,10 +12,7 @@ def extract_article(document: Document) -> Article:
     tree = document.tree
     meta = meta_values(tree)
     title = find_title(tree, meta, document.url)
-    paragraphs = main_paragraphs(tree)
-    headline = tree.css_first("h1")
-    headlines = {title, one_line(headline.text()) if headline else title}
-    text = "\n".join([line for line in paragraphs[:3] if line.rstrip("¶ ") not in headlines] + paragraphs[3:])
+    text = "\n".join(main_text(tree, title, find_description(meta)).lines)
     declared = tree.root.attrs.get("lang") or tree.root.attrs.get("xml:lang") if tree.root else None
     return Article(
         title=title,

@@ -32,6 +32,10 @@ def meta_values(tree: LexborHTMLParser) -> dict[str, str]:
     return values
 
 
+def find_description(meta: dict[str, str]) -> str:
+    return one_line(meta.get("og:description") or meta.get("description") or "")
+
+
 def find_title(tree: LexborHTMLParser, meta: dict[str, str], url: str) -> str:
     """The headline, without the site's name where that can be told apart."""
     element = tree.css_first("title:not(svg title)")

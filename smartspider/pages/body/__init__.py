@@ -1,0 +1,1 @@
+"""Telling a page's own text from its menus and trimmings."""

@@ -1,0 +1,120 @@
+"""From each block's chance to the lines of the article."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from selectolax.lexbor import LexborHTMLParser
+
+from smartspider.pages.body import trimmings
+from smartspider.pages.body.blocks import read_layout
+from smartspider.pages.body.classifier import Classifier, shipped_classifier
+from smartspider.pages.body.page import Floats, Page
+from smartspider.pages.body.second_opinion import chosen_by_trafilatura
+from smartspider.pages.body.trimmings import Marks
+from smartspider.pages.cleaning import without_controls
+
+# Under this expected F1 a page is doubtful, and each vote for a block multiplies its odds by SECOND_OPINION.
+# The voters are trafilatura, and the block that the page's own description quotes.
+DOUBTFUL = 0.7
+SECOND_OPINION = 3.0
+# Text of which more than this is links is a listing.
+LISTING_LINK_SHARE = 0.9
+_LINK_BLOCK = 0.8
+_PROSE_LINK_SHARE = 0.3
+_SURE = 0.8
+# Fewer unlinked characters than this, beside a list of links, are only its label.
+_LABEL, _LIST = 40, 5
+_SHORTEST_REPEAT = 80
+_LONGEST_BYLINE = 120
+_NEAR, _FAR = 5, 25
+
+
+class Surroundings(NamedTuple):
+    """The blocks where a byline may stand, in page order."""
+
+    before: Sequence[str] = ()  # the headline
+    between: Sequence[str] = ()  # the headline and the article's first long block
+    after: Sequence[str] = ()  # the article's last long block
+
+
+class MainText(NamedTuple):
+    lines: list[str]
+    around_headline: Surroundings = Surroundings()
+
+
+def main_text(tree: LexborHTMLParser, title: str, description: str, classifier: Classifier | None = None) -> MainText:
+    """The article's paragraphs, list items, table rows and code, without its headline. A list of links has none."""
+    layout = trimmings.without_notices(read_layout(tree))
+    if not layout.texts:
+        return MainText([])
+    page = Page(layout, title, description)
+    unlinked = page.length * (1 - page.link_share) * (page.link_share < _LINK_BLOCK)
+    if page.headline is not None:
+        unlinked[page.headline] = 0
+    if unlinked.sum() < (_LABEL if page.links.sum() >= _LIST else 1):
+        return MainText([])
+
+    chances = (classifier or shipped_classifier()).chances(page)
+    chances *= ~trimmings.comments(page, chances)
+    if page.headline is not None:
+        chances[page.headline] = 0
+    chosen, expected = _best_guess(page, chances)
+    if expected < DOUBTFUL:
+        chances = _after_votes(tree, page, chances)
+        chosen, _ = _best_guess(page, chances)
+
+    link_share = (page.length * page.link_share) @ chosen / max(page.length @ chosen, 1)
+    if link_share > LISTING_LINK_SHARE:
+        return MainText([])
+    if link_share < _PROSE_LINK_SHARE or page.lead is not None:
+        # In running text, a line that is nothing but a link nearly always advertises another page.
+        chosen &= (page.link_share < 0.95) | (chances > _SURE)
+    chosen &= ~trimmings.inserts(page, chosen)
+    return MainText(_lines(page, chosen), _surroundings(page, chosen))
+
+
+def _after_votes(tree: LexborHTMLParser, page: Page, chances: Floats) -> Floats:
+    votes = chosen_by_trafilatura(tree, page)
+    if page.lead is not None:
+        votes += page.kin == page.kin[page.lead]
+    # When it finds little, trafilatura returns the menus, so links get no votes.
+    odds = SECOND_OPINION ** (votes * (page.link_share < _LINK_BLOCK))
+    return (odds * chances / (odds * chances + 1 - chances)).astype(np.float32)
+
+
+def _surroundings(page: Page, chosen: Marks) -> Surroundings:
+    texts = page.layout.texts
+    body = np.flatnonzero(chosen & (page.length > _LONGEST_BYLINE)).tolist() or np.flatnonzero(chosen).tolist()
+    if not body:
+        return Surroundings()
+    after = texts[body[-1] + 1 : body[-1] + 1 + _NEAR]
+    if page.headline is None or page.headline > body[-1]:
+        return Surroundings(between=texts[max(body[0] - _NEAR, 0) : body[0]], after=after)
+    start = next(block for block in body if block > page.headline)
+    between = texts[page.headline + 1 : min(start, page.headline + 1 + _FAR)]
+    return Surroundings(texts[max(page.headline - _NEAR, 0) : page.headline], between, after)
+
+
+def _best_guess(page: Page, chances: Floats) -> tuple[Marks, float]:
+    """The blocks that give the highest F1 to be expected, and that F1."""
+    order = np.argsort(-chances, kind="stable")
+    lengths = page.length[order]
+    expected = 2 * np.cumsum(chances[order] * lengths) / (np.cumsum(lengths) + chances @ page.length)
+    best = int(np.argmax(expected))
+    return (chances >= chances[order[best]]) & (chances > 0), float(expected[best])
+
+
+def _lines(page: Page, chosen: Marks) -> list[str]:
+    lines, seen = [], set()
+    for block in np.flatnonzero(chosen).tolist():
+        text, tag = page.layout.texts[block], page.layout.tags[page.box[block]]
+        if tag not in ("pre", "tr"):
+            # Pages repeat text in pull quotes, and once more for small screens.
+            if len(text) >= _SHORTEST_REPEAT and text in seen:
+                continue
+            seen.add(text)
+            text = trimmings.without_pointers(text)
+        if (text := without_controls(text)).strip():
+            lines.append(text)
+    return lines
