@@ -4,6 +4,7 @@ import random
 import warnings
 import zlib
 from collections import Counter, defaultdict
+from typing import AnyStr
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
@@ -54,7 +55,7 @@ def _fold(example: Example) -> int:
     return zlib.crc32(example.site.encode()) % FOLDS
 
 
-def _lexicons(examples: list[Example]) -> tuple[dict[str, float], dict[str, float]]:
+def _lexicons(examples: list[Example]) -> tuple[dict[str, float], dict[bytes, float]]:
     """Weights for the words in boxes' names, and for those that open blocks."""
     names, words = [], []
     for example in examples:
@@ -63,12 +64,12 @@ def _lexicons(examples: list[Example]) -> tuple[dict[str, float], dict[str, floa
         boxes = {(name_words(each), bool(inside > 0.5)) for each, inside in zip(page.layout.names, share, strict=True)}
         names += [(example.site, *box) for box in sorted(boxes) if box[0]]
         blocks = zip(page.layout.texts, example.labels, page.link_share, strict=True)
-        unlinked = {(tuple(opening_words(text)), bool(label)) for text, label, linked in blocks if linked < 0.8}
+        unlinked = {(tuple(opening_words([text])[1:]), bool(label)) for text, label, linked in blocks if linked < 0.8}
         words += [(example.site, *block) for block in sorted(unlinked)]
     return _word_weights(names, 1.0), _word_weights(words, 0.5)
 
 
-def _word_weights(rows: list[tuple[str, tuple[str, ...], bool]], strength: float) -> dict[str, float]:
+def _word_weights(rows: list[tuple[str, tuple[AnyStr, ...], bool]], strength: float) -> dict[AnyStr, float]:
     sites = defaultdict(set)
     for site, words, _ in rows:
         for word in words:
@@ -106,7 +107,8 @@ def _network(examples: list[Example], pages: list[Page], features: list, chosen:
         )
     hidden = model.coefs_[0] / spread[:, None]
     parts = hidden, model.intercepts_[0] - mean @ hidden, model.coefs_[1][:, 0], model.intercepts_[1]
-    return Network(*(part.astype(np.float32) for part in parts))
+    # Weights that decayed to almost nothing would make the processor take its slow path for tiny numbers.
+    return Network(*(np.where(abs(part) < 1e-6, 0, part).astype(np.float32) for part in parts))
 
 
 def _averaged(networks: list[Network]) -> Network:

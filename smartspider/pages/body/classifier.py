@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from smartspider.pages.body.cues import name_words
 from smartspider.pages.body.features import context_features, first_features
@@ -29,7 +30,7 @@ class Network(NamedTuple):
         return chances
 
 
-def describe(page: Page, names: Mapping[str, float], words: Mapping[str, float]) -> Floats:
+def describe(page: Page, names: Mapping[str, float], words: Mapping[bytes, float]) -> Floats:
     score_of = {each: sum(names.get(word, 0.0) for word in name_words(each)) for each in set(page.layout.names)}
     name_scores = np.tanh(np.array([score_of[each] for each in page.layout.names], dtype=np.float32) / 3)
     return first_features(page, name_scores, words)
@@ -38,14 +39,16 @@ def describe(page: Page, names: Mapping[str, float], words: Mapping[str, float])
 @dataclass(frozen=True)
 class Classifier:
     name_weights: Mapping[str, float]
-    word_weights: Mapping[str, float]
+    word_weights: Mapping[bytes, float]
     rounds: Sequence[Network]  # each after the first also sees what the one before made of the whole page
 
     def chances(self, page: Page) -> Floats:
         features = describe(page, self.name_weights, self.word_weights)
-        chances = self.rounds[0].chances(features)
-        for network in self.rounds[1:]:
-            chances = network.chances(np.hstack([features, context_features(page, chances)]))
+        # For matrices this small, further threads only spin.
+        with _thread_pools().limit(limits=1, user_api="blas"):
+            chances = self.rounds[0].chances(features)
+            for network in self.rounds[1:]:
+                chances = network.chances(np.hstack([features, context_features(page, chances)]))
         return chances
 
     def save(self, path: Path) -> None:
@@ -65,6 +68,11 @@ class Classifier:
             )
             rounds = [Network(*(file[f"{part}{n}"] for part in Network._fields)) for n in range(file["rounds"])]
         return cls(names, words, rounds)
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
 
 
 @cache

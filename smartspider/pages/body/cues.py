@@ -73,7 +73,7 @@ BIT_OF_WORD = {word: 1 << group for group, words in enumerate(_WORDING_GROUPS) f
 
 @lru_cache(maxsize=20_000)
 def name_words(names: str) -> tuple[str, ...]:
-    return tuple({word.lower(): None for word in _NAME_WORD.findall(names)})
+    return tuple(dict.fromkeys(map(str.lower, _NAME_WORD.findall(names))))
 
 
 @lru_cache(maxsize=20_000)

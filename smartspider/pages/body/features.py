@@ -1,17 +1,20 @@
 """The numbers that describe each block to the classifier."""
 
-import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from itertools import repeat
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from smartspider.pages.body import cues
 from smartspider.pages.body.page import Floats, Page
 
 _TAG_KINDS = ("p", "h1", "h2", "h3 h4 h5 h6", "li", "tr td th", "pre", "div section", "dd dt")
 _KIND_OF_TAG = {tag: kind for kind, tags in enumerate(_TAG_KINDS) for tag in tags.split()}
-_WORD = re.compile(r"[^\W\d_]+|©")
+_NEXT_BLOCK = b"\x01"
+_LETTERS_ONLY = bytes(byte if byte > 127 or byte == 1 or chr(byte).isalpha() else 32 for byte in range(256)).lower()
+_BITS = {word.encode(): bit for word, bit in cues.BIT_OF_WORD.items()} | {_NEXT_BLOCK: 1 << cues.WORDINGS}
 _OPENING = 120  # the characters of a block whose words are looked at
 _CHARACTER_KINDS = (" ", ".!?。！？।؟", ",;、，", "0123456789", "ABCDEFGHIJKLMNOPQRSTUVWXYZ", '"“”«»', ":", "|/•·›>")
 _KIND_OF_CHARACTER = np.full(0x10000, len(_CHARACTER_KINDS), dtype=np.intp)
@@ -20,11 +23,13 @@ for _kind, _members in enumerate(_CHARACTER_KINDS):
 _KINDS = len(_CHARACTER_KINDS) + 1
 
 
-def opening_words(text: str) -> list[str]:
-    return _WORD.findall(text[:_OPENING].lower())
+def opening_words(texts: Iterable[str]) -> list[bytes]:
+    """The first words of each text, each text's led by _NEXT_BLOCK. As bytes, a whole page is split in one call."""
+    joined = "".join([" \x01 " + text[:_OPENING].replace("\x01", "") for text in texts])
+    return joined.encode(errors="replace").translate(_LETTERS_ONLY).split()
 
 
-def first_features(page: Page, name_scores: Floats, word_weights: Mapping[str, float]) -> Floats:
+def first_features(page: Page, name_scores: Floats, word_weights: Mapping[bytes, float]) -> Floats:
     characters, ends_sentence = _characters(page)
     # Running text: long, unlinked, and more so when it is punctuated.
     prose = np.maximum(page.weight * (1 - page.link_share) - 25, 0) * (0.4 + 0.6 * ends_sentence)
@@ -96,21 +101,17 @@ def _characters(page: Page) -> tuple[Floats, Floats]:
     return np.column_stack(columns), ((last == 1) | (last == 5)).astype(np.float32)
 
 
-def _wording(page: Page, word_weights: Mapping[str, float]) -> Floats:
-    scores, marks = [], []
-    bit_of, weight_of = cues.BIT_OF_WORD.get, word_weights.get
-    for text in page.layout.texts:
-        score, bits = 0.0, 0
-        for word in set(opening_words(text)):
-            score += weight_of(word, 0.0)
-            bits |= bit_of(word, 0)
-        scores.append(score)
-        marks.append(bits)
-    return np.column_stack([np.tanh(np.array(scores) / 3), _unpacked(marks, cues.WORDINGS)])
+def _wording(page: Page, word_weights: Mapping[bytes, float]) -> Floats:
+    words = opening_words(page.layout.texts)
+    bits = np.fromiter(map(_BITS.get, words, repeat(0)), np.int64, len(words))
+    scores = np.fromiter(map(word_weights.get, words, repeat(0.0)), np.float64, len(words))
+    starts = np.flatnonzero(bits == _BITS[_NEXT_BLOCK])
+    marks = _unpacked(np.bitwise_or.reduceat(bits, starts), cues.WORDINGS)
+    return np.column_stack([np.tanh(np.add.reduceat(scores, starts) / 3), marks])
 
 
-def _unpacked(bits: list[int], count: int) -> Floats:
-    return ((np.array(bits, dtype=np.int64)[:, None] >> np.arange(count)) & 1).astype(np.float32)
+def _unpacked(bits: ArrayLike, count: int) -> Floats:
+    return ((np.asarray(bits, dtype=np.int64)[:, None] >> np.arange(count)) & 1).astype(np.float32)
 
 
 def _position(page: Page, prose: Floats) -> Floats:

@@ -16,13 +16,14 @@ from smartspider.pages.cleaning import without_controls
 
 # Under this expected F1 a page is doubtful, and each vote for a block multiplies its odds by SECOND_OPINION.
 # The voters are trafilatura, and the block that the page's own description quotes.
-DOUBTFUL = 0.7
+DOUBTFUL = 0.65
 SECOND_OPINION = 3.0
 # Text of which more than this is links is a listing.
 LISTING_LINK_SHARE = 0.9
 _LINK_BLOCK = 0.8
 _PROSE_LINK_SHARE = 0.3
 _SURE = 0.8
+_MOST_BLOCKS_TO_ASK = 400  # trafilatura takes a tenth of a second and more on larger pages
 # Fewer unlinked characters than this, beside a list of links, are only its label.
 _LABEL, _LIST = 40, 5
 _SHORTEST_REPEAT = 80
@@ -75,12 +76,12 @@ def main_text(tree: LexborHTMLParser, title: str, description: str, classifier: 
 
 
 def _after_votes(tree: LexborHTMLParser, page: Page, chances: Floats) -> Floats:
-    votes = chosen_by_trafilatura(tree, page)
+    votes = chosen_by_trafilatura(tree, page) if page.count <= _MOST_BLOCKS_TO_ASK else np.zeros(page.count)
     if page.lead is not None:
         votes += page.kin == page.kin[page.lead]
     # When it finds little, trafilatura returns the menus, so links get no votes.
     odds = SECOND_OPINION ** (votes * (page.link_share < _LINK_BLOCK))
-    return (odds * chances / (odds * chances + 1 - chances)).astype(np.float32)
+    return np.asarray(odds * chances / (odds * chances + 1 - chances), dtype=np.float32)
 
 
 def _surroundings(page: Page, chosen: Marks) -> Surroundings:

@@ -13,7 +13,8 @@ Marks = NDArray[np.bool_]
 
 _OVERLAY, _COMMENTS = (1 << cues.GROUPS.index(group) for group in ("overlay", "comments"))
 _NOTICE_NAME = re.compile(
-    r"consent|gdpr|onetrust|dialog|modal|popup|cookies?[\W_]*(?:ba[nr]|noti|law|pop|msg|mess|warn|\s*$)", re.I
+    r"consent|gdpr|onetrust|dialog|modal|popup|cookies?[\W_]*(?:ba[nr]|noti|law|pop|msg|mess|warn)|(?<!\S)cookies?\s",
+    re.I,
 )
 _NOTICE_WORDS = re.compile(r"cookie|consent|kuki|persetujuan", re.I)
 _FORUM_NAME = re.compile(
