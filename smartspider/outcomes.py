@@ -37,6 +37,7 @@ class Cause(StrEnum):
     TEMPORARY = "temporary"
     UNREACHABLE = "unreachable"
     LOOP = "loop"
+    PART = "part"
 
 
 # Decided by a run's options alone, so another run may decide otherwise without a fetch.
@@ -58,5 +59,5 @@ class Relation(IntEnum):
 
     LINK = 0
     LISTED = 1  # by a sitemap, a feed or a page's head: a step deeper, but not a vote
-    SAME_DEPTH = 2  # a redirect, or a sitemap inside a sitemap index
+    SAME_DEPTH = 2  # a redirect, another page of one article, or a sitemap inside a sitemap index
     NOFOLLOW = 3  # a link that its page does not vouch for

@@ -54,6 +54,11 @@ class StoragePipeline(CrawlComponent):
         if not outcome:
             raise DropItem("the database could not be written")
         self.crawler.stats.inc_value(f"smartspider/{outcome.status if outcome.changed else 'unchanged'}")
+        visit = item.visit
+        if outcome.is_part:
+            if not outcome.whole:
+                raise DropItem("one page of a split article")
+            visit, outcome = outcome.whole
         if outcome.status != Status.KEPT or not outcome.changed:
             raise DropItem(outcome.reason)
-        return visit_record(item.visit, outcome)
+        return visit_record(visit, outcome)

@@ -10,6 +10,7 @@ from smartspider.outcomes import Cause, Kind, Relation, Status
 if TYPE_CHECKING:
     from smartspider.article import Article
     from smartspider.duplicates import Fingerprint
+    from smartspider.pages.paging import Paging
     from smartspider.urls import Target
 
 
@@ -59,6 +60,8 @@ class Visit:
     canonical: Target | None = None
     unchanged: bool = False
     article: Article | None = None
+    paging: Paging | None = None
+    part_of: int | None = None  # the URL id of the article that its text is joined to
     score: float | None = None
     fingerprint: Fingerprint | None = None
 

@@ -4,6 +4,7 @@ from smartspider.article import Article
 from smartspider.crawl.missing import Likeness, says_it_is_missing
 from smartspider.outcomes import Cause, Kind, Status
 from smartspider.pages import MAX_LINKS, Document, extract_article
+from smartspider.pages.paging import find_paging
 from smartspider.visit import Visit
 
 _HEADLINE_WORDS = 3
@@ -11,6 +12,7 @@ _HEADLINES = 3
 
 
 def clean(visit: Visit, document: Document, missing_page: Likeness | None) -> None:
+    paging = find_paging(document)
     article = extract_article(document)
     if says_it_is_missing(article) or (missing_page and missing_page.resembles(Likeness.of(document, article))):
         visit.leads = []
@@ -23,6 +25,9 @@ def clean(visit: Visit, document: Document, missing_page: Likeness | None) -> No
     visit.article = article
     if not article.text:
         visit.decide(Status.NO_CONTENT, "a list of links with no article" if visit.leads else "it has no article text")
+    # A short last page can look like a listing, so only the first page has to look like an article.
+    elif paging and (visit.kind == Kind.PAGE or paging.place.number != 1):
+        visit.paging = paging
     if document.links_cut:
         visit.note = f"only its first {MAX_LINKS} links were read"
 

@@ -56,10 +56,12 @@ class Crawl:
         self.feeder = Feeder(self.run, max(24, 3 * options.concurrency), options.max_pages, options.max_depth)
         self.feeder.offer(work)
         self.writer = Writer(self.database, self._record, self._committed)
-        self._recorder = Recorder(self.rules.detector, self.run, watch_traps=not options.follow_traps)
+        self._recorder = Recorder(
+            self.rules.detector, self.run, watch_traps=not options.follow_traps, judge=self._judge
+        )
         self._traffic = TrafficLog()
         self._paces = {site: Pace(options.delay, until - time.time()) for site, until in pauses.items()}
-        self._redirect_targets: list[Lease] = []
+        self._follow_ups: list[Lease] = []
         self._wake = asyncio.Event()
         for site in set(pauses).intersection(work):
             self.leave_if_hopeless(site)
@@ -77,8 +79,8 @@ class Crawl:
         last_beat = time.monotonic()
         while not self.ending:
             self._wake.clear()
-            while self._redirect_targets:
-                yield self._redirect_targets.pop(0)
+            while self._follow_ups:
+                yield self._follow_ups.pop(0)
             if wanted := self.feeder.wanted(self._is_paused):
                 leases = await self.transact(partial(self.feeder.lease, wanted=wanted)) or []
                 self.feeder.took(leases)
@@ -190,16 +192,22 @@ class Crawl:
         runs.keep_alive(connection, self.run)
         return self.scope.sites
 
+    def _judge(self, visit: Visit) -> None:
+        self.rules.judge_relevance(visit)
+        self.rules.fingerprint(visit)
+
     def _record(self, connection: Connection, visits: Sequence[Visit]) -> Recorded:
         self._traffic.write(connection, visits)
         return self._recorder.record(connection, visits)
 
     def _committed(self, visits: Sequence[Visit], recorded: Recorded) -> None:
         self.feeder.offer(site for site in recorded.sites_with_work if self.sites is None or site in self.sites)
-        self.feeder.took(recorded.redirect_targets, free=True)
-        self._redirect_targets += recorded.redirect_targets
+        self.feeder.took(recorded.follow_ups, free=True)
+        self._follow_ups += recorded.follow_ups
         for visit, outcome in zip(visits, recorded.outcomes, strict=True):
             self.tally.count(visit, outcome)
             if visit.lease:
                 self.feeder.settle(visit.lease, tried=visit.fetch is not None and visit.kind not in DISCOVERY)
+        for before, after in recorded.moved:
+            self.tally.move(before, after)
         self._wake.set()

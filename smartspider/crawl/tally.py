@@ -49,6 +49,12 @@ class Tally:
             self.setbacks[status, visit.cause] += 1
             self.examples.setdefault((status, visit.cause), visit.reason if visit.cause else outcome.reason)
 
+    def move(self, before: Status, after: Status) -> None:
+        """A page that was counted has been judged again."""
+        if self.statuses[before]:
+            self.statuses[before] -= 1
+            self.statuses[after] += 1
+
 
 class TrafficLog:
     """Adds each batch's downloads to their sites' totals."""

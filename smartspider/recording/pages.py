@@ -11,6 +11,7 @@ from smartspider.article import Article
 from smartspider.duplicates import Detector
 from smartspider.outcomes import READ, STORED, Cause, Status
 from smartspider.recording.copies import Copies, copy_reason
+from smartspider.recording.joining import NOTE_START
 from smartspider.recording.redirects import record_redirect
 from smartspider.store import articles, frontier, options
 from smartspider.store.statements import storable
@@ -29,6 +30,8 @@ class Outcome(NamedTuple):
     depth: int | None = None
     fetched_at: str | None = None
     displaced: int = 0  # pages that this run had kept, and that are now copies of this one
+    is_part: bool = False  # of a split article, as its first page or another
+    whole: "tuple[Visit, Outcome] | None" = None  # that article, if this page was the last that it waited for
 
 
 def timestamp(moment: datetime | None = None) -> str:
@@ -36,7 +39,8 @@ def timestamp(moment: datetime | None = None) -> str:
 
 
 def leaves_page_as_it_was(visit: Visit, row: Row[Any]) -> bool:
-    return visit.unchanged or row.cause == Cause.FORGOTTEN or (row.status in READ and visit.cause in _SPARING)
+    was_read = row.status in READ or row.cause == Cause.PART
+    return visit.unchanged or row.cause == Cause.FORGOTTEN or (was_read and visit.cause in _SPARING)
 
 
 class PageWriter:
@@ -72,10 +76,22 @@ class PageWriter:
                 articles.remove(self._connection, row.id)
                 articles.add(self._connection, row.id, article, self.change)
             return self._stay(row, values)
+        if visit.part_of and visit.part_of == row.redirect_to and row.cause == Cause.PART:
+            return self._stay(row, values)
         values |= self._verdict(visit, row)
         if redirect_id is not None:
             values |= record_redirect(self._connection, row, redirect_id)
         return self._replace(visit, row, values, None if visit.status else article)
+
+    def amend(self, visit: Visit, row: Row[Any]) -> Outcome:
+        """Judges a page of a split article again, with no fetch, because another of its pages was read."""
+        article = visit.article and _storable(visit.article)
+        if row.status in STORED and not visit.part_of and articles.load(self._connection, row.id) == article:
+            reason, mark, last_check = row.reason.partition(_LAST_CHECK)
+            reason = "; ".join(filter(None, [reason.partition("; " + NOTE_START)[0], visit.note])) + mark + last_check
+            frontier.change(self._connection, row.id, reason=reason, score=visit.score)
+            return Outcome(Status(row.status), reason, changed=reason != row.reason)
+        return self._replace(visit, row, self._verdict(visit, row), None if visit.status else article)
 
     def _stay(self, row: Row[Any], values: dict[str, Any], note: str = "") -> Outcome:
         reason = row.reason.partition(_LAST_CHECK)[0] + note
@@ -107,7 +123,7 @@ class PageWriter:
             "canonical_key": visit.canonical.key if visit.canonical else None,
         }
         if visit.fetch:
-            answered = visit.status not in (Status.FAILED, Status.REDIRECTED)
+            answered = visit.part_of or visit.status not in (Status.FAILED, Status.REDIRECTED)
             values["etag"] = visit.fetch.etag if answered else None
             values["last_modified"] = visit.fetch.last_modified if answered else None
             values["kind"] = visit.kind if answered else row.kind
@@ -125,7 +141,7 @@ class PageWriter:
             "score": visit.score,
             "failures": row.failures + 1 if visit.cause == Cause.TEMPORARY else 0,
             "duplicate_of": None,
-            "redirect_to": None,
+            "redirect_to": visit.part_of,
         }
 
 

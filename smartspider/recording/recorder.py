@@ -9,6 +9,7 @@ from sqlalchemy import Connection, Row
 from smartspider.duplicates import Detector
 from smartspider.outcomes import DISCOVERY, READ, Cause, Kind, Relation, Status
 from smartspider.recording.pages import Outcome, PageWriter, leaves_page_as_it_was
+from smartspider.recording.splits import Judge, Splits
 from smartspider.recording.traps import TrapWatch
 from smartspider.store import frontier, links, sites
 from smartspider.store.statements import storable
@@ -24,11 +25,17 @@ _REMEMBERED_IDS = 50_000
 class Recorded:
     outcomes: list[Outcome] = field(default_factory=list)
     sites_with_work: set[str] = field(default_factory=set)
-    redirect_targets: list[Lease] = field(default_factory=list)  # leased to this run, to be fetched at once
+    # Leased to this run, to be fetched at once: where redirects lead, and the other pages of split articles.
+    follow_ups: list[Lease] = field(default_factory=list)
+    moved: list[tuple[Status, Status]] = field(default_factory=list)  # earlier pages of this run, judged again
 
 
 class Recorder:
-    def __init__(self, detector: Detector | None, run: int | None = None, watch_traps: bool = False) -> None:
+    def __init__(
+        self, detector: Detector | None, run: int | None = None, watch_traps: bool = False, judge: Judge | None = None
+    ) -> None:
+        """`judge` scores and fingerprints an article that was joined from several pages."""
+        self._judge = judge
         self._detector = detector
         self._run = run
         self._traps = TrapWatch() if watch_traps else None
@@ -54,13 +61,16 @@ class Recorder:
         children = self._write_links(connection, rewritten, recorded)
 
         writer = PageWriter(connection, self._detector, self._run)
+        splits = Splits(connection, writer, self._judge, visits, self._run) if self._judge and self._run else None
         for visit, url_id in zip(visits, ids, strict=True):
             row = rows.pop(url_id, None)
             # An earlier visit of this batch may have changed a row that has a history.
             if row is None or row.status != Status.QUEUED:
                 row = frontier.row(connection, url_id)
             redirect_id = self._ids[visit.redirect] if visit.redirect else None
-            outcome = writer.write(visit, row, redirect_id)
+            outcome = (
+                splits.write(visit, row, redirect_id, self._ids) if splits else writer.write(visit, row, redirect_id)
+            )
             recorded.outcomes.append(outcome)
             if (
                 redirect_id
@@ -69,7 +79,11 @@ class Recorder:
                 and visit.redirect
                 and not visit.redirect.cause
             ):
-                recorded.redirect_targets += frontier.lease_url(connection, self._run, redirect_id)
+                recorded.follow_ups += frontier.lease_url(connection, self._run, redirect_id)
+        if splits and self._run:
+            recorded.moved = splits.moved
+            for url_id in dict.fromkeys(splits.wanted):
+                recorded.follow_ups += frontier.lease_url(connection, self._run, url_id)
 
         if self._traps:
             read = [

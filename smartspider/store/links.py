@@ -84,6 +84,14 @@ def shorten_depths(connection: Connection, sources: Sequence[int]) -> set[str]:
     return sites
 
 
+def keep_depth(connection: Connection, sources: Sequence[int], targets: Sequence[int]) -> None:
+    """Makes these links no step deeper: the pages of one article are all as deep as the nearest of them."""
+    if targets:
+        between = links.c.source_id.in_(sources) & links.c.target_id.in_(targets)
+        connection.execute(update(links).where(between).values(relation=Relation.SAME_DEPTH.value))
+        shorten_depths(connection, sources)
+
+
 def adopt(connection: Connection, sources: Sequence[int]) -> list[Row[Any]]:
     """Makes each of `sources` the parent of the URLs that no page linked to before, and returns those."""
     return [row for chunk in in_chunks(sources) for row in connection.execute(_ADOPT, {"sources": chunk})]

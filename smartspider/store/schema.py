@@ -145,6 +145,17 @@ articles = Table(
     Column("text", Text, nullable=False),
 )
 
+parts = Table(
+    "parts",
+    metadata,
+    Column("url_id", Id, primary_key=True, autoincrement=False),
+    Column("stem", Text, nullable=False),
+    Column("number", Integer, nullable=False),
+    Column("pager", Text, nullable=False),
+    Column("article", Text, nullable=False),
+    Index("parts_stem", "stem"),
+)
+
 links = Table(
     "links",
     metadata,

@@ -1,0 +1,54 @@
+"""The text of each page that may be part of a split article, from which the whole is joined."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import NamedTuple
+
+from sqlalchemy import Connection, delete, insert, select
+
+from smartspider.article import Article
+from smartspider.outcomes import Cause
+from smartspider.store.schema import parts, urls
+from smartspider.store.statements import in_chunks, storable
+
+
+class Part(NamedTuple):
+    url_id: int
+    number: int
+    article: Article
+    pager: dict[int, int]  # the number of each other page that it links to, by URL id
+
+
+def save(connection: Connection, stem: str, part: Part) -> None:
+    values = {"article": json.dumps(asdict(part.article)), "pager": json.dumps(list(part.pager.items()))}
+    connection.execute(insert(parts).values(url_id=part.url_id, stem=storable(stem), number=part.number, **values))
+
+
+def load(connection: Connection, stem: str) -> list[Part]:
+    """In page order, and the plainest address first."""
+    query = select(parts, urls.c.key).join_from(parts, urls, urls.c.id == parts.c.url_id).where(parts.c.stem == stem)
+    rows = sorted(connection.execute(query), key=lambda row: (row.number, len(row.key), row.key))
+    return [Part(r.url_id, r.number, Article(**json.loads(r.article)), dict(json.loads(r.pager))) for r in rows]
+
+
+def remove(connection: Connection, ids: Sequence[int]) -> None:
+    connection.execute(delete(parts).where(parts.c.url_id.in_(ids)))
+
+
+def stems_of(connection: Connection, ids: Sequence[int]) -> dict[int, str]:
+    query = select(parts.c.url_id, parts.c.stem)
+    return {
+        r.url_id: r.stem for some in in_chunks(ids) for r in connection.execute(query.where(parts.c.url_id.in_(some)))
+    }
+
+
+def known_stems(connection: Connection, stems: Sequence[str]) -> set[str]:
+    query = select(parts.c.stem)
+    return {stem for some in in_chunks(stems) for stem in connection.scalars(query.where(parts.c.stem.in_(some)))}
+
+
+def joined_to(connection: Connection, ids: Sequence[int]) -> list[int]:
+    """The other pages of the articles at `ids`."""
+    query = select(urls.c.id).where(urls.c.cause == Cause.PART)
+    return [id_ for some in in_chunks(ids) for id_ in connection.scalars(query.where(urls.c.redirect_to.in_(some)))]
