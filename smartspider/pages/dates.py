@@ -1,70 +1,97 @@
 """Dates as machines and people write them, in English and Indonesian, to ISO 8601."""
 
 import re
+from collections.abc import Iterator
 from datetime import UTC, date, datetime, timedelta, timezone
 
 _MONTH_NAMES = (
-    "january januari jan",
-    "february februari pebruari feb peb",
+    "january januari djanuari jan",
+    "february februari pebruari febuari feb peb",
     "march maret mar mrt",
     "april apr",
     "may mei",
-    "june juni jun",
-    "july juli jul",
-    "august agustus aug agu ags agt agust",
+    "june juni djuni jun",
+    "july juli djuli julai jul",
+    "august agustus aug agu ags agt agust agst ogos",
     "september sep sept",
     "october oktober oct okt",
     "november nopember nov nop",
-    "december desember dec des",
+    "december desember disember dec des",
 )
 _MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
-_ZONE_HOURS = {"z": 0, "utc": 0, "gmt": 0, "wib": 7, "wita": 8, "wit": 9, "est": -5, "edt": -4, "pst": -8, "pdt": -7}
+# Abbreviations that name several zones, such as CST and IST, are left out.
+_ZONE_HOURS = {
+    **{"z": 0, "utc": 0, "gmt": 0, "wib": 7, "wita": 8, "wit": 9, "sgt": 8, "jst": 9, "aest": 10, "aedt": 11},
+    **{"est": -5, "edt": -4, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7, "bst": 1, "cet": 1, "cest": 2},
+}
 _NAME = rf"(?P<month>{'|'.join(_MONTHS)})\.?"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _YEAR = r"(?P<year>\d{4})"
 _DAYS = (
-    re.compile(rf"(?<!\d){_YEAR}[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)(?!\d)"),
-    re.compile(rf"\b{_DAY}[ -]{_NAME},?[ -]{_YEAR}\b"),
-    re.compile(rf"\b{_NAME} {_DAY},? {_YEAR}\b"),
+    re.compile(rf"(?<![\d.]){_YEAR}[-/.年] ?(?P<month>\d\d?)[-/.月] ?(?P<day>\d\d?)(?!\d)日?"),
+    re.compile(rf"(?<![\d:]){_DAY}(?: of |\. |[ /-])?{_NAME},?[ /-]{_YEAR}(?!\d)"),
+    re.compile(rf"{_NAME} {_DAY}(?:, ?| ){_YEAR}(?!\d)"),
     re.compile(rf"^{_YEAR}(?P<month>\d\d)(?P<day>\d\d)$"),
+    re.compile(rf"(?<![\d.])(?P<day>\d\d?)[-/.](?P<either>\d\d?)[-/.]{_YEAR}(?!\d)"),
 )
-_NUMERIC_DAY = re.compile(rf"\b(?P<day>\d\d?)[-/.](?P<month>\d\d?)[-/.]{_YEAR}\b")
 _TIME = re.compile(
-    r"(?:t|[ ,|·•–-]+(?:(?:at|pukul|jam) )?)(\d\d?)[:.](\d\d)(?:[:.](\d\d)(?:[.,]\d+)?)?(?: ?([ap])\.?m\b\.?)?"
-    rf" ?(?:(?:gmt|utc)? ?([+-])(\d\d?):?(\d\d)?\b|({'|'.join(_ZONE_HOURS)})\b)?"
+    r"(?:t|[ ,|/@·•–—-]+(?:(?:at|pukul|pkl\.?|jam) )?)(\d\d?)[:.](\d\d)(?:[:.](\d\d)(?:[.,]\d+)?)?"
+    r"(?: ?([ap])\.?m\b\.?)?"
+    rf" ?(?:(?:gmt|utc)? ?([+-])(\d\d?):?(\d\d)?\b|\(?({'|'.join(_ZONE_HOURS)})\b)?"
 )
+_TIME_FIRST = re.compile(r"\b\d\d?[:.]\d\d ?(?:[ap]\.?m\.? ?)?[a-z]{0,4}[ ,|·•–-]+(?:[a-z']{3,9},? )?$")
+_ISO = re.compile(r"\d{4}-[\d:.tz+ -]+")
 _INDONESIAN = re.compile(r"\b(?:wib|wita?|senin|selasa|rabu|kamis|jum'?at|sabtu|minggu|pukul)\b")
 _TIMESTAMP = re.compile(r"(1\d{9}|9\d{8})(?:\d{3}|\.\d+)?")
 
 
-def normalise_date(value: str) -> str | None:
+def writes_day_first(language: str | None, locale: str | None) -> bool:
+    """Whether 03/04/2024 is surely in April. "en-US" proves nothing, being the default of most software."""
+    if language == "en":
+        return (locale or "")[-2:].lower() in ("gb", "uk", "au", "nz", "ie", "in", "sg", "my", "id")
+    return language not in (None, "zh", "ja", "ko", "tl", "hu")
+
+
+def normalise_date(value: str, day_first: bool = False) -> str | None:
     """The date, with its time and offset where given. None unless the day is certain: 03/04/2024 alone is not."""
-    text = " ".join(value[:200].lower().split())
+    text = " ".join(value[:200].split())
     if stamp := _TIMESTAMP.fullmatch(text):
         return datetime.fromtimestamp(int(stamp[1]), UTC).isoformat()
-    if match := next(filter(None, (pattern.search(text) for pattern in _DAYS)), None):
-        day, month = int(match["day"]), _MONTHS.get(match["month"]) or int(match["month"])
-    elif match := _NUMERIC_DAY.search(text):
-        day, month = int(match["day"]), int(match["month"])
-        if month > 12:
-            day, month = month, day
-        elif day <= 12 and day != month and not _INDONESIAN.search(text):
-            return None
-    else:
+    return next((found for found, _, _ in dates_in(text, day_first)), None)
+
+
+def dates_in(line: str, day_first: bool) -> Iterator[tuple[str, int, int]]:
+    """Each certain date in a line, with where it starts and ends."""
+    text = line.replace("İ", "I").lower()  # the one letter that grows in lower case
+    matches = (match for pattern in (_DAYS[:1] if _ISO.fullmatch(text) else _DAYS) for match in pattern.finditer(text))
+    done = 0
+    for match in sorted(matches, key=re.Match.start):
+        if match.start() < done or not (day := _day(match, day_first or bool(_INDONESIAN.search(text)))):
+            continue
+        time = _TIME.match(text, match.end())
+        done = (time or match).end()
+        if not time and (earlier := _TIME_FIRST.search(text, 0, match.start())):
+            time = _TIME.match(f" {earlier[0]}")
+        yield ((time and _with_time(day, time)) or day).isoformat(), match.start(), done
+
+
+def _day(match: re.Match[str], day_first: bool) -> date | None:
+    day = int(match["day"])
+    if "either" not in match.re.groupindex:
+        month = _MONTHS.get(match["month"]) or int(match["month"])
+    elif (month := int(match["either"])) > 12:
+        day, month = month, day
+    elif day <= 12 and day != month and not day_first:
         return None
     try:
         found = date(int(match["year"]), month, day)
     except ValueError:
         return None
-    if not 1000 < found.year < 3000 or found == date(1970, 1, 1):
-        return None  # what software writes for "unknown"
-    return (_with_time(found, text[match.end() :]) or found).isoformat()
+    # The rest is what software writes for "unknown".
+    return found if 1000 < found.year < 3000 and found != date(1970, 1, 1) else None
 
 
-def _with_time(day: date, rest: str) -> datetime | None:
-    match = _TIME.match(rest)
-    if not match:
-        return None
+def _with_time(day: date, match: re.Match[str]) -> datetime | None:
     hour, minute, second, half, sign, zone_hours, zone_minutes, zone_name = match.groups()
     hours = int(hour) % 12 + 12 * (half == "p") if half and int(hour) <= 12 else int(hour)
     try:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborHTMLParser
 
-from smartspider.pages.decoding import decode
+from smartspider.pages.decoding import as_utf8
 from smartspider.pages.links import Link, Resolver, find_links, in_noscript, page_resolver
 from smartspider.pages.nesting import parse_within_limit
 
@@ -13,8 +13,8 @@ from smartspider.pages.nesting import parse_within_limit
 MAX_REFRESH_SECONDS = 10
 
 _REFRESH = re.compile(r"\s*(\d{1,9})(?:\.\d*)?\s*[;,\s]\s*(?:url\s*=\s*)?(.+)", re.I | re.S)
-_REFRESH_TAG = re.compile(r"http-equiv\s*=\s*[\"']?refresh", re.I)
-_NOSCRIPT = re.compile(r"<noscript\b.*?(?:</noscript|\Z)", re.I | re.S)
+_REFRESH_TAG = re.compile(rb"http-equiv\s*=\s*[\"']?refresh", re.I)
+_NOSCRIPT = re.compile(rb"<noscript\b.*?(?:</noscript|\Z)", re.I | re.S)
 _FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/rdf+xml")
 
 
@@ -32,7 +32,7 @@ class Document:
 
 def parse_html(body: bytes, url: str, content_type: str | None = None) -> Document:
     """Read any markup, however broken. Raises Unreadable only when it nests too deeply."""
-    html = decode(body, content_type)
+    html = as_utf8(body, content_type)
     tree = parse_within_limit(html)
     for node in reversed(tree.css("style, script:not([type*='ld+json' i])")):
         node.decompose()
@@ -47,7 +47,7 @@ def parse_html(body: bytes, url: str, content_type: str | None = None) -> Docume
         feeds=_feeds(tree, resolver),
         canonical=resolver.resolve(canonical.attrs.get("href") or None) if canonical else None,
         # The parser ends a <noscript> in the head at its first text or image, so the source has the last word.
-        refresh=refresh if refresh and _REFRESH_TAG.search(_NOSCRIPT.sub("", html)) else None,
+        refresh=refresh if refresh and _REFRESH_TAG.search(_NOSCRIPT.sub(b"", html)) else None,
         robots=_robots(tree),
         tree=tree,
     )

@@ -1,22 +1,37 @@
 """The article in a page."""
 
 from smartspider.article import Article
+from smartspider.pages.adverts import advert_items, read_advert
+from smartspider.pages.authors import find_author
 from smartspider.pages.body.selection import main_text
+from smartspider.pages.dates import writes_day_first
 from smartspider.pages.document import Document
 from smartspider.pages.language import detect_language
-from smartspider.pages.metadata import find_description, find_published, find_title, meta_values
+from smartspider.pages.metadata import find_description, find_title, meta_values, site_names
+from smartspider.pages.publication import find_published
+from smartspider.pages.schema_org import Schema
 
 
 def extract_article(document: Document) -> Article:
     """The page's article. Its text is empty when there is none, as on a bare list of links."""
     tree = document.tree
-    meta = meta_values(tree)
-    title = find_title(tree, meta, document.url)
-    text = "\n".join(main_text(tree, title, find_description(meta)).lines)
+    meta, schema = meta_values(tree), Schema(tree, document.url)
+    site = site_names(meta, document.url, schema)
+    title = find_title(tree, meta, document.url, site)
+    main = main_text(tree, title, find_description(meta))
+    text, near = "\n".join(main.lines), main.around_headline
+
     declared = tree.root.attrs.get("lang") or tree.root.attrs.get("xml:lang") if tree.root else None
+    locale = declared or meta.get("og:locale")
+    language = detect_language(f"{title}\n{text}", locale, quick=not text)
+    day_first = writes_day_first(language, locale)
+    items = list(schema.articles(title))
+    adverts = advert_items(schema, title)
     return Article(
         title=title,
         text=text,
-        language=detect_language(f"{title}\n{text}", declared or meta.get("og:locale")),
-        published=find_published(tree, meta),
+        language=language,
+        published=find_published(tree, meta, items + adverts, title, near, day_first),
+        author=find_author(tree, meta, schema, items, near, site),
+        **(read_advert(schema, adverts, day_first)._asdict() if adverts else {}),
     )

@@ -1,4 +1,4 @@
-"""Which language a text is in. Function words settle most English and Indonesian; py3langid takes the rest."""
+"""Which language a text is in. Function words settle most pages; py3langid, slow to load, takes the rest."""
 
 import re
 from functools import cache
@@ -19,6 +19,16 @@ _FUNCTION_WORDS = {
         "yang dan di dengan untuk dari ini itu tidak dalam pada akan adalah ke juga oleh atau sudah telah karena bisa"
         " dapat mereka kami kita saya anda tersebut sebagai saat bahwa lebih menjadi belum sering tetap agar harus"
     ),
+    "de": _words("der die und das ist nicht mit von den für auf sich ein eine auch wird dem zu sie werden oder im"),
+    "nl": _words("het een van niet zijn voor met op dat ook aan wordt bij naar maar deze worden uit"),
+    "fr": _words("les des est une dans pour qui pas sur avec du au sont vous cette et aux nous ce"),
+}
+_ALL_FUNCTION_WORDS = frozenset[str]().union(*_FUNCTION_WORDS.values())
+_SCRIPTS = {
+    "ja": re.compile("[\u3041-\u30ff]"),
+    "ko": re.compile("[\uac00-\ud7a3]"),
+    "th": re.compile("[\u0e01-\u0e5b]"),
+    "el": re.compile("[\u0386-\u03ce]"),
 }
 _MALAY_ONLY = _words(
     "kerana bahawa sahaja iaitu mahu berbeza kakitangan syarikat universiti kualiti aktiviti wang peratus sebarang"
@@ -34,14 +44,17 @@ _SAMPLE_PIECE = 300
 _HINT_ODDS = 4
 
 
-def detect_language(text: str, hint: str | None = None) -> str | None:
-    """An ISO 639-1 code. Where the text is too short to tell, the hint (such as "en-GB"); failing that, None."""
+def detect_language(text: str, hint: str | None = None, *, quick: bool = False) -> str | None:
+    """An ISO 639-1 code. Where the text is too short to tell, the hint (such as "en-GB"); failing that, None.
+
+    With `quick` the statistical model is not asked.
+    """
     hint = _code(hint)
     sample = _sample(text)
     words = _WORD.findall(sample.lower())
     if not words:
         return hint
-    language = _by_function_words(words) or _by_model(sample, hint)
+    language = _by_function_words(words, hint) or _by_script(sample) or (None if quick else _by_model(sample, hint))
     if language == "id":
         # The two share most of their words, and the model often takes Indonesian for Malay.
         malay = len(_MALAY_ONLY.intersection(words)) - len(_INDONESIAN_ONLY.intersection(words))
@@ -63,13 +76,21 @@ def _sample(text: str) -> str:
     return " ".join(text[start : start + _SAMPLE_PIECE] for start in (0, len(text) // 3, 2 * len(text) // 3))
 
 
-def _by_function_words(words: list[str]) -> str | None:
-    found = {language: [word for word in words if word in known] for language, known in _FUNCTION_WORDS.items()}
-    total = sum(map(len, found.values()))
-    for language, hits in found.items():
-        if len(set(hits)) >= 5 and len(hits) >= 0.12 * len(words) and len(hits) >= 0.8 * total:
-            return language
-    return None
+def _by_function_words(words: list[str], hint: str | None) -> str | None:
+    known_words = [word for word in words if word in _ALL_FUNCTION_WORDS]
+    found = {name: [word for word in known_words if word in known] for name, known in _FUNCTION_WORDS.items()}
+    language = max(found, key=lambda name: len(found[name]))
+    hits = found[language]
+    # Less evidence will do where it bears out what the page declares.
+    kinds, density = (min(3, 1 + len(words) // 10), 0.05) if language == hint else (5, 0.12)
+    enough = len(set(hits)) >= kinds and len(hits) >= density * len(words)
+    return language if enough and len(hits) >= 0.65 * len(known_words) else None
+
+
+def _by_script(sample: str) -> str | None:
+    if sample.isascii():
+        return None
+    return next((name for name, script in _SCRIPTS.items() if len(script.findall(sample)) > 0.25 * len(sample)), None)
 
 
 def _by_model(sample: str, hint: str | None) -> str | None:
@@ -79,9 +100,9 @@ def _by_model(sample: str, hint: str | None) -> str | None:
         odds[label] = odds.get(label, 0.0) + probability
     # A few words fit many of the model's 140 languages: lean to those that are likely here.
     words = set(_WORD.findall(sample.lower()))
-    for language, known in _FUNCTION_WORDS.items():
+    for language in ("en", "id"):
         if language in odds:
-            odds[language] *= 2 ** min(1 + len(known & words), 3)
+            odds[language] *= 2 ** min(1 + len(_FUNCTION_WORDS[language] & words), 3)
     expected = _VARIETIES.get(hint or "", hint)
     if expected in odds:
         odds[expected] *= _HINT_ODDS

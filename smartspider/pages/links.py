@@ -42,6 +42,10 @@ class Resolver:
             return reference
         if self._root and self._folder and reference[:1] not in "?" and _PLAIN_RELATIVE.fullmatch(reference):
             return self._root + reference[1:] if reference[0] == "/" else self._folder + reference
+        if reference.startswith(("javascript:", "mailto:", "tel:", "whatsapp:", "data:")):
+            return None
+        if _PLAIN_ABSOLUTE.fullmatch(reference + "/") and reference.count("/") == 2:
+            return reference + "/"
         return self._join(reference)
 
     def _join(self, reference: str) -> str | None:
@@ -79,8 +83,8 @@ def find_links(tree: LexborHTMLParser, resolver: Resolver) -> tuple[list[Link], 
     links: dict[str, Link] = {}
     resolved: dict[str, str | None] = {}
     for node in tree.css("a[href], area[href], frame[src], iframe[src], link[rel~=next i][href]"):
-        attributes = node.attributes
-        reference = attributes.get("src" if node.tag in ("frame", "iframe") else "href") or ""
+        attributes, tag = node.attrs, node.tag
+        reference = attributes.get("src" if tag in ("frame", "iframe") else "href") or ""
         reference = reference.partition("#")[0]
         if not reference.strip():
             continue  # a place in this same page
@@ -89,10 +93,11 @@ def find_links(tree: LexborHTMLParser, resolver: Resolver) -> tuple[list[Link], 
         url = resolved[reference]
         if url is None:
             continue
-        nofollow = "nofollow" in (attributes.get("rel") or "").lower()
+        nofollow = "rel" in attributes and "nofollow" in (attributes["rel"] or "").lower()
         if earlier := links.get(url):
             # A picture and a headline often link to one page: keep the first words, and follow if either allows it.
-            links[url] = Link(url, earlier.anchor or _anchor(node), earlier.nofollow and nofollow)
+            if earlier.nofollow or not earlier.anchor:
+                links[url] = Link(url, earlier.anchor or _anchor(node), earlier.nofollow and nofollow)
         elif len(links) == MAX_LINKS:
             return list(links.values()), True
         else:

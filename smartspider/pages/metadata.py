@@ -1,24 +1,20 @@
-"""The title and the publication time, as the page itself states them."""
+"""A page's meta tags, its site's names and its title."""
 
-import json
+import html
 import re
-from collections.abc import Iterator
-from typing import Any
 from urllib.parse import urlsplit
 
 from selectolax.lexbor import LexborHTMLParser
 
-from smartspider.pages.cleaning import one_line
-from smartspider.pages.dates import normalise_date
+from smartspider.pages.cleaning import letters, one_line
+from smartspider.pages.schema_org import Schema, is_a
 
 MAX_TITLE = 300
 
-_SEPARATOR = re.compile(r" (?:[-|–—·•»]|::) ")
-_DATE_NAMES = (
-    *("article:published_time", "og:published_time", "datepublished", "publishdate", "publish-date", "pubdate"),
-    *("publish_date", "parsely-pub-date", "citation_publication_date", "dcterms.issued", "dc.date.issued", "dc.date"),
-)
-_DATE_ELEMENTS = ("[itemprop~=datePublished]", "time[pubdate], time.published, time.entry-date", "article time")
+_SEPARATOR = re.compile(r"( (?:[-–—·•»«~/]|::|--|>>) | ?[|｜] ?)")
+_PAGE_NUMBER = re.compile(r"(?: [-–|:])? \(?(?:Halaman (?:\d{1,2}|all)|Page \d{1,2} of \d{1,2})\)?$", re.I)
+_NOT_A_NAME = frozenset({"www", "com", "net", "org", "co", "go", "ac", "or", "gov", "edu"})
+_WORD = re.compile(r"\w+")
 
 
 def meta_values(tree: LexborHTMLParser) -> dict[str, str]:
@@ -26,9 +22,12 @@ def meta_values(tree: LexborHTMLParser) -> dict[str, str]:
     values: dict[str, str] = {}
     for node in tree.css("meta[content]"):
         attributes = node.attributes
-        for key in ("property", "name", "itemprop"):
-            if (name := attributes.get(key)) and (content := attributes.get("content")):
-                values.setdefault(name.lower(), content)
+        name = attributes.get("property") or attributes.get("name")
+        # In the body, an itemprop may describe a teaser or a comment.
+        if not name and node.parent is not None and node.parent.tag == "head":
+            name = attributes.get("itemprop")
+        if name and (content := attributes["content"]):
+            values.setdefault(name.lower(), content)
     return values
 
 
@@ -36,66 +35,79 @@ def find_description(meta: dict[str, str]) -> str:
     return one_line(meta.get("og:description") or meta.get("description") or "")
 
 
-def find_title(tree: LexborHTMLParser, meta: dict[str, str], url: str) -> str:
-    """The headline, without the site's name where that can be told apart."""
+def site_names(meta: dict[str, str], url: str, schema: Schema | None = None) -> set[str]:
+    """What the site calls itself, as bare letters."""
+    labels = (urlsplit(url).hostname or "").removeprefix("www.").split(".")
+    names = [meta.get(key, "") for key in ("og:site_name", "application-name", "twitter:site")]
+    names += ["".join(labels), "".join(labels[1:]) if len(labels) > 2 else ""]
+    names += [label for label in labels[:-1] if label not in _NOT_A_NAME]
+    if schema is not None:
+        for item in schema.linked:
+            names += schema.names(item if is_a(item, "WebSite", "Organization") else item.get("publisher"))
+    return {letters(part) for name in names for part in (name, _SEPARATOR.split(name[:MAX_TITLE])[0])} - {""}
+
+
+def find_title(tree: LexborHTMLParser, meta: dict[str, str], url: str, site: set[str] | None = None) -> str:
+    """The headline as the page shows it, else its stated title without the site's name."""
+    site = site_names(meta, url) if site is None else site
     element = tree.css_first("title:not(svg title)")
-    stated = one_line(meta.get("og:title", "")) or (one_line(element.text()) if element else "")
-    stated = stated[: 2 * MAX_TITLE]
-    headings = [one_line(node.text()).rstrip("¶ ") for node in (tree.css("h1")[:5] + tree.css("h2")[:3])]
-    host = (urlsplit(url).hostname or "").removeprefix("www.")
-    site_names = {_letters(name) for name in (meta.get("og:site_name", ""), host, *host.split(".")[:-1])}
-    headings = [heading for heading in headings if _letters(heading) not in site_names | {""}]
-
-    parts = _SEPARATOR.split(stated)
-    if len(parts) > 1 and _letters(parts[-1]) in site_names:
-        stated = stated[: -len(parts[-1])].rstrip().rpartition(" ")[0]
-    elif len(parts) > 1 and _letters(parts[0]) in site_names:
-        stated = stated[len(parts[0]) :].lstrip().partition(" ")[2]
-    if not stated or _letters(stated) in site_names:
-        return next(iter(headings), stated)[:MAX_TITLE]
-    # A heading that the title opens with, or that makes up most of it, is the title without its trimmings.
-    repeated = [
-        heading
-        for heading in headings
-        if (stated.startswith(heading) and _SEPARATOR.match(stated, len(heading)))
-        or (heading in stated and len(heading) > 0.6 * len(stated))
-    ]
-    return max(repeated, key=len, default=stated)[:MAX_TITLE]
+    given = (meta.get("og:title", ""), element.text() if element else "", meta.get("twitter:title", ""))
+    titles = [_without_site(one_line(html.unescape(title[: 2 * MAX_TITLE])), site) for title in dict.fromkeys(given)]
+    titles = [title for title in titles if title and letters(title) not in site]
+    first_rank = _headings(tree, "h1", site)
+    if not titles:
+        return next(iter(first_rank or _headings(tree, "h2", site)), one_line(given[0] or given[1]))[:MAX_TITLE]
+    heading = (
+        _repeated(first_rank, titles)
+        or next((heading for heading in first_rank[:2] if _rewords(heading, titles)), None)
+        or _repeated(_headings(tree, "h2", site), titles)
+    )
+    return (heading or titles[0])[:MAX_TITLE]
 
 
-def _letters(text: str) -> str:
-    return re.sub(r"\W", "", text.lower())
+def _headings(tree: LexborHTMLParser, tag: str, site: set[str]) -> list[str]:
+    headings = []
+    for node in tree.css(tag)[:5]:
+        text = node.text(separator=" " if node.css_first("br, div, p") else "")
+        heading = one_line(text.strip()[: 4 * MAX_TITLE]).rstrip("¶ ").removesuffix(" #")
+        if (bare := letters(heading)) and bare not in site:
+            headings.append(_without_site(heading, site))
+    return headings
 
 
-def find_published(tree: LexborHTMLParser, meta: dict[str, str]) -> str | None:
-    """The first stated publication date, in its most exact form. Dates in running text are never used."""
-    dates = [date for value in _stated_dates(tree, meta) if (date := normalise_date(value))]
-    return max((date for date in dates if date[:10] == dates[0][:10]), key=len, default=None)
+def _without_site(title: str, site: set[str]) -> str:
+    parts = _SEPARATOR.split(title)  # with the separators at the odd places
+    while len(parts) > 1 and (not parts[-1] or _names_site(parts[-1], site)):
+        del parts[-2:]
+    if len(parts) > 1 and letters(parts[0]) in site:
+        del parts[:2]
+    return _PAGE_NUMBER.sub("", "".join(parts))
 
 
-def _stated_dates(tree: LexborHTMLParser, meta: dict[str, str]) -> Iterator[str]:
-    for item in _linked_data(tree):
-        if isinstance(value := item.get("datePublished") or item.get("datePosted"), str):
-            yield value
-    yield from (meta[name] for name in _DATE_NAMES if name in meta)
-    for selector in _DATE_ELEMENTS:
-        values = {node.attrs.get("datetime") or node.attrs.get("content") or node.text() for node in tree.css(selector)}
-        if len(values) == 1:  # several belong to teasers or comments
-            yield from values
+def _names_site(part: str, site: set[str]) -> bool:
+    """Also with a word or two added, as in "Kabar Online" on kabar.test."""
+    words = _WORD.findall(part.casefold())
+    runs = ("".join(run) for size in range(1, len(words) + 1) for run in (words[:size], words[-size:]))
+    return "".join(words) in site or (len(words) <= 4 and any(run in site for run in runs))
 
 
-def _linked_data(tree: LexborHTMLParser) -> Iterator[dict[str, Any]]:
-    """The JSON-LD items that describe the page itself, not those nested in them."""
-    for script in tree.css("script"):
-        try:
-            data = json.loads(script.text(), strict=False)
-        except (ValueError, RecursionError):
-            continue
-        for item in _objects(data):
-            yield item
-            yield from _objects(item.get("@graph"))
-            yield from _objects(item.get("mainEntity"))
+def _repeated(headings: list[str], titles: list[str]) -> str | None:
+    """The heading that is a title without its trimmings: whole parts of it, or most of it."""
+    for title in titles:
+        parts, whole = _SEPARATOR.split(title)[::2], letters(title)
+        cuts = {letters("".join(parts[:count])) for count in range(1, len(parts) + 1)} | {letters(max(parts, key=len))}
+        found = [
+            one
+            for one in headings
+            if (bare := letters(one)) in cuts or (bare in whole and len(bare) > 0.6 * len(whole))
+        ]
+        if found:
+            return max(found, key=len)
+    return None
 
 
-def _objects(value: object) -> list[dict[str, Any]]:
-    return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, dict)]
+def _rewords(heading: str, titles: list[str]) -> bool:
+    """Whether the titles are this heading as reworded for search engines."""
+    words = set(_WORD.findall(heading.casefold()))
+    shared = words.intersection(_WORD.findall(" ".join(titles).casefold()))
+    return len(shared) >= max(2, 0.4 * len(words)) and len(heading) < 200

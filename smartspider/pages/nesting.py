@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 from selectolax.lexbor import LexborHTMLParser
 
 MAX_NESTING = 512  # where browsers stop nesting too
@@ -13,10 +14,9 @@ class Unreadable(Exception):
 
 _TOO_DEEP = f"its markup is nested more than {MAX_NESTING} levels deep"
 # However so few tags nest, they parse quickly, and measuring the tree is cheaper than following the tags.
-_FEW_TAGS = 5000
-_FEW_STYLED = 100
+_FEW_TAGS = 12_000
 _MAX_REOPENED = 1_000_000
-_BELOW_THE_LIMIT = " > ".join("*" * (MAX_NESTING + 3))  # html and body are not counted
+_BELOW_THE_LIMIT = " > ".join("*" * (MAX_NESTING + 3)) + ":first-child"  # html and body are not counted
 
 _TAG = re.compile(
     r"<(?:!--.*?(?:-->|\Z)|(script|style|textarea)\b(?:[^<]++|<(?!/\1))*+|(/?)([a-z][^\s/<>]*+)([^<>]*+))", re.S
@@ -43,13 +43,23 @@ _IMPLIED_ENDS = {
 }
 # Left open, these are reopened in every later paragraph, so each different one adds a level.
 _FORMATTING = frozenset({"b", "big", "code", "em", "font", "i", "s", "small", "strike", "strong", "tt", "u"})
-_STYLED = re.compile(rf"<(?:{'|'.join(sorted(_FORMATTING))})[\s/]", re.I)
+# A formatting element with attributes that is not closed straight after its text.
+_STYLED = re.compile(rf"<({'|'.join(sorted(_FORMATTING))})[\s/](?![^<>]*+>[^<]*+</\1>)".encode(), re.I)
+_MAY_BE_STYLED = np.zeros((256, 256), dtype=bool)  # by the two bytes after "<", with the lower-case bit set
+for _name in _FORMATTING:
+    _MAY_BE_STYLED[ord(_name[0]), [ord(second) | 0x20 for second in _name[1:2] or " \t\n\r\f/"]] = True
 
 
-def parse_within_limit(html: str) -> LexborHTMLParser:
-    """The tree, or Unreadable if elements nest deeper than MAX_NESTING."""
-    if html.count("<") > _FEW_TAGS or len(_STYLED.findall(html)) > _FEW_STYLED:
-        _check_tags(html)
+def parse_within_limit(html: bytes) -> LexborHTMLParser:
+    """The tree of UTF-8 markup, or Unreadable if elements nest deeper than MAX_NESTING."""
+    codes = np.frombuffer(html, dtype=np.uint8)
+    tags = np.flatnonzero(codes[:-2] == ord("<"))
+    if len(tags) > _FEW_TAGS:
+        _check_tags(html.decode())
+    else:
+        maybe = tags[_MAY_BE_STYLED[codes[tags + 1] | 0x20, codes[tags + 2] | 0x20]].tolist()
+        if 2 * len(tags) * sum(_STYLED.match(html, start) is not None for start in maybe) > _MAX_REOPENED:
+            _check_tags(html.decode())
     tree = LexborHTMLParser(html)
     if tree.css_first(_BELOW_THE_LIMIT):
         raise Unreadable(_TOO_DEEP)
