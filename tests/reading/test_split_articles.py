@@ -63,7 +63,7 @@ def test_the_whole_is_scored_and_compared(collection, serve):
     routes["/a?page=3"] = routes["/a?page=3"].replace("marker3.", "marker3. " + "The volcano erupted lava. " * 8)
     routes["/copy"] = article(0, text=[*paragraphs(2), *paragraphs(3), "The volcano erupted lava. " * 8])
     site = serve(routes | {"/": listing(["/copy", "/a", "/b"])})
-    topic = collection.write("topic.yaml", "name: volcanoes\nkeywords: [volcano, lava, erupted]\n")
+    topic = collection.write("topic.yaml", "name: volcanoes\nconcepts:\n  volcano: [volcano, lava, erupted]\n")
     collection.crawl(site, "--topic", topic)
     pages = collection.pages(site)
     assert markers(pages) == {"/a": [1, 2, 3]}
