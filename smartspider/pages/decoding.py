@@ -142,7 +142,8 @@ def _legacy_encoding(body: bytes, claims: list[str]) -> str:
     # In Latin scripts accents and quotes stand alone among ASCII letters; other scripts fill whole words.
     latin = sum(len(run) for run in runs if len(run) > 2 and run.strip(b"\xa0")) <= 0.3 * sum(map(len, runs))
     # Big5 and Shift JIS use ASCII for the second half of many characters, which breaks their runs up.
-    if latin and not any(_fit(body[:100_000], name) >= _LEAST_FIT for name in ("big5", "cp932") if len(runs) > 5):
+    needed = {name: _LEAST_FIT / 4 if name in claims else _LEAST_FIT for name in ("big5", "cp932") if len(runs) > 5}
+    if latin and not any(_fit(body[:100_000], name) >= least for name, least in needed.items()):
         # Servers say Latin-1 by default, so any other claim was made on purpose.
         return next((claim for claim in claims if claim in _LATIN and claim != "cp1252"), "cp1252")
 
@@ -154,7 +155,7 @@ def _legacy_encoding(body: bytes, claims: list[str]) -> str:
     for claim in claims:
         if fits[claim] >= max(0.7 * fits[best], 0):
             return claim
-    return best if fits[best] >= _LEAST_FIT else next(iter(claims), "cp1252")
+    return best if fits[best] >= _LEAST_FIT / 4 else next(iter(claims), "cp1252")
 
 
 def _fit(sample: bytes, encoding: str) -> float:
