@@ -7,18 +7,25 @@ docs.jsonl.gz of `title`, `text` and `cluster`.
 import argparse
 import gzip
 import json
+import tempfile
 import time
-from collections import Counter, defaultdict
+from collections import defaultdict
 from itertools import combinations
 from pathlib import Path
 from statistics import mean
 
+from datasketch import MinHash, MinHashLSH
+from sqlalchemy import select
+
 from smartspider.article import Article
 from smartspider.duplicates import make_detector
+from smartspider.duplicates.wording import split_words
+from smartspider.recording.recorder import Recorder
+from smartspider.store import Database
+from smartspider.store.schema import urls
+from smartspider.urls import Target
+from smartspider.visit import Visit
 
-# The store's bounds on a search that is not exhaustive.
-MAX_CANDIDATES = 20
-MAX_HOLDERS = 50
 KINDS = ("real", "constructed")
 
 
@@ -28,33 +35,33 @@ def read_set(path):
     return [Article(row["title"], row["text"]) for row in rows], [row["cluster"] for row in rows]
 
 
-def cluster(detector, fingerprints, same_site=False):
-    """For each article, the kept one that stands for it. As in the store, only kept articles are looked up."""
-    holders = defaultdict(list)
-    kept_as = []
-    for number, fingerprint in enumerate(fingerprints):
-        shared = Counter(other for key in fingerprint.keys for other in holders[key])
-        candidates = (
-            other
-            for other, count in shared.most_common(None if detector.exhaustive else MAX_CANDIDATES)
-            if count >= detector.min_shared_keys
-            and detector.may_be_copy(fingerprint.digest, fingerprints[other].digest)
-        )
-        original = next(
-            (other for other in candidates if detector.is_copy(fingerprint, fingerprints[other], same_site=same_site)),
-            None,
-        )
-        if original is not None:
-            if fingerprint.size <= fingerprints[original].size:
-                kept_as.append(original)
-                continue
-            kept_as = [number if kept == original else kept for kept in kept_as]
-            for key in fingerprints[original].keys:
-                holders[key] = [other for other in holders[key] if other != original]
-        kept_as.append(number)
-        for key in fingerprint.keys:
-            if detector.exhaustive or len(holders[key]) < MAX_HOLDERS:
-                holders[key].append(number)
+def store(detector, articles, same_site=False):
+    """For each article, the kept one that stands for it in a new collection."""
+    visits = []
+    for number, article in enumerate(articles):
+        site = "outlet.test" if same_site else f"outlet{number}.test"
+        url = f"https://{site}/{number}"
+        visits.append(Visit(Target(url, url, f"https://{site}", site), article=article))
+        visits[-1].fingerprint = detector and detector.fingerprint(article)
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Database.open(Path(folder), create=True) as database,
+        database.write() as connection,
+    ):
+        Recorder(detector).record(connection, visits)
+        kept_as = {row.url: row.duplicate_of or row.id for row in connection.execute(select(urls))}
+    return [kept_as[visit.target.url] for visit in visits]
+
+
+def minhash(articles, threshold):
+    """datasketch's index, in memory, over the same runs of three words."""
+    index, kept_as = MinHashLSH(threshold=threshold, num_perm=128), []
+    texts = (split_words(article.text) for article in articles)
+    runs = ([" ".join(words[at : at + 3]).encode() for at in range(max(len(words) - 2, 1))] for words in texts)
+    for number, sketch in enumerate(MinHash.generator(runs, num_perm=128)):
+        kept_as.append(min(index.query(sketch), default=number))
+        if kept_as[-1] == number:
+            index.insert(number, sketch)
     return kept_as
 
 
@@ -77,14 +84,21 @@ def means(f1):
 
 
 def compare(sets):
-    for method, same_site in (("overlap", False), ("overlap", True), ("simhash", False)):
-        detector = make_detector(method)
-        detector.fingerprint(Article("", "Lazy imports are not timed."))
-        print(method + (", all on one site" if same_site else ""))
+    overlap, simhash = make_detector("overlap"), make_detector("simhash")
+    methods = {
+        "off (storing alone)": lambda articles: store(None, articles),
+        "overlap": lambda articles: store(overlap, articles),
+        "overlap, all on one site": lambda articles: store(overlap, articles, same_site=True),
+        "simhash": lambda articles: store(simhash, articles),
+        "datasketch at 0.4, in memory": lambda articles: minhash(articles, 0.4),
+        "datasketch at 0.5, in memory": lambda articles: minhash(articles, 0.5),
+    }
+    store(overlap, [Article("", "Lazy imports are not timed.")])
+    for method, cluster in methods.items():
+        print(method)
         f1, start = {}, time.process_time()
         for name, (articles, true) in sets.items():
-            found = cluster(detector, [detector.fingerprint(article) for article in articles], same_site)
-            precision, recall, f1[name] = scores(found, true)
+            precision, recall, f1[name] = scores(cluster(articles), true)
             print(f"  {name:20} precision {precision:.3f}  recall {recall:.3f}  F1 {f1[name]:.3f}")
         milliseconds = 1000 * (time.process_time() - start) / sum(len(true) for _, true in sets.values())
         print(f"  mean F1, real / constructed: {means(f1)}; {milliseconds:.2f} CPU ms an article")
@@ -93,12 +107,10 @@ def compare(sets):
 def sweep(sets, differences=(0, 2, 5, 10, 20)):
     print(f"simhash, mean F1 (real / constructed) by bits and sentence difference {differences}")
     for bits in (3, 6, 8, 10, 12, 14, 16):
-        fingerprint = make_detector("simhash", simhash_bits=bits).fingerprint
-        prints = {name: list(map(fingerprint, articles)) for name, (articles, _) in sets.items()}
         cells = []
         for difference in differences:
             detector = make_detector("simhash", simhash_bits=bits, sentence_difference=difference)
-            cells.append(means({name: scores(cluster(detector, prints[name]), sets[name][1])[2] for name in sets}))
+            cells.append(means({name: scores(store(detector, texts), true)[2] for name, (texts, true) in sets.items()}))
         print(f"| {bits} | {' | '.join(cells)} |")
 
 

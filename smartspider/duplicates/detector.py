@@ -10,9 +10,13 @@ from smartspider.article import Article
 
 @dataclass(frozen=True, slots=True)
 class Fingerprint:
-    keys: tuple[int, ...]  # distinct signed 64-bit integers, to be indexed
+    keys: tuple[int, ...]  # distinct signed 64-bit integers, to be indexed; sharing the first is enough for a candidate
     size: int  # of two copies, the larger is the fuller
     digest: bytes  # stored beside the keys, for Detector.may_be_copy
+
+    def spare_keys(self) -> list[int]:
+        """Further keys, in order, to stand in for those that turn out to be boilerplate."""
+        return []
 
 
 class Detector(Protocol):
@@ -30,6 +34,12 @@ class Detector(Protocol):
 
     def is_copy(self, a: Fingerprint, b: Fingerprint, *, same_site: bool) -> bool:
         """The decision, on two of this detector's fingerprints in either order."""
+
+    def holds(self, whole: Fingerprint, part: Fingerprint) -> bool:
+        """Whether `whole` contains `part` and has room for another article."""
+
+    def are_unrelated(self, a: Fingerprint, b: Fingerprint) -> bool:
+        """Whether two parts of one page are different articles, which makes that page a digest."""
 
 
 def make_key(text: str) -> int:

@@ -1,73 +1,135 @@
-"""Copies by shared runs of three words."""
-
-from dataclasses import dataclass
+"""Copies by shared runs of three words, and the look-alikes that are no copies."""
 
 from smartspider.article import Article
-from smartspider.duplicates.detector import Fingerprint, make_key
-from smartspider.duplicates.wording import MIN_WORDS_FOR_NEAR_COPY, exact_wording, split_words
+from smartspider.duplicates.detector import Fingerprint
+from smartspider.duplicates.shingles import Shingles, make_shingles
+from smartspider.duplicates.wording import split_words
 
-_SKETCH_SIZE = 32
-_MIN_OVERLAP = 0.6
+# The share of the shorter text that must be in the longer. Other outlets edit what they reprint; a site that
+# repeats itself does not, while its different pages have much in common.
+_OVERLAP = 0.6
+_OVERLAP_OF_BRIEFS = 0.8
+_OVERLAP_ON_ONE_SITE = 0.85
+_VERBATIM = 0.95
+_BRIEF_WORDS = 70
+_NOTICE_WORDS = 150
 # A text under this many words, inside one over this many times as long, is a quotation or a teaser.
 _QUOTATION_WORDS = 100
 _QUOTATION_RATIO = 3
-
-
-@dataclass(frozen=True, slots=True)
-class _Shingles(Fingerprint):
-    exact: int
-    shingles: frozenset[int]
-    numbers: frozenset[str]
-    words: frozenset[str]
-    subject: frozenset[str]  # the words of the title that the text uses too
+# A text that is this many times as long as another has room for a second article.
+_ROOM_RATIO = 1.25
 
 
 class OverlapDetector:
-    scheme = "overlap-1"
-    min_shared_keys = 3
+    scheme = "overlap-2"
+    min_shared_keys = 2
     exhaustive = False
 
     def fingerprint(self, article: Article) -> Fingerprint:
-        words = split_words(article.text)
-        exact = make_key(exact_wording(article, words))
-        shingles: frozenset[int] = frozenset()
-        if len(words) >= MIN_WORDS_FOR_NEAR_COPY:
-            shingles = frozenset(map(make_key, map(" ".join, zip(words, words[1:], words[2:], strict=False))))
-        # Keys of the whole text find an exact copy even when it is tiny, or its sketch is all boilerplate.
-        whole = [make_key(f"{exact}/{n}") for n in range(self.min_shared_keys)]
-        vocabulary = frozenset(words)
-        return _Shingles(
-            keys=tuple(dict.fromkeys(whole + sorted(shingles)[:_SKETCH_SIZE])),
-            size=len(words),
-            digest=b"",
-            exact=exact,
-            shingles=shingles,
-            numbers=frozenset(word.replace(",", ".") for word in vocabulary if word[0].isdigit()),
-            words=vocabulary,
-            subject=vocabulary.intersection(split_words(article.title)),
-        )
+        return make_shingles(article)
 
     def may_be_copy(self, a: bytes, b: bytes) -> bool:
         return True
 
     def is_copy(self, a: Fingerprint, b: Fingerprint, *, same_site: bool) -> bool:
-        assert isinstance(a, _Shingles) and isinstance(b, _Shingles)
+        assert isinstance(a, Shingles) and isinstance(b, Shingles)
         if a.exact == b.exact:
-            return True
+            return not _other_adverts(a.article, b.article)
         short, long = sorted((a, b), key=lambda each: (each.size, each.exact))
-        if not short.shingles or len(short.shingles & long.shingles) < _MIN_OVERLAP * len(short.shingles):
+        overlap = _share(short, long)
+        if overlap < (_OVERLAP_OF_BRIEFS if short.size < _BRIEF_WORDS else _OVERLAP):
             return False
-        if short.size < _QUOTATION_WORDS and long.size > _QUOTATION_RATIO * short.size:
+        if same_site and _siblings(short, long, overlap):
             return False
-        return not (_other_figures(short, long) or (same_site and _other_subjects(a, b)))
+        return not (
+            _other_adverts(a.article, b.article)
+            or _is_part(short, long)
+            or _other_figures(a, b, same_site)
+            or _other_subjects(short, long, overlap)
+        )
+
+    def holds(self, whole: Fingerprint, part: Fingerprint) -> bool:
+        assert isinstance(whole, Shingles) and isinstance(part, Shingles)
+        return whole.size >= _ROOM_RATIO * part.size and _share(part, whole) >= _OVERLAP_ON_ONE_SITE
+
+    def are_unrelated(self, a: Fingerprint, b: Fingerprint) -> bool:
+        assert isinstance(a, Shingles) and isinstance(b, Shingles)
+        return not (a.title and a.title == b.title) and max(_share(a, b), _share(b, a)) < 0.3
 
 
-def _other_figures(a: _Shingles, b: _Shingles) -> bool:
+def _share(part: Shingles, whole: Shingles) -> float:
+    return len(part.distinct & whole.distinct) / max(len(part.distinct), 1)
+
+
+def _other_adverts(a: Article, b: Article) -> bool:
+    """Names differ unless one is a fuller form of the other, as "PT Maju Tbk" is of "Maju"."""
+    for names in ((a.organisation, b.organisation), (a.place, b.place)):
+        one, other = (set(split_words(name or "")) for name in names)
+        if one - other and other - one:
+            return True
+    return False
+
+
+def _siblings(short: Shingles, long: Shingles, overlap: float) -> bool:
+    """Pages from one template, such as a manual's. Their texts mention each other, so presence tells nothing."""
+    if short.title == long.title:
+        return overlap < _OVERLAP_ON_ONE_SITE
+
+    def dwells_on_own_title(a: Shingles, b: Shingles) -> bool:
+        return any(a.words[word] > b.words[word] for word in a.title - b.title)
+
+    return overlap < _VERBATIM or dwells_on_own_title(short, long)
+
+
+def _is_part(short: Shingles, long: Shingles) -> bool:
+    """A quotation, or one item of a digest. A cut copy starts where the article does, or keeps its title."""
+    if short.size < _QUOTATION_WORDS and long.size > _QUOTATION_RATIO * short.size:
+        return True
+    if long.size < _ROOM_RATIO * short.size or 2 * len(short.title & long.title) > len(short.title | long.title):
+        return False
+    start = next(at for at, run in enumerate(long.runs.tolist()) if run in short.distinct)
+    has_heading = short.article.title.strip() in map(str.strip, long.article.text.splitlines())
+    return (
+        long.size > _QUOTATION_RATIO * short.size
+        or start > max(short.size / 2, _BRIEF_WORDS)
+        or (has_heading and bool(short.title) and long.size > 1.5 * short.size)
+    )
+
+
+def _other_figures(a: Shingles, b: Shingles, same_site: bool) -> bool:
     """Notices from one template differ in their numbers. Numbers that only one side adds are no difference."""
-    changed = min(len(a.numbers - b.numbers), len(b.numbers - a.numbers))
+    own_a, own_b = a.numbers - b.numbers, b.numbers - a.numbers
+    changed = min(len(own_a), len(own_b))
+    if own_a & a.title and own_b & b.title:
+        return True
+    if same_site:
+        days = {(each.article.published or "")[:10] for each in (a, b)} - {""}
+        return changed >= (1 if len(days) == 2 else 2)
+    if changed >= 2 and min(a.size, b.size) >= _NOTICE_WORDS:
+        # In a longer text, numbers also come and go with whole sentences. A template changes them in place.
+        changed = len(_places(a, own_a) & _places(b, own_b)) // 2
     return changed >= 2 and changed > 0.3 * min(len(a.numbers), len(b.numbers))
 
 
-def _other_subjects(a: _Shingles, b: _Shingles) -> bool:
-    """Adverts of one employer share most of their text, but each title names something that the other lacks."""
-    return bool(a.subject - b.words and b.subject - a.words)
+def _places(text: Shingles, numbers: frozenset[str]) -> set[tuple[str, ...]]:
+    """The two words before each of `numbers`, and the two after it."""
+    words = [word.replace(",", ".") for word in split_words(text.article.text)]
+    blanked = ["#" if word[0].isdigit() else word for word in words]
+    found = [at for at, word in enumerate(words) if word in numbers]
+    return {tuple(run) for at in found for run in (blanked[max(at - 2, 0) : at + 1], blanked[at : at + 3])}
+
+
+def _other_subjects(short: Shingles, long: Shingles, overlap: float) -> bool:
+    """Adverts of one employer share most of their text, but each title names something that the other lacks.
+
+    So may two headlines of one edited story, but by a word or two of many, and with changes all through the text.
+    """
+    if not (short.title and long.title):
+        return False
+    foreign = [(a, a.title - b.title - b.words.keys()) for a, b in ((short, long), (long, short))]
+    named = min(len(words & each.words.keys()) / len(each.title) for each, words in foreign)
+    if named >= 0.2 or (named and overlap >= _OVERLAP_OF_BRIEFS):
+        return True
+    # The post may be named in the title alone.
+    has_own_passage = len(short.distinct - long.distinct) >= 10
+    return has_own_passage and all(len(words) >= 0.4 * len(each.title) for each, words in foreign)

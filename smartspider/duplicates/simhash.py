@@ -66,6 +66,12 @@ class SimHashDetector:
         comparable = a.exact == b.exact or min(a.size, b.size) >= MIN_WORDS_FOR_NEAR_COPY
         return comparable and self.may_be_copy(a.digest, b.digest)
 
+    def holds(self, whole: Fingerprint, part: Fingerprint) -> bool:
+        return False  # a SimHash says nothing about parts
+
+    def are_unrelated(self, a: Fingerprint, b: Fingerprint) -> bool:
+        return not self.is_copy(a, b, same_site=False)
+
 
 def simhash(weights: Mapping[str, int]) -> int:
     """Each bit is set where the terms whose hashes have it outweigh those whose hashes do not."""

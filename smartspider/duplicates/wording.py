@@ -22,6 +22,26 @@ def split_words(text: str) -> list[str]:
     return _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
 
 
+class _Spacing(dict[int, str]):
+    """A table for str.translate that leaves spaces between words, filled as characters are met."""
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        if re.match(f"[{_UNSPACED}]", character):
+            self[code] = f" {character} "
+        else:
+            self[code] = character if unicodedata.category(character)[0] in "LMN" else " "
+        return self[code]
+
+
+_SPACING = _Spacing()
+
+
+def split_quickly(text: str) -> list[bytes]:
+    """Several times as fast as `split_words`, but it cuts numbers at their separators."""
+    return unicodedata.normalize("NFKC", text).casefold().translate(_SPACING).encode().split()
+
+
 def exact_wording(article: Article, words: list[str]) -> str:
     """A string that is equal for articles that differ only in case, spacing and punctuation."""
     if len(words) >= _MIN_WORDS_WITHOUT_TITLE:

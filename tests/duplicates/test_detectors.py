@@ -27,7 +27,7 @@ def copies(a, b, method="overlap", same_site=False, **thresholds):
     decision = detector.is_copy(a, b, same_site=same_site)
     assert decision == detector.is_copy(b, a, same_site=same_site)
     if decision:
-        assert len(set(a.keys) & set(b.keys)) >= detector.min_shared_keys
+        assert a.keys[0] == b.keys[0] or len(set(a.keys) & set(b.keys)) >= detector.min_shared_keys
         assert detector.may_be_copy(a.digest, b.digest)
     return decision
 
@@ -84,11 +84,25 @@ def test_numbers_that_one_side_adds_make_no_template():
     assert copies(f"{prose(1)} It cost 40.", f"Photo 3 of 12. {prose(1)} It cost 40.")
 
 
-def test_adverts_of_one_employer_differ_on_one_site():
+def test_adverts_of_one_employer_differ():
     a, b = (Article(f"Wanted: {job}", f"We need a {job}. {prose(1)}") for job in ("driver", "nurse"))
     assert not copies(a, b, same_site=True)
-    assert copies(a, b, same_site=False)
+    assert not copies(a, b, same_site=False)
     assert copies(a, Article("Print version", a.text + " Print"), same_site=True)
+
+
+@pytest.mark.parametrize(("place", "same"), [("Medan", False), ("Kota Bogor", True), (None, True)])
+def test_one_advert_for_two_places(place, same):
+    assert copies(Article("Driver", prose(1), place="Bogor"), Article("Driver", prose(1), place=place)) == same
+
+
+def test_sibling_pages_of_a_manual_differ():
+    a, b = (Article(f"{name} function", f"{name} trims. {prose(1)} See LTrim, RTrim.") for name in ("LTrim", "RTrim"))
+    assert not copies(a, b, same_site=True)
+
+
+def test_numbers_in_replaced_sentences_make_no_template():
+    assert copies(f"{prose(1)} Only 12 of the 40 came.", f"Tickets cost 7 or even 9 euros. {prose(1)}")
 
 
 def test_simhash_is_the_weighted_vote_of_term_hashes():
