@@ -38,6 +38,7 @@ class Cause(StrEnum):
     UNREACHABLE = "unreachable"
     LOOP = "loop"
     PART = "part"
+    DETOUR = "detour"  # a temporary redirect that sets a cookie
 
 
 # Decided by a run's options alone, so another run may decide otherwise without a fetch.

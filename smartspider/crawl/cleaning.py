@@ -9,6 +9,7 @@ from smartspider.visit import Visit
 
 _HEADLINE_WORDS = 3
 _HEADLINES = 3
+_SHORTEST_POST = 100
 
 
 def clean(visit: Visit, document: Document, missing_page: Likeness | None) -> None:
@@ -35,8 +36,8 @@ def clean(visit: Visit, document: Document, missing_page: Likeness | None) -> No
 def _announces_pages(visit: Visit, article: Article) -> bool:
     """A section's front page often has enough teasers to pass for an article, but its headlines are links."""
     inside = [lead for lead in visit.leads if not lead.target.cause]
-    if not article.text:
-        return bool(inside)
+    if len(article.text) < _SHORTEST_POST and not article.published:  # such as "No posts yet"
+        return bool(inside) or (bool(article.text) and visit.lease is not None and visit.lease.depth <= 1)
     headlines = {lead.anchor for lead in inside if lead.anchor.count(" ") >= _HEADLINE_WORDS - 1}
     if len(headlines.intersection(article.text.split("\n"))) >= _HEADLINES:
         return True

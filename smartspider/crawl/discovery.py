@@ -4,6 +4,7 @@ import io
 import re
 import zlib
 from collections.abc import Iterator
+from datetime import date, timedelta
 from html.entities import name2codepoint
 from itertools import islice
 from typing import Any, NamedTuple
@@ -35,7 +36,7 @@ class TooLarge(Exception):
 
 class Entry(NamedTuple):
     url: str
-    title: str = ""
+    title: str = ""  # for a sitemap in an index, the last day on which it may have changed
     kind: Kind = Kind.PAGE
 
 
@@ -52,6 +53,8 @@ def read_listing(body: bytes, url: str, *, expected: bool) -> Listing | None:
     if body.startswith((b"\xff\xfe", b"\xfe\xff")):
         body = re.sub(rb"^<\?xml[^>]*>", b"", body.decode("utf-16", "replace").encode())
     root = _ROOT.search(_COMMENT.sub(b"", body[:8192]))
+    if expected and not (root and root[1] in _ROOT_KINDS) and (start := body.find(b"<?xml", 0, 8192)) > 0:
+        return read_listing(body[start:], url, expected=False)  # a script printed a warning first
     if root and root[1] in _ROOT_KINDS:
         kind, entries = _ROOT_KINDS[root[1]], _xml_entries(body[body.index(b"<") :], url)
     elif expected and body[:100].lstrip(b"\xef\xbb\xbf \t\r\n").startswith((b"http://", b"https://")):
@@ -97,10 +100,18 @@ def _xml_entries(xml: bytes, base: str) -> Iterator[Entry]:
             reference = _reference(element)
             title = " ".join((element.findtext(".//{*}title") or "").split())
             url = _absolute(element.base or "", base, reference) if reference else ""
-            yield Entry(url, title[:200], Kind.SITEMAP if name == "sitemap" else Kind.PAGE)
+            yield Entry(url, _last_change(element), Kind.SITEMAP) if name == "sitemap" else Entry(url, title[:200])
             element.clear()
     except etree.XMLSyntaxError:
         return  # what came before the damage is still good
+
+
+def _last_change(element: Any) -> str:
+    """A day later than it says, whatever its time zone."""
+    try:
+        return (date.fromisoformat((element.findtext("{*}lastmod") or "").strip()[:10]) + timedelta(days=1)).isoformat()
+    except (ValueError, OverflowError):
+        return ""
 
 
 def _reference(element: Any) -> str:

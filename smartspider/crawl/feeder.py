@@ -13,6 +13,7 @@ from smartspider.visit import Lease
 MOST_SITES_AT_ONCE = 100
 # A news site can have thousands of sitemaps, which must not use up a run before any page is read.
 PAGES_BETWEEN_SITEMAPS = 50
+LEFTOVERS_AT_ONCE = 4
 
 
 class Feeder:
@@ -82,6 +83,8 @@ class Feeder:
             if not pages or self._since_sitemap[site] >= PAGES_BETWEEN_SITEMAPS:
                 del self._since_sitemap[site]
                 pages += frontier.lease_sitemap(connection, self._run, site, self._max_depth)
+            if not pages and count == self._lease_size:
+                pages += frontier.lease_leftovers(connection, self._run, site, LEFTOVERS_AT_ONCE, self._max_depth)
         return [lease for turn in zip_longest(*by_site) for lease in turn if lease]
 
     def took(self, leases: Iterable[Lease], *, free: bool = False) -> None:
@@ -116,6 +119,5 @@ class Feeder:
         self._out[lease.site] -= 1
         if self._out[lease.site] <= 0:
             del self._out[lease.site]
-            if lease.site in self._refillable:
-                self._refillable.remove(lease.site)
-                self._waiting[lease.site] = None
+            self._refillable.discard(lease.site)
+            self.offer([lease.site])

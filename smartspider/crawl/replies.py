@@ -10,6 +10,8 @@ from smartspider.crawl.failures import cause_of_status, describe_status
 from smartspider.crawl.requests import PRODUCT, REDIRECTS, header, location
 from smartspider.outcomes import DISCOVERY, Cause, Kind, Relation, Status
 from smartspider.pages import Document, Unreadable, parse_html
+from smartspider.pages.links import Resolver
+from smartspider.recording.redirects import TEMPORARY_REDIRECTS
 from smartspider.urls import Scope
 from smartspider.visit import Lead, Lease, Visit
 
@@ -19,6 +21,7 @@ _BINARY_START = (b"%PDF-", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"PK\x03\x04", 
 _VALUED_DIRECTIVES = ("unavailable_after", "max-snippet", "max-image-preview", "max-video-preview")
 # Blog software gives each post a feed of its comments, so feeds are only taken near the seeds.
 _DEEPEST_FEED_PAGE = 1
+_PROMPT_REFRESH = re.compile(r"\s*(?:\d|10)\s*[;,]\s*(?:url\s*=\s*)?['\"]?([^'\"]+)", re.IGNORECASE)
 _COMMENTS_FEED = re.compile(r"//[^/]+/.*\bcomments?\b", re.IGNORECASE)
 
 
@@ -33,6 +36,14 @@ class ReplyReader:
             visit.unchanged = True
         elif response.status in REDIRECTS:
             self._redirect(visit, lease, location(response), f"HTTP {response.status}")
+            if visit.redirect and response.status in TEMPORARY_REDIRECTS and "Set-Cookie" in response.headers:
+                visit.cause = Cause.DETOUR
+        elif (
+            response.status == 200
+            and (moved := _PROMPT_REFRESH.match(header(response, "Refresh")))
+            and (to := _elsewhere(response.url, moved[1]))
+        ):
+            self._redirect(visit, lease, to, "Refresh header")
         elif not 200 <= response.status < 300:
             self._failure(visit, lease, response.status)
         else:
@@ -123,6 +134,11 @@ class ReplyReader:
 
     def _listings(self, urls: Iterable[str], kind: Kind) -> list[Lead]:
         return [Lead(target, "", Relation.LISTED, kind) for url in urls if (target := self._scope.target(url, False))]
+
+
+def _elsewhere(url: str, reference: str) -> str | None:
+    target = Resolver(url).resolve(reference)
+    return target if target != url else None
 
 
 def _is_html(body: bytes, content_type: str) -> bool:

@@ -41,7 +41,8 @@ def counts_line(tally: Tally) -> str:
     ]
     counts += [f"{tally.unchanged:,} unchanged"] if tally.unchanged else []
     speed = tally.fetched / max(tally.seconds, 0.001)
-    return f"{tally.fetched:,} pages in {tally.seconds:.0f} s ({speed:.1f} a second): {', '.join(counts)}."
+    pages = f"{tally.fetched:,} page{'s' * (tally.fetched != 1)}"
+    return f"{pages} in {tally.seconds:.0f} s ({speed:.1f} a second): {', '.join(counts)}."
 
 
 def summarise(crawl: Crawl) -> tuple[list[str], str | None]:
@@ -55,8 +56,7 @@ def summarise(crawl: Crawl) -> tuple[list[str], str | None]:
         barred = 0 if kept else reports.count_barred_by_patterns(connection, crawl.sites)
     failed = [f"{url}: {problem}" for url, problem in problems.items() if problem]
     if len(failed) == len(problems) and not tally.answered and crawl.ending != "interrupted":
-        more = f" (and {len(failed) - 1} more)" if len(failed) > 1 else ""
-        return [], f"no seed could be fetched: {failed[0]}{more}"
+        return [], f"no seed could be fetched: {'; '.join(_some(failed))}"
 
     lines = [f"{_ENDINGS[crawl.ending or 'finished']}: {counts_line(tally)}"]
     lines += _some([f"A seed could not be fetched: {line}" for line in failed])
@@ -65,7 +65,7 @@ def summarise(crawl: Crawl) -> tuple[list[str], str | None]:
     )
     lines += _some(
         [
-            f"Set aside {count:,} addresses like {shape} as a trap (--follow-traps fetches them)."
+            f"Set aside {count:,} address{'es' * (count != 1)} like {shape} as a trap (--follow-traps fetches them)."
             for shape, count in traps
         ]
     )
@@ -74,7 +74,14 @@ def summarise(crawl: Crawl) -> tuple[list[str], str | None]:
         lines.append(f"{queued:,} still queued; {'a larger --max-depth' if deeper else 'the same command'} carries on.")
     elif not tally.fetched and not tally.statuses.total() and crawl.ending == "finished":
         lines.append("Nothing was left to fetch; --new looks for new pages, and --refresh asks again for every page.")
-    if tally.setbacks and not tally.statuses[Status.KEPT] and not tally.unchanged:
+    if tally.busy_replies:
+        lines.append(f"Slowed down, as the answer was 429 or 503 (busy) {tally.busy_replies:,} times.")
+    if (
+        tally.setbacks
+        and not tally.statuses[Status.KEPT]
+        and not tally.unchanged
+        and not (queued and tally.busy_replies)
+    ):
         only_listings = all(status in (Status.NO_CONTENT, Status.REDIRECTED) for status, _ in tally.setbacks)
         quiet_day = kept and only_listings and (crawl.options.new or crawl.options.refresh)
         lines.append("No new articles were found." if quiet_day else _why_nothing_was_kept(tally, barred))

@@ -19,6 +19,7 @@ class Tally:
     fetched: int = 0
     answered: int = 0  # pages, sitemaps and feeds that could be read, or had not changed
     unchanged: int = 0
+    busy_replies: int = 0
     statuses: Counter[Status] = field(default_factory=Counter)
     setbacks: Counter[tuple[Status, str | None]] = field(default_factory=Counter)  # by status and cause
     examples: dict[tuple[Status, str | None], str] = field(default_factory=dict)

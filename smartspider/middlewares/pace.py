@@ -45,7 +45,8 @@ class PaceMiddleware(CrawlComponent):
         request.meta["size"] = len(response.body)
         site = request.meta["download_slot"]
         pace = self.crawl.pace(site)
-        if response.status in _OVERLOADED or response.status >= 500:
+        self.crawl.tally.busy_replies += response.status in (429, 503)
+        if response.status in _OVERLOADED or response.status >= 500 or response.status == 403:
             pace.failed(request.url, whole_site=response.status in _OVERLOADED)
         else:
             pace.answered(request.meta.get("download_latency", 0.0))

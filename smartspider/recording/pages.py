@@ -58,7 +58,7 @@ class PageWriter:
         return options.count_change(self._connection)
 
     def write(self, visit: Visit, row: Row[Any], redirect_id: int | None) -> Outcome:
-        values: dict[str, Any] = {"due": False, "lease": None}
+        values: dict[str, Any] = {"due": False, "lease": None, "turn": 0}
         if visit.fetch or not visit.lease:
             values["fetched_at"] = self._now
         if visit.fetch:
@@ -80,7 +80,7 @@ class PageWriter:
             return self._stay(row, values)
         values |= self._verdict(visit, row)
         if redirect_id is not None:
-            values |= record_redirect(self._connection, row, redirect_id)
+            values |= record_redirect(self._connection, row, redirect_id, visit.cause)
         return self._replace(visit, row, values, None if visit.status else article)
 
     def amend(self, visit: Visit, row: Row[Any]) -> Outcome:
@@ -140,6 +140,7 @@ class PageWriter:
             "reason": storable("; ".join(filter(None, [visit.reason, visit.note]))),
             "score": visit.score,
             "failures": row.failures + 1 if visit.cause == Cause.TEMPORARY else 0,
+            "doubts": 0 if status == Status.KEPT else row.doubts,
             "duplicate_of": None,
             "redirect_to": visit.part_of,
         }

@@ -8,10 +8,11 @@ from sqlalchemy import Connection, Row
 
 from smartspider.duplicates import Detector
 from smartspider.outcomes import DISCOVERY, READ, Cause, Kind, Relation, Status
+from smartspider.recording.doubts import doubt_loss
 from smartspider.recording.pages import Outcome, PageWriter, leaves_page_as_it_was
 from smartspider.recording.splits import Judge, Splits
 from smartspider.recording.traps import TrapWatch
-from smartspider.store import frontier, links, sites
+from smartspider.store import frontier, links, revisits, sites
 from smartspider.store.statements import storable
 from smartspider.urls import Target, parse_address
 from smartspider.urls.scope import is_within
@@ -53,6 +54,8 @@ class Recorder:
         self._find_ids(connection, visits, recorded)
         ids = [visit.lease.id if visit.lease else self._ids[visit.target] for visit in visits]
         rows = frontier.rows(connection, ids)
+        for visit, url_id in zip(visits, ids, strict=True):
+            doubt_loss(connection, visit, rows[url_id])
         rewritten = [
             (visit, rows[url_id])
             for visit, url_id in zip(visits, ids, strict=True)
@@ -60,6 +63,7 @@ class Recorder:
         ]
         children = self._write_links(connection, rewritten, recorded)
 
+        recovered = []  # pages with an article that they lacked before
         writer = PageWriter(connection, self._detector, self._run)
         splits = Splits(connection, writer, self._judge, visits, self._run) if self._judge and self._run else None
         for visit, url_id in zip(visits, ids, strict=True):
@@ -72,6 +76,10 @@ class Recorder:
                 splits.write(visit, row, redirect_id, self._ids) if splits else writer.write(visit, row, redirect_id)
             )
             recorded.outcomes.append(outcome)
+            if visit.redirect and visit.lease:
+                recorded.sites_with_work.add(visit.lease.site)
+            if outcome.status == Status.KEPT and outcome.changed and row.run_id and not row.fruitful:
+                recovered.append(url_id)
             if (
                 redirect_id
                 and self._run
@@ -91,7 +99,7 @@ class Recorder:
                 for visit, row in rewritten
                 if _is_first_reading(visit, row)
             ]
-            recorded.sites_with_work |= self._traps.review(connection, read, children)
+            recorded.sites_with_work |= self._traps.review(connection, read, children, recovered)
         return recorded
 
     def _find_ids(self, connection: Connection, visits: Sequence[Visit], recorded: Recorded) -> None:
@@ -117,7 +125,9 @@ class Recorder:
         self, connection: Connection, pages: Sequence[tuple[Visit, Row[Any]]], recorded: Recorded
     ) -> list[Row[Any]]:
         """Returns the URLs that no page had linked to before."""
-        links.remove_from(connection, [row.id for _, row in pages if row.run_id is not None])
+        reread = [row.id for _, row in pages if row.run_id is not None]
+        named_before = links.pairs_from(connection, reread)
+        links.remove_from(connection, reread)
         edges = []
         for visit, row in pages:
             if visit.redirect:
@@ -127,6 +137,9 @@ class Recorder:
             ]
         links.add(connection, [edge for edge in edges if edge[0] != edge[1]])
         sources = [row.id for visit, row in pages if visit.leads or visit.redirect]
+        if reread and self._run:
+            newly_named = sorted({target for _, target in links.pairs_from(connection, reread) - named_before})
+            recorded.sites_with_work |= revisits.follow_announcements(connection, self._run, reread, newly_named)
         links.blank_forgotten(connection, sources)
         recorded.sites_with_work |= links.shorten_depths(connection, sources)
         return links.adopt(connection, sources)

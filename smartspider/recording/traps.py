@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row
 
+from smartspider.outcomes import Cause
 from smartspider.recording.novelty import Novelty
 from smartspider.store import frontier, links, shapes
 from smartspider.store.shapes import Yield
@@ -18,7 +19,7 @@ SCOUT_PLACES = (0.5, 0.25, 0.75, 0.0, 0.9)
 CREDITED_ANCESTORS = 4
 # A page that opens up another pattern may yet earn that credit.
 _PROMISING_LINKS, _PROMISING_COST = 3, 0.25
-# An archive may run a long way through articles that other pages led to, before it reaches its own.
+# An archive may run a long way through articles that other pages led to, or through files, before it reaches its own.
 _RETRACING_LINKS, _RETRACING_COST = 2, 0.02
 _PROVEN_PAGES = 4
 
@@ -36,9 +37,14 @@ class TrapWatch:
         self._novelty = Novelty()
 
     def review(
-        self, connection: Connection, pages: Sequence[tuple[Row[Any], str]], children: Sequence[Row[Any]]
+        self,
+        connection: Connection,
+        pages: Sequence[tuple[Row[Any], str]],
+        children: Sequence[Row[Any]],
+        recovered: Sequence[int],
     ) -> set[str]:
-        """Takes pages read for the first time, with their text, and the URLs first linked to by this batch.
+        """Takes pages read for the first time, with their text; the URLs first linked to by this batch; and
+        pages that have an article at last, as after a bot check.
 
         Returns the sites that had URLs queued again.
         """
@@ -49,6 +55,7 @@ class TrapWatch:
             for child in children
             if child.due and child.shape != shape_of.get(child.parent_id) and not is_trap(ledger[child.shape])
         )
+        with_files = {child.parent_id for child in children if child.cause == Cause.FILE_TYPE}
         barren = []
         for row, text in pages:
             if self._novelty.is_new(row.shape, row.key, text):
@@ -60,13 +67,15 @@ class TrapWatch:
             if link.fruitful or (link.shape != shape_of[link.source_id] and _is_proven(ledger[link.shape])):
                 retraced[link.source_id].append(link.id)
         for row in barren:
-            if self._novelty.count_new_links(row.shape, retraced[row.id]) >= _RETRACING_LINKS:
+            if self._novelty.count_new_links(row.shape, retraced[row.id]) >= _RETRACING_LINKS or row.id in with_files:
                 ledger.debit(row.shape, _RETRACING_COST)
             else:
                 ledger.debit(row.shape, _PROMISING_COST if opened[row.id] >= _PROMISING_LINKS else 1)
         # The sitemap had named these articles already, but an archive that lists them is still no trap.
         for parent in {child.parent_id for child in children if child.fruitful}:
             ledger.credit(parent)
+        for url_id in recovered:
+            ledger.credit(url_id)
         return ledger.settle()
 
 

@@ -9,6 +9,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import CloseSpider, StopDownload
 from scrapy.http import Headers, Response
 from twisted.python.failure import Failure
+from twisted.web._newclient import HTTPClientParser
 
 from smartspider.crawl import discovery
 from smartspider.crawl.failures import Postponed, Refusal, Unreachable, describe_exception
@@ -25,6 +26,7 @@ from smartspider.urls import Target, parse_address
 from smartspider.visit import Fetch, Lease, Visit
 
 _MOST_SELF_REDIRECTS = 4
+_LONGEST_HEADER = 2**18
 _MEDIA = (b"image/", b"audio/", b"video/", b"font/")
 
 
@@ -51,6 +53,8 @@ class SmartSpider(Spider):
         crawler.settings.setdict(settings, priority="spider")
         crawler.signals.connect(spider._refuse_media, signals.headers_received)
         hush_libraries()
+        # Twisted gives up on a header line of 16 KB, which a content security policy can pass.
+        HTTPClientParser.MAX_LENGTH = _LONGEST_HEADER
         return spider
 
     async def start(self) -> AsyncIterator[Request]:

@@ -29,7 +29,9 @@ def _leasing(condition: ColumnElement[bool], *order: ColumnElement[Any]) -> Exec
     return taking.values(lease=bindparam("run")).returning(*(urls.c[name] for name in Lease._fields))
 
 
-_PAGES = _leasing(_OF_SITE & ~_IS_SITEMAP & (urls.c.depth <= bindparam("max_depth")), urls.c.depth, urls.c.id)
+_PAGE = _OF_SITE & ~_IS_SITEMAP & (urls.c.depth <= bindparam("max_depth"))
+_PAGES = _leasing(_PAGE & (urls.c.turn == 0), urls.c.depth, urls.c.id)
+_LEFTOVERS = _leasing(_PAGE & (urls.c.turn > 0), urls.c.turn, urls.c.depth, urls.c.id)
 _SITEMAPS = _leasing(_OF_SITE & _IS_SITEMAP & (urls.c.depth < bindparam("max_depth")), urls.c.id)
 _ONE = _leasing(AVAILABLE & (urls.c.id == bindparam("url_id")))
 _KNOWN = select(urls.c.key, urls.c.id, urls.c.cause, urls.c.run_id).where(
@@ -42,6 +44,11 @@ _MARK_FRUITFUL = _CHANGE.where(~urls.c.fruitful).values(fruitful=True).returning
 
 def lease_pages(connection: Connection, run: int, site: str, count: int, max_depth: int | None = None) -> list[Lease]:
     return _lease(connection, _PAGES, run=run, of_site=site, count=count, max_depth=_deepest(max_depth))
+
+
+def lease_leftovers(connection: Connection, run: int, site: str, count: int, max_depth: int | None) -> list[Lease]:
+    """Revisits that wait until a site has nothing else, longest unread first."""
+    return _lease(connection, _LEFTOVERS, run=run, of_site=site, count=count, max_depth=_deepest(max_depth))
 
 
 def lease_sitemap(connection: Connection, run: int, site: str, max_depth: int | None = None) -> list[Lease]:

@@ -33,9 +33,9 @@ _linked = (
 )
 _ADOPT = (
     update(urls)
-    .where(urls.c.id == _linked.c.target_id, urls.c.parent_id.is_(None))
+    .where(urls.c.id == _linked.c.target_id, urls.c.parent_id.is_(None), urls.c.depth > 0)
     .values(parent_id=_linked.c.source_id)
-    .returning(urls.c.parent_id, urls.c.shape, urls.c.due, urls.c.fruitful)
+    .returning(urls.c.parent_id, urls.c.shape, urls.c.due, urls.c.fruitful, urls.c.cause)
 )
 _LISTED = (
     select(links.c.source_id, urls.c.id, urls.c.shape, urls.c.fruitful)
@@ -62,6 +62,12 @@ def blank_forgotten(connection: Connection, sources: Sequence[int]) -> None:
 def found_elsewhere(connection: Connection, sources: Sequence[int]) -> list[Row[Any]]:
     """The fruitful or due URLs that `sources` link to, but that another page linked to first."""
     return [row for chunk in in_chunks(sources) for row in connection.execute(_LISTED, {"sources": chunk})]
+
+
+def pairs_from(connection: Connection, sources: Sequence[int]) -> set[tuple[int, int]]:
+    query = select(links.c.source_id, links.c.target_id)
+    chunks = (connection.execute(query.where(links.c.source_id.in_(chunk))) for chunk in in_chunks(sources))
+    return {(source, target) for rows in chunks for source, target in rows}
 
 
 def remove_from(connection: Connection, sources: Sequence[int]) -> None:

@@ -2,18 +2,21 @@
 
 import time
 from collections.abc import Sequence
+from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, select, update
+from sqlalchemy import ColumnElement, Connection, Select, case, func, select, update
 
 from smartspider.outcomes import BY_OPTIONS, DISCOVERY, Cause, Kind, Status
 from smartspider.store import frontier, links
 from smartspider.store.frontier import DUE, QUEUE_AGAIN
+from smartspider.store.schema import links as link_table
 from smartspider.store.schema import runs, shapes, sites, urls
 from smartspider.store.shapes import TRAPPED
 from smartspider.store.statements import in_chunks
 from smartspider.urls import Scope, Target
 
 MOST_FAILED_RUNS = 3
+_CROWD = 3
 REFRESH_RESUMES_FOR = 7 * 24 * 3600
 
 _NOT_FORGOTTEN = urls.c.cause.is_(None) | (urls.c.cause != Cause.FORGOTTEN)
@@ -68,8 +71,44 @@ def mark_announcers(connection: Connection, of_sites: Sequence[str] | None) -> N
     # Otherwise each daily run would read all that earlier ones had sampled of an endless calendar.
     trapped = select(urls.c.shape).where(TRAPPED, urls.c.shape.is_not(None)).correlate(None)
     worthwhile = urls.c.fruitful | (urls.c.depth <= 1) | urls.c.kind.in_(DISCOVERY) | urls.c.shape.not_in(trapped)
-    _make_due(connection, among(of_sites) & announces & worthwhile & urls.c.run_id.is_not(None))
+    other = urls.alias("other")
+    # Such a redirect may lead to a new listing each day.
+    announces |= urls.c.redirect_to.in_(select(other.c.id).where(other.c.kind == Kind.LISTING))
+    dormant = urls.c.id.in_(_indexed_sitemaps(select(other.c.id).where(other.c.kind == Kind.SITEMAP), changed=False))
+    # A bounded run reads the likeliest places first, then new pages, then the listings that have waited longest.
+    likeliest = (urls.c.depth == 0) | urls.c.kind.in_(DISCOVERY) | (urls.c.fruitful & (urls.c.depth <= 1))
+    chosen = among(of_sites) & announces & worthwhile & ~dormant & urls.c.run_id.is_not(None)
+    _make_due(connection, chosen, turn=case((likeliest, 0), else_=urls.c.run_id))
+
+    # A block, or a maintenance page that many addresses were sent to, may have been lifted.
+    diverted = select(other.c.redirect_to).where(
+        other.c.http_status.in_([302, 303, 307]), other.c.redirect_to.is_not(None)
+    )
+    crowded = urls.c.redirect_to.in_(diverted.group_by(other.c.redirect_to).having(func.count() >= _CROWD))
+    blocked = among(of_sites) & (crowded | ((urls.c.cause == Cause.REFUSED) & (urls.c.http_status == 403)))
+    _make_due(connection, blocked & (urls.c.doubts < MOST_FAILED_RUNS), doubts=urls.c.doubts + 1, turn=urls.c.run_id)
     connection.execute(update(shapes).values(scouted=0))
+
+
+def follow_announcements(
+    connection: Connection, run: int, reread: Sequence[int], newly_named: Sequence[int]
+) -> set[str]:
+    """Makes due the sitemaps that their index says have changed, and missing pages that are named anew."""
+    conditions: list[ColumnElement[bool]] = [
+        urls.c.id.in_(_indexed_sitemaps(chunk, changed=True)) for chunk in in_chunks(reread)
+    ]
+    conditions += [urls.c.id.in_(chunk) & (urls.c.cause == Cause.MISSING) for chunk in in_chunks(newly_named)]
+    earlier = update(urls).where(urls.c.run_id < run).values(due=True).returning(urls.c.site)
+    return {site for condition in conditions for site in connection.scalars(earlier.where(condition))}
+
+
+def _indexed_sitemaps(indexes: Select[Any] | Sequence[int], *, changed: bool) -> Select[Any]:
+    """The anchor of an index's link to a sitemap is the last day on which it may have changed, or empty."""
+    sitemap = urls.alias("sitemap")
+    query = select(sitemap.c.id).join_from(link_table, sitemap, sitemap.c.id == link_table.c.target_id)
+    query = query.where(link_table.c.source_id.in_(indexes), sitemap.c.kind == Kind.SITEMAP, link_table.c.anchor != "")
+    since_read = link_table.c.anchor >= func.substr(sitemap.c.fetched_at, 1, 10)
+    return query.where(since_read if changed else ~since_read)
 
 
 def mark_for_refresh(connection: Connection, run: int, of_sites: Sequence[str] | None, before: str | None) -> None:
@@ -96,5 +135,5 @@ def among(of_sites: Sequence[str] | None) -> ColumnElement[bool]:
     return urls.c.site.in_(of_sites) if of_sites else urls.c.site.is_not(None)
 
 
-def _make_due(connection: Connection, which: ColumnElement[bool]) -> None:
-    connection.execute(update(urls).where(which, _NOT_FORGOTTEN).values(due=True, hops=0))
+def _make_due(connection: Connection, which: ColumnElement[bool], **values: Any) -> None:
+    connection.execute(update(urls).where(which, _NOT_FORGOTTEN).values(due=True, hops=0, **values))

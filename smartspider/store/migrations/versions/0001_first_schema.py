@@ -139,6 +139,8 @@ def upgrade() -> None:
         sa.Column("run_id", sa.Integer(), nullable=True),
         sa.Column("failures", sa.Integer(), server_default="0", nullable=False),
         sa.Column("hops", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("doubts", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("turn", sa.Integer(), server_default="0", nullable=False),
         sa.Column("shape", sa.Text(), nullable=True),
         sa.Column("parent_id", sa.BigInteger(), nullable=True),
         sa.Column("fruitful", sa.Boolean(), server_default=sa.false(), nullable=False),
@@ -157,7 +159,7 @@ def upgrade() -> None:
     op.create_index(
         "urls_by_depth",
         "urls",
-        ["site", "depth", "id"],
+        ["site", "turn", "depth", "id"],
         sqlite_where=sa.text("due AND lease IS NULL"),
         postgresql_where=sa.text("due AND lease IS NULL"),
     )
