@@ -32,6 +32,7 @@ class Rules:
             return
         relevance = self.scorer.score(visit.article)
         visit.score, visit.reason = relevance.score, relevance.reason
+        visit.relevance = relevance.belief
         if not relevance.on_topic:
             visit.status = Status.OFF_TOPIC
 

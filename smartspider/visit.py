@@ -63,6 +63,7 @@ class Visit:
     paging: Paging | None = None
     part_of: int | None = None  # the URL id of the article that its text is joined to
     score: float | None = None
+    relevance: float | None = None  # from 0 to 1: the belief that the page is on topic, learning included
     fingerprint: Fingerprint | None = None
 
     def decide(self, status: Status, reason: str, cause: Cause | None = None) -> Visit:

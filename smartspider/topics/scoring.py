@@ -23,6 +23,7 @@ class Relevance:
     on_topic: bool
     terms: dict[str, float]  # what each matched term added to the score, largest first
     reason: str
+    belief: float  # from 0 to 1, and a half at the threshold
 
 
 class Scorer(ABC):
@@ -38,7 +39,8 @@ class Scorer(ABC):
         # Rounded so that thirty mentions at 0.1 make 3 and not a hair more.
         score = round(math.fsum(terms.values()), 9)
         on_topic = score > self.threshold if self._must_exceed else score >= self.threshold
-        return Relevance(score, on_topic, terms, self._reason(score, on_topic, list(terms)))
+        belief = score**2 / (score**2 + self.threshold**2) if score > 0 else 0.0
+        return Relevance(score, on_topic, terms, self._reason(score, on_topic, list(terms)), belief)
 
     def _reason(self, score: float, on_topic: bool, terms: list[str]) -> str:
         if not terms and not on_topic:
