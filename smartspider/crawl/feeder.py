@@ -1,14 +1,14 @@
 """Takes small leases from the frontier table, site by site, and keeps the run's page budget."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice, zip_longest
 
 from sqlalchemy import Connection
 
 from smartspider.outcomes import DISCOVERY, Kind
-from smartspider.store import frontier
-from smartspider.visit import Lease
+from smartspider.store import Database, frontier
+from smartspider.visit import Lease, Visit
 
 MOST_SITES_AT_ONCE = 100
 # A news site can have thousands of sitemaps, which must not use up a run before any page is read.
@@ -17,7 +17,7 @@ LEFTOVERS_AT_ONCE = 4
 
 
 class Feeder:
-    """Used from the event loop alone, apart from `lease`, which the writer runs."""
+    """Used from the event loop alone, apart from `lease` and `observe`, which the writer runs."""
 
     def __init__(self, run: int, lease_size: int, max_pages: int | None, max_depth: int | None) -> None:
         self._run = run
@@ -42,6 +42,12 @@ class Feeder:
         if self.budget_spent:
             return not self._started and not self._free
         return not self._out and not self._waiting
+
+    def prepare(self, database: Database, sites: Sequence[str] | None) -> None:
+        """Called before the first lease. Breadth-first order needs only the depths, which are always kept."""
+
+    def observe(self, connection: Connection, visits: Sequence[Visit]) -> None:
+        """Called in the transaction that has recorded `visits`."""
 
     def offer(self, sites: Iterable[str]) -> None:
         """These sites may have URLs that are due."""

@@ -10,8 +10,8 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from smartspider.crawl.feeder import Feeder
 from smartspider.crawl.options import CrawlOptions
+from smartspider.crawl.orders import feeder_for
 from smartspider.crawl.pace import LONGEST_WAIT, Pace
 from smartspider.crawl.seeds import gather_seeds
 from smartspider.crawl.tally import Tally, TrafficLog
@@ -49,11 +49,12 @@ class Crawl:
             self._refuse_forgotten(connection)
             self.rules = adopt_rules(connection, chosen)
             self.run = runs.begin(connection)
+            self.feeder = feeder_for(options, self.run, self.rules)
             self._prepare_frontier(connection)
             work = self._sites_with_work(connection)
             pauses = sites.pauses(connection, time.time())
 
-        self.feeder = Feeder(self.run, max(24, 3 * options.concurrency), options.max_pages, options.max_depth)
+        self.feeder.prepare(self.database, self.sites)
         self.feeder.offer(work)
         self.writer = Writer(self.database, self._record, self._committed)
         self._recorder = Recorder(
@@ -198,7 +199,9 @@ class Crawl:
 
     def _record(self, connection: Connection, visits: Sequence[Visit]) -> Recorded:
         self._traffic.write(connection, visits)
-        return self._recorder.record(connection, visits)
+        recorded = self._recorder.record(connection, visits)
+        self.feeder.observe(connection, visits)
+        return recorded
 
     def _committed(self, visits: Sequence[Visit], recorded: Recorded) -> None:
         self.feeder.offer(site for site in recorded.sites_with_work if self.sites is None or site in self.sites)

@@ -122,6 +122,8 @@ urls = Table(
     Index("urls_key", "key", unique=True),
     Index("urls_origin", "origin"),
     _partial_index("urls_by_depth", "site", "turn", "depth", "id", where="due AND lease IS NULL"),
+    # Only best-first crawls give a priority, so others pay nothing for this.
+    _partial_index("urls_by_priority", "site", "priority", where="due AND lease IS NULL AND priority > 0"),
     _partial_index("urls_due_sitemaps", "site", "id", where="due AND kind = 'sitemap'"),
     _partial_index("urls_leased", "lease", where="lease IS NOT NULL"),
     _partial_index("urls_due_by_shape", "shape", where="due"),
@@ -166,6 +168,14 @@ links = Table(
     Column("relation", SmallInteger, nullable=False),
     Column("anchor", Text, nullable=False),
     sqlite_with_rowid=False,
+)
+
+link_evidence = Table(
+    "link_evidence",
+    metadata,
+    Column("url_id", Id, primary_key=True, autoincrement=False),
+    Column("clues", Text, nullable=False),
+    Column("relevance", Float),
 )
 
 fingerprints = Table(

@@ -54,6 +54,13 @@ def upgrade() -> None:
         sqlite_with_rowid=False,
     )
     op.create_table(
+        "link_evidence",
+        sa.Column("url_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), autoincrement=False, nullable=False),
+        sa.Column("clues", sa.Text(), nullable=False),
+        sa.Column("relevance", sa.Float(), nullable=True),
+        sa.PrimaryKeyConstraint("url_id"),
+    )
+    op.create_table(
         "links",
         sa.Column("source_id", sa.BigInteger(), nullable=False),
         sa.Column("target_id", sa.BigInteger(), nullable=False),
@@ -162,6 +169,13 @@ def upgrade() -> None:
         ["site", "turn", "depth", "id"],
         sqlite_where=sa.text("due AND lease IS NULL"),
         postgresql_where=sa.text("due AND lease IS NULL"),
+    )
+    op.create_index(
+        "urls_by_priority",
+        "urls",
+        ["site", "priority"],
+        sqlite_where=sa.text("due AND lease IS NULL AND priority > 0"),
+        postgresql_where=sa.text("due AND lease IS NULL AND priority > 0"),
     )
     op.create_index(
         "urls_copies",
