@@ -21,6 +21,7 @@ _UNITS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
 _HEADER = re.compile(r"([\w!#$%&'*+.^`|~-]+)[ \t]*:[ \t]*([^\x00-\x1f\x7f]*)", re.ASCII)
 _SWITCH_VALUES = {"1": True, "true": True, "yes": True, "on": True, "": True}
 _SWITCH_VALUES |= {"0": False, "false": False, "no": False, "off": False}
+_OPPOSITES = {"learning": "--no-learning", "no_learning": "--learning"}
 
 
 @dataclass(frozen=True)
@@ -28,8 +29,10 @@ class RuleChoices:
     """None means "as before"."""
 
     topic: str | None = None
+    keywords: str | None = None
     scoring: str | None = None
     threshold: float | None = None
+    learning: bool | None = None
     duplicates: str | None = None
     simhash_bits: int | None = None
     sentence_difference: int | None = None
@@ -45,6 +48,7 @@ class CrawlOptions:
     seed: Sequence[str] = ()
     seeds: Path | None = None
     rules: RuleChoices = RuleChoices()
+    order: str = "bfs"
     max_pages: int | None = None
     max_depth: int | None = None
     max_time: float | None = None
@@ -87,17 +91,19 @@ class CrawlOptions:
         for name, value in arguments.items():
             name, text = name.replace("-", "_"), str(value)
             flag = "--" + name.replace("_", "-")
-            if name not in defaults:
+            if name not in defaults and name != "no_learning":
                 raise UsageError(f"-a {name} is not an option; `smartspider crawl --help` lists them")
             if name == "seed":
                 # A comma is legal in a URL, so it only divides seeds where the next one plainly begins.
                 words += re.split(r",?\s+|,(?=https?://)", text.strip())
-            elif defaults[name] is not False:
+            elif name not in _OPPOSITES and defaults[name] is not False:
                 words.insert(0, f"{flag}={text}")
             elif text.lower() not in _SWITCH_VALUES:
                 raise UsageError(f"-a {name}={text} is neither on nor off; use {name}=1 or {name}=0")
             elif _SWITCH_VALUES[text.lower()]:
                 words.insert(0, flag)
+            elif name in _OPPOSITES:
+                words.insert(0, _OPPOSITES[name])
         return cls.from_arguments(parser.parse_args(words))
 
 
@@ -106,11 +112,21 @@ class _SpiderArgumentParser(argparse.ArgumentParser):
         raise UsageError(message)
 
 
+class _Joined(argparse.Action):
+    """A repeated option adds to its comma-separated list."""
+
+    def __call__(self, parser: Any, namespace: argparse.Namespace, values: Any, option_string: Any = None) -> None:
+        earlier = getattr(namespace, self.dest, None)
+        setattr(namespace, self.dest, f"{earlier}, {values}" if earlier else values)
+
+
 def add_scoring_arguments(parser: argparse.ArgumentParser) -> Callable[..., object]:
     add = parser.add_argument_group("what to keep (the collection remembers these)").add_argument
-    add("--topic", metavar="FILE", help="a topic file; 'none' keeps every article")
+    add("--topic", metavar="FILE|NAME", help="a topic file, or a name from `topic list`; 'none' keeps every article")
+    add("--keywords", metavar="'A, B, C'", action=_Joined, help="a topic typed in place; -term excludes")
     add("--scoring", choices=["balanced", "weighted"], help="how pages are scored (at first: balanced)")
     add("--threshold", metavar="X", type=_at_least(0, float), help="the score that a page needs")
+    add("--learning", action=argparse.BooleanOptionalAction, help="learn the topic from its clear cases (at first: on)")
     return add
 
 
@@ -127,6 +143,7 @@ def add_crawl_arguments(parser: argparse.ArgumentParser) -> None:
     add_rule_arguments(parser)
 
     add = parser.add_argument_group("where to go").add_argument
+    add("--order", choices=["bfs", "best-first"], help="breadth-first, or the most promising links first (bfs)")
     add("--max-pages", metavar="N", type=_at_least(1), help="the most pages to try in this run")
     add("--max-depth", metavar="N", type=_at_least(0), help="the most links away from a seed, which is 0")
     add("--max-time", metavar="TIME", type=_duration, help="stop after this long, such as 90, 30m or 2h")

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from indexer.analysis import decode_text
 from smartspider.errors import UserError
+from smartspider.topics.terms import Mistake
 from smartspider.topics.topic import Topic
 
 _MAX_MEGABYTES = 5
@@ -12,10 +13,13 @@ _MAX_MEGABYTES = 5
 def load_topic(source: str | Path) -> Topic:
     """Read a topic file. A file that cannot be understood raises UserError, naming the file and the line."""
     # Imported here because a crawl that carries on with its remembered topic needs no reader.
-    from smartspider.topics.yaml_form import read_yaml_topic
+    from smartspider.topics.yaml_form import read_yaml
 
     path = Path(source).expanduser()
-    return read_yaml_topic(decode_text(_read_bytes(path)), path)
+    try:
+        return read_yaml(decode_text(_read_bytes(path)), path.stem)
+    except Mistake as mistake:
+        raise UserError(f"{path}{f', line {mistake.line}' if mistake.line else ''}: {mistake}.") from mistake
 
 
 def _read_bytes(path: Path) -> bytes:

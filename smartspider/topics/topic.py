@@ -1,7 +1,7 @@
 """What every topic file is turned into, whatever its format."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from smartspider.errors import UserError
@@ -46,6 +46,19 @@ class Topic:
         for concept in self.concepts:
             levels.append(0 if concept.parent is None else levels[concept.parent] + 1)
         return levels
+
+    def in_tree_order(self) -> "Topic":
+        """The same topic with each concept directly followed by all that stands under it."""
+        children: dict[int | None, list[int]] = {}
+        for position, concept in enumerate(self.concepts):
+            children.setdefault(concept.parent, []).append(position)
+        concepts: list[Concept] = []
+        waiting: list[tuple[int, int | None]] = [(root, None) for root in reversed(children.get(None, []))]
+        while waiting:
+            position, parent = waiting.pop()
+            waiting += [(child, len(concepts)) for child in reversed(children.get(position, []))]
+            concepts.append(replace(self.concepts[position], parent=parent))
+        return replace(self, concepts=tuple(concepts))
 
     def synonym_groups(self) -> list[list[str]]:
         """The groups of terms that mean the same, for a search thesaurus."""

@@ -4,28 +4,24 @@ Nodes keep their line for messages, and their text as typed: `no`, `1.10` and `1
 """
 
 import re
-import unicodedata
 from collections.abc import Iterator
 
 import yaml
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
-_ODD_SPACES = re.compile("[\u00a0\u2000-\u200a\u202f\u3000]")
-_INVISIBLE = re.compile("[\u200b\ufeff\u00ad\x1a]")
-_CODE_FENCE = re.compile(r"^```\w* *$", re.MULTILINE)
+from smartspider.topics.terms import Mistake, clean, without_editor_marks
+
 _INDENT = re.compile(r"^[ \t]+", re.MULTILINE)
 _CURLY_QUOTED = re.compile(r"(?<![^\s\[{,:])(?:“([^“”\"\n]*)”|‘([^‘’\"\n]*)’)(?![^\s\]},:])")
 _BULLET = re.compile(r"^( *)(?:[–—•*] +|-(?=[^\W\d]))", re.MULTILINE)
 _TIGHT_COLON = re.compile(r"^( *[^\W\d][\w -]*:(?=[\[{])|(?:name|language):(?=\S))", re.MULTILINE | re.IGNORECASE)
+# To YAML, `!casino` is a tag on nothing.
+_EXCLAMATION = re.compile(r"(^ *(?:- +)?|[\[,] *|: +)! ?(?=[^\W_])", re.MULTILINE)
 _NOTHING = {"", "~", "null", "Null", "NULL", "None"}
 
 
-class Mistake(Exception):
-    """Something to mend at a line of the file, counted from 1."""
-
-    def __init__(self, where: Node | int, message: str) -> None:
-        super().__init__(message)
-        self.line: int = where if isinstance(where, int) else where.start_mark.line + 1
+def line_of(node: Node) -> int:
+    return int(node.start_mark.line) + 1
 
 
 def parse(text: str) -> Node | None:
@@ -38,17 +34,18 @@ def parse(text: str) -> Node | None:
         line = text.count("\n", 0, error.position) + 1
         raise Mistake(line, "this is not plain text: save the topic as UTF-8 text") from error
     if len(documents) > 1:
-        raise Mistake(documents[1], "a second document starts here: keep one topic in a file")
+        raise Mistake(line_of(documents[1]), "a second document starts here: keep one topic in a file")
     return documents[0] if documents else None
 
 
 def _tidy(text: str) -> str:
     """Undo what editors and word processors do to YAML, keeping every line in its place."""
     text = text.replace("\r\n", "\n").replace("\r", "\n")
-    text = _ODD_SPACES.sub(" ", _CODE_FENCE.sub("", _INVISIBLE.sub("", text)))
+    text = without_editor_marks(text)
     text = _INDENT.sub(lambda indent: indent[0].expandtabs(4), text).replace("\t", " ")
     text = _CURLY_QUOTED.sub(lambda quoted: f'"{quoted[1] or quoted[2] or ""}"', text)
-    return _TIGHT_COLON.sub(r"\1 ", _BULLET.sub(r"\1- ", text))
+    text = _TIGHT_COLON.sub(r"\1 ", _BULLET.sub(r"\1- ", text))
+    return "\n".join(line if '"' in line else _EXCLAMATION.sub(r"\1NOT ", line) for line in text.split("\n"))
 
 
 def _explain(error: yaml.MarkedYAMLError) -> Mistake:
@@ -75,8 +72,8 @@ def is_nothing(node: Node) -> bool:
 
 def text_of(node: Node, what: str) -> str:
     if not isinstance(node, ScalarNode):
-        raise Mistake(node, f"{what} must be plain text, not a list")
-    return _printable(node.value)
+        raise Mistake(line_of(node), f"{what} must be plain text, not a list")
+    return clean(node.value)
 
 
 def entries(node: Node) -> Iterator[tuple[str, Node, Node | None]]:
@@ -87,7 +84,7 @@ def entries(node: Node) -> Iterator[tuple[str, Node, Node | None]]:
     elif isinstance(node, SequenceNode):
         for item in node.value:
             if isinstance(item, SequenceNode):
-                raise Mistake(item, "this list is inside another: put a term and a colon before it")
+                raise Mistake(line_of(item), "this list is inside another: put a term and a colon before it")
             yield from entries(item)
     elif not is_nothing(node):
         for term in _split(node):
@@ -98,15 +95,9 @@ def _split(node: Node) -> list[str]:
     """Terms typed without brackets, between commas or one a line, which YAML would run together into one."""
     assert isinstance(node, ScalarNode)
     if node.style in ("'", '"'):
-        return [_printable(node.value)]
+        return [clean(node.value)]
     typed = node.value if node.style else (node.start_mark.buffer or "")[node.start_mark.index : node.end_mark.index]
     if not node.style and typed.startswith(("&", "!")):  # an anchor or a tag is no part of the term
         typed = node.value
-    parts = (_printable(part).removeprefix("- ") for part in re.split(r"\n|[,;](?!\d)|(?<!\d)[,;]", typed))
+    parts = (clean(part).removeprefix("- ") for part in re.split(r"\n|[,;](?!\d)|(?<!\d)[,;]", typed))
     return [part for part in parts if part]
-
-
-def _printable(text: str) -> str:
-    # The two joiners are part of Persian and Indic spelling.
-    kept = "".join(c if c.isprintable() or c in "\u200c\u200d" else " " for c in text)
-    return " ".join(unicodedata.normalize("NFC", kept).split())
