@@ -70,7 +70,7 @@ def main() -> None:
     folders = [truth.parent for truth in sorted((parser.parse_args().data / "extraction").glob("*/truth.jsonl"))]
     # Imports and models load once for a whole crawl, so neither side pays for them here.
     for extract in (ours, theirs):
-        extract("<p>Ceci est une phrase qui est assez longue pour que sa langue soit reconnue.</p>".encode() * 5)
+        extract(b"<p>Ceci est une phrase qui est assez longue pour que sa langue soit reconnue.</p>" * 5)
     print("| Set | Pages | F1 | trafilatura's F1 | Pages under half kept | trafilatura's ms a page | CPU ratio |")
     print("|---" * 7 + "|")
     for folder in folders:

@@ -11,6 +11,7 @@ _OVERLAP = 0.6
 _OVERLAP_OF_BRIEFS = 0.8
 _OVERLAP_ON_ONE_SITE = 0.85
 _VERBATIM = 0.95
+_HEADLINE_WORDS = 4
 _BRIEF_WORDS = 70
 _NOTICE_WORDS = 150
 # A text under this many words, inside one over this many times as long, is a quotation or a teaser.
@@ -72,8 +73,11 @@ def _other_adverts(a: Article, b: Article) -> bool:
 
 def _siblings(short: Shingles, long: Shingles, overlap: float) -> bool:
     """Pages from one template, such as a manual's. Their texts mention each other, so presence tells nothing."""
+    if not (short.title and long.title):
+        return False
     if short.title == long.title:
-        return overlap < _OVERLAP_ON_ONE_SITE
+        # A whole headline names one story, however much it was edited. "Options" may name many pages.
+        return len(short.title) < _HEADLINE_WORDS and overlap < _OVERLAP_ON_ONE_SITE
 
     def dwells_on_own_title(a: Shingles, b: Shingles) -> bool:
         return any(a.words[word] > b.words[word] for word in a.title - b.title)
@@ -104,11 +108,12 @@ def _other_figures(a: Shingles, b: Shingles, same_site: bool) -> bool:
         return True
     if same_site:
         days = {(each.article.published or "")[:10] for each in (a, b)} - {""}
-        return changed >= (1 if len(days) == 2 else 2)
+        if len(days) == 2 or min(a.size, b.size) < _NOTICE_WORDS:
+            return changed >= (1 if len(days) == 2 else 2)
     if changed >= 2 and min(a.size, b.size) >= _NOTICE_WORDS:
         # In a longer text, numbers also come and go with whole sentences. A template changes them in place.
         changed = len(_places(a, own_a) & _places(b, own_b)) // 2
-    return changed >= 2 and changed > 0.3 * min(len(a.numbers), len(b.numbers))
+    return changed >= 2 and (same_site or changed > 0.3 * min(len(a.numbers), len(b.numbers)))
 
 
 def _places(text: Shingles, numbers: frozenset[str]) -> set[tuple[str, ...]]:

@@ -7,9 +7,9 @@ from tests.support.site import link_list, paragraphs
 
 NEWS = [
     "BANDUNG - Pemerintah kota mulai memperbaiki saluran air di enam kecamatan sebelum musim hujan tiba bulan depan.",
-    "Pekerjaan itu melibatkan ratusan petugas, dan warga diminta tidak memarkir kendaraan di tepi jalan selama sepekan.",
+    "Pekerjaan itu melibatkan ratusan petugas, dan warga diminta tidak memarkir kendaraan di tepi jalan.",
     "“Kami ingin genangan surut dalam satu jam,” kata kepala dinas saat meninjau pekerjaan di dekat pasar induk.",
-    "Tahun lalu banjir merendam lebih dari dua ribu rumah, sehingga anggaran perbaikan tahun ini dinaikkan dua kali lipat.",
+    "Tahun lalu banjir merendam lebih dari dua ribu rumah, sehingga anggaran perbaikan tahun ini dinaikkan.",
 ]
 MENU = f"<div class='menu'>{link_list(f'/rubrik/{n}' for n in range(15))}</div>"
 
@@ -117,7 +117,7 @@ def test_a_list_of_headlines_is_no_article():
     headlines = "".join(f"<li><a href='/{n}'>{paragraphs(n)[0][:70]}</a>" for n in range(30))
     assert (
         text_of(
-            f"{MENU}<h1>Indeks</h1><ul>{headlines}</ul><footer>Hak cipta dilindungi undang-undang. Kabar Kota, Bandung.</footer>"
+            f"{MENU}<h1>Indeks</h1><ul>{headlines}</ul><footer>Hak cipta dilindungi undang-undang. Kabar Kota.</footer>"
         )
         == ""
     )
