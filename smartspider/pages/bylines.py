@@ -9,6 +9,8 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from smartspider.pages.dates import dates_in
 
 LONGEST_BYLINE = 200
+_BYLINE_LINES = 2
+_CREDIT_CHARACTERS = 14  # such as "Ditulis oleh: "
 _MOST_SEARCHED = 3_000_000  # characters, as each level of a deep page repeats the text of the next
 
 _PUBLISHED = (
@@ -23,7 +25,7 @@ _ANOTHER_DATE = (
 _LABEL = re.compile(rf"\b(?:({_PUBLISHED})|{_ANOTHER_DATE})\b|©")
 _BYLINE_WORD = re.compile(
     rf"{_PUBLISHED}|{_ANOTHER_DATE}|by|on|in|at|and|last|first|originally|min\w*|read\w*|comments?|views?|ago|under"
-    r"|oleh|pada|dan|pukul|tanggal|menit|(?:di)?baca|(?:di)?lihat|kali|komentar|wib|wita?|[ap]m"
+    r"|oleh|pada|dan|pukul|tanggal|menit|(?:di)?baca|(?:di)?lihat|kali|komentar|wib|wita?|[ap]m|van|von|de[lr]?|bin|binti"
 )
 _LOWER_CASE_WORD = re.compile(r"(?<![\w.@'’-])[a-z]{2,}\b(?![.@]\w)")
 _RANGE = re.compile(r"(?:^|\s)\d\d? ?(?:[-–]|s\.?d\.?|s/d|to) ?$")
@@ -56,6 +58,18 @@ def byline_dates(lines: Sequence[str], day_first: bool) -> list[Dated]:
                 found.append(Dated(date, line, labelled))
                 break
     return found
+
+
+def without_byline(lines: list[str], published: str | None, author: str | None, day_first: bool) -> list[str]:
+    """The article's lines, less the opening ones that only give its date or its author."""
+
+    def is_byline(line: str) -> bool:
+        dated = published and any(found.date[:10] == published[:10] for found in byline_dates([line], day_first))
+        return bool(dated or (author and author in line and len(line) <= len(author) + _CREDIT_CHARACTERS))
+
+    return [line for line in lines[:-1][:_BYLINE_LINES] if not is_byline(line)] + lines[
+        min(len(lines) - 1, _BYLINE_LINES) :
+    ]
 
 
 def _is_prose(line: str, start: int, end: int, labelled: bool) -> bool:

@@ -4,6 +4,7 @@ from smartspider.article import Article
 from smartspider.pages.adverts import advert_items, read_advert
 from smartspider.pages.authors import find_author
 from smartspider.pages.body.selection import main_text
+from smartspider.pages.bylines import without_byline
 from smartspider.pages.dates import writes_day_first
 from smartspider.pages.document import Document
 from smartspider.pages.language import detect_language
@@ -27,11 +28,13 @@ def extract_article(document: Document) -> Article:
     day_first = writes_day_first(language, locale)
     items = list(schema.articles(title))
     adverts = advert_items(schema, title)
+    published = find_published(tree, meta, items + adverts, title, near, day_first)
+    author = find_author(tree, meta, schema, items, near, site)
     return Article(
         title=title,
-        text=text,
+        text="\n".join(without_byline(main.lines, published, author, day_first)),
         language=language,
-        published=find_published(tree, meta, items + adverts, title, near, day_first),
-        author=find_author(tree, meta, schema, items, near, site),
+        published=published,
+        author=author,
         **(read_advert(schema, adverts, day_first)._asdict() if adverts else {}),
     )

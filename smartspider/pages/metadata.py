@@ -58,11 +58,24 @@ def find_title(tree: LexborHTMLParser, meta: dict[str, str], url: str, site: set
     if not titles:
         return next(iter(first_rank or _headings(tree, "h2", site)), one_line(given[0] or given[1]))[:MAX_TITLE]
     heading = (
-        _repeated(first_rank, titles)
+        _under_blog_name(tree, first_rank, titles, site)
+        or _repeated(first_rank, titles)
         or next((heading for heading in first_rank[:2] if _rewords(heading, titles)), None)
         or _repeated(_headings(tree, "h2", site), titles)
     )
     return (heading or titles[0])[:MAX_TITLE]
+
+
+def _under_blog_name(tree: LexborHTMLParser, first_rank: list[str], titles: list[str], site: set[str]) -> str | None:
+    """A blog whose <h1> is its own name joins that name and a lower heading into its title."""
+    if not first_rank or letters(first_rank[0]) == letters(titles[0]):
+        return None
+    name = letters(first_rank[0])
+    rests = {letters(title).removeprefix(name).removesuffix(name) for title in titles if name in letters(title)}
+    lower = (heading for tag in ("h2", "h3") for heading in _headings(tree, tag, site)) if rests else ()
+    return next(
+        (one for one in lower if letters(one) in rests and (len(one) > len(first_rank[0]) or one == titles[0])), None
+    )
 
 
 def _headings(tree: LexborHTMLParser, tag: str, site: set[str]) -> list[str]:

@@ -41,7 +41,7 @@ class Copies:
         new = _Copy(frontier.row(self._connection, url_id), fingerprint)
         matches = [old for old in neighbours if self._are_copies(new, old)]
         fullest = max(matches, key=lambda copy: (copy.fingerprint.size, -copy.row.id), default=None)
-        if fullest and not _displaces(new, fullest):
+        if fullest and not self._displaces(new, fullest):
             self._point(url_id, fullest.row)
             return fullest.row
         freed = [part for old in neighbours for part in self._swallowed(old, new)]
@@ -72,6 +72,12 @@ class Copies:
             frontier.change(self._connection, url_id, **kept)
         for url_id in orphans:
             self.place(url_id, self._fingerprint(url_id))
+
+    def _displaces(self, new: _Copy, old: _Copy) -> bool:
+        # An advert that is posted again must not hide behind its expired self.
+        stored = (articles.load(self._connection, copy.row.id) for copy in (new, old))
+        new_end, old_end = ((article.expires or "")[:10] if article else "" for article in stored)
+        return new_end > old_end if new_end and old_end and new_end != old_end else _is_better(new, old)
 
     def _are_copies(self, a: _Copy, b: _Copy) -> bool:
         assert self._detector and self._index
@@ -134,7 +140,7 @@ def copy_reason(kept_url: str) -> str:
     return f"a copy of {kept_url}"
 
 
-def _displaces(new: _Copy, old: _Copy) -> bool:
+def _is_better(new: _Copy, old: _Copy) -> bool:
     names_old, names_new = new.row.canonical_key == old.row.key, old.row.canonical_key == new.row.key
     if names_new != names_old:
         named, other = (new, old) if names_new else (old, new)

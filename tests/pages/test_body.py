@@ -121,3 +121,34 @@ def test_a_list_of_headlines_is_no_article():
         )
         == ""
     )
+
+
+@pytest.mark.parametrize(
+    "plug",
+    [
+        "<p>Simak Video “Banjir di Bandung”:</p><p>[Video:Banjir]</p>",
+        "<p>Artikel ini telah tayang di Kabar Kota dengan judul Saluran Air Diperbaiki</p>",
+        "<p>Dapatkan update berita pilihan setiap hari, mari bergabung di Grup Telegram kami.</p>",
+    ],
+)
+def test_a_portal_s_plugs_are_dropped(plug):
+    assert news(plug).split("\n") == NEWS
+
+
+def test_an_empty_cell_keeps_its_column():
+    table = "<table><tr><th>Kecamatan<th>2023<th>2024<tr><td>Utara<td><td>7</table>"
+    assert "Utara |  | 7" in news(table).split("\n")
+
+
+def test_an_archive_of_dated_links_is_no_article():
+    rows = "".join(f"<li><a href='/{n}'>{paragraphs(n)[0][:50]}</a> {n + 1} Juni 2024" for n in range(20))
+    assert text_of(f"<article><h1>Arsip</h1><ul>{rows}</ul></article>") == ""
+
+
+def test_a_blog_s_name_and_byline_are_neither_title_nor_text():
+    page = (
+        "<title>Catatan Kota: Saluran air diperbaiki</title><h1>Catatan Kota</h1>"
+        f"<div><h3>Saluran air diperbaiki</h3><p>Diposting pada 3 April 2024, 10:15 WIB</p>{as_html(NEWS)}</div>"
+    )
+    article = extract_article(parse_html(page.encode(), "https://blog.test/a"))
+    assert (article.title, article.text.split("\n")) == ("Saluran air diperbaiki", NEWS)

@@ -103,7 +103,7 @@ class _Reader:
                 pass
             elif self._in_row or self._in_pre:
                 # A row of a table and a listing of code each stay in one block.
-                if self._parts:
+                if self._parts or tag in ("td", "th"):
                     self._parts.append("\n" if self._in_pre else _CELL_BREAK if tag in ("td", "th") else " ")
                 self.read_children(node)
             elif tag == "br":
@@ -145,7 +145,10 @@ class _Reader:
         if self._in_pre:
             text = "\n".join(line.rstrip() for line in text.splitlines() if line.strip())
         elif self._in_row:
-            text = " | ".join(filter(None, (" ".join(cell.split()) for cell in text.split(_CELL_BREAK))))
+            cells = [" ".join(cell.split()) for cell in text.removeprefix(_CELL_BREAK).split(_CELL_BREAK)]
+            filled = list(filter(None, cells))
+            # Empty cells keep figures in their columns, but around a lone cell they are only spacing.
+            text = " | ".join(cells).rstrip(" |").lstrip() if len(filled) > 1 else "".join(filled)
         else:
             text = " ".join(text.split())
         if text:

@@ -1,5 +1,6 @@
 """From each block's chance to the lines of the article."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -28,6 +29,8 @@ _MOST_BLOCKS_TO_ASK = 400  # trafilatura takes a tenth of a second and more on l
 _LABEL, _LIST = 40, 5
 _SHORTEST_REPEAT = 80
 _LONGEST_BYLINE = 120
+_LONGEST_DATE = 40
+_DIGIT = re.compile(r"\d")
 _NEAR, _FAR = 5, 25
 
 
@@ -66,13 +69,22 @@ def main_text(tree: LexborHTMLParser, title: str, description: str, classifier: 
         chosen, _ = _best_guess(page, chances)
 
     link_share = (page.length * page.link_share) @ chosen / max(page.length @ chosen, 1)
-    if link_share > LISTING_LINK_SHARE:
+    if link_share > LISTING_LINK_SHARE or _is_dated_list(page, chosen):
         return MainText([])
     if link_share < _PROSE_LINK_SHARE or page.lead is not None:
         # In running text, a line that is nothing but a link nearly always advertises another page.
         chosen &= (page.link_share < 0.95) | (chances > _SURE)
     chosen &= ~trimmings.inserts(page, chosen)
     return MainText(_lines(page, chosen), _surroundings(page, chosen))
+
+
+def _is_dated_list(page: Page, chosen: Marks) -> bool:
+    """An archive: links with nothing beside them but a date or a count."""
+    beside = page.length * (1 - page.link_share)
+    if page.links @ chosen < _LIST or beside[chosen].max() > _LONGEST_DATE:
+        return False
+    worded = np.flatnonzero(chosen & (beside > _LONGEST_DATE / 10)).tolist()
+    return bool(sum(not _DIGIT.search(page.layout.texts[block]) for block in worded) <= 1 < len(worded))
 
 
 def _after_votes(tree: LexborHTMLParser, page: Page, chances: Floats) -> Floats:
@@ -86,7 +98,8 @@ def _after_votes(tree: LexborHTMLParser, page: Page, chances: Floats) -> Floats:
 
 def _surroundings(page: Page, chosen: Marks) -> Surroundings:
     texts = page.layout.texts
-    body = np.flatnonzero(chosen & (page.length > _LONGEST_BYLINE)).tolist() or np.flatnonzero(chosen).tolist()
+    long = min(_LONGEST_BYLINE, 0.8 * (page.length * chosen).max())
+    body = np.flatnonzero(chosen & (page.length > long)).tolist()
     if not body:
         return Surroundings()
     after = texts[body[-1] + 1 : body[-1] + 1 + _NEAR]

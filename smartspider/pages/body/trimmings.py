@@ -51,7 +51,15 @@ _MARKER = re.compile(
     r")\W*",
     re.I,
 )
-_LONGEST_INSERT = 250
+# Whole lines in which a portal speaks of itself.
+_PLUG = re.compile(
+    r"\[\w+:[^\]]{1,40}\]$|(?:simak|tonton|saksikan|lihat) (?:juga )?video\b.*(?::|di bawah(?: ini)?\W*)$"
+    r"|(?:©|(?:copyright|hak cipta) (?:©|\(c\)|\d{4})).{0,100}$|(?:artikel|berita) ini (?:telah|sudah) (?:tayang|terbit|dimuat) di "
+    r"|(?:cek|ikuti|dapatkan|baca|simak|follow|get) .{0,60}\b(?:berita|artikel|news|updates?)\b.*"
+    r"\b(?:google news|telegram|whatsapp)\b",
+    re.I,
+)
+_LONGEST_INSERT = 300
 
 
 def without_notices(layout: Layout) -> Layout:
@@ -93,7 +101,7 @@ def inserts(page: Page, among: Marks) -> Marks:
         text = texts[block]
         if page.layout.tags[page.box[block]] in ("pre", "tr"):
             continue
-        if _MARKER.fullmatch(text):
+        if _MARKER.fullmatch(text) or _PLUG.match(text):
             marks[block] = True
         elif pointer := _PLAIN_POINTER.match(text) or _POINTER_LINE.match(text):
             alone = pointer.end() == len(text)
