@@ -51,7 +51,8 @@ def page_request(crawl: Crawl, lease: Lease, url: str, depth_priority: int) -> R
     request = errand(crawl, url, lease.site)
     request.meta.update(lease=lease, depth=lease.depth)
     # Scrapy's DepthMiddleware does this only for requests that a callback returns.
-    request.priority = -lease.depth * depth_priority
+    # Best-first leases come in the order in which they are to be fetched.
+    request.priority = -lease.depth * depth_priority if crawl.options.order == "bfs" else 0
     if lease.kind in DISCOVERY:
         request.meta["download_maxsize"] = MOST_BYTES
     for name, value in (("If-None-Match", lease.etag), ("If-Modified-Since", lease.last_modified)):

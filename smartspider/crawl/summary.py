@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from smartspider.urls import Address
 
 _MOST_LINES = 5
+_FEWEST_TO_JUDGE_HARVEST = 3
 _ENDINGS = {
     "finished": "Finished",
     "max-pages": "Stopped at --max-pages",
@@ -74,6 +75,8 @@ def summarise(crawl: Crawl) -> tuple[list[str], str | None]:
         lines.append(f"{queued:,} still queued; {'a larger --max-depth' if deeper else 'the same command'} carries on.")
     elif not tally.fetched and not tally.statuses.total() and crawl.ending == "finished":
         lines.append("Nothing was left to fetch; --new looks for new pages, and --refresh asks again for every page.")
+    if queued and crawl.options.order == "bfs" and crawl.ending in ("max-pages", "max-time"):
+        lines += _poor_harvest(tally)
     if tally.busy_replies:
         lines.append(f"Slowed down, as the answer was 429 or 503 (busy) {tally.busy_replies:,} times.")
     if (
@@ -87,6 +90,15 @@ def summarise(crawl: Crawl) -> tuple[list[str], str | None]:
         lines.append("No new articles were found." if quiet_day else _why_nothing_was_kept(tally, barred))
     lines.append(f"The collection holds {kept:,} article{'s' * (kept != 1)}.")
     return lines, None
+
+
+def _poor_harvest(tally: Tally) -> list[str]:
+    on_topic = tally.statuses[Status.KEPT] + tally.statuses[Status.DUPLICATE]
+    off_topic = tally.statuses[Status.OFF_TOPIC]
+    if off_topic <= on_topic or off_topic < _FEWEST_TO_JUDGE_HARVEST:
+        return []
+    share = f"{on_topic:,} of {on_topic + off_topic:,}"
+    return [f"Articles on topic: {share}. --order best-first fetches the most promising links first."]
 
 
 def _some(lines: list[str]) -> list[str]:

@@ -21,6 +21,7 @@ QUEUE_AGAIN: dict[str, object] = {"status": Status.QUEUED, "cause": None, "reaso
 
 _IS_SITEMAP: ColumnElement[bool] = literal_column("kind") == literal_column("'sitemap'")
 _OF_SITE = AVAILABLE & (urls.c.site == bindparam("of_site"))
+RANKED = _OF_SITE & (urls.c.priority > literal_column("0"))
 
 
 def _leasing(condition: ColumnElement[bool], *order: ColumnElement[Any]) -> Executable:
@@ -31,6 +32,12 @@ def _leasing(condition: ColumnElement[bool], *order: ColumnElement[Any]) -> Exec
 
 _PAGE = _OF_SITE & ~_IS_SITEMAP & (urls.c.depth <= bindparam("max_depth"))
 _PAGES = _leasing(_PAGE & (urls.c.turn == 0), urls.c.depth, urls.c.id)
+# Adding 0 keeps SQLite from choosing the index by depth, and then sorting a whole site.
+_RANKED_PAGE = _PAGE & RANKED & (urls.c.turn + 0 == 0)
+_BEST = (
+    select(urls.c.id, urls.c.priority).where(_RANKED_PAGE).order_by(urls.c.priority.desc()).limit(bindparam("count"))
+)
+_SOME = _leasing(AVAILABLE & urls.c.id.in_(bindparam("ids", expanding=True)))
 _LEFTOVERS = _leasing(_PAGE & (urls.c.turn > 0), urls.c.turn, urls.c.depth, urls.c.id)
 _SITEMAPS = _leasing(_OF_SITE & _IS_SITEMAP & (urls.c.depth < bindparam("max_depth")), urls.c.id)
 _ONE = _leasing(AVAILABLE & (urls.c.id == bindparam("url_id")))
@@ -44,6 +51,24 @@ _MARK_FRUITFUL = _CHANGE.where(~urls.c.fruitful).values(fruitful=True).returning
 
 def lease_pages(connection: Connection, run: int, site: str, count: int, max_depth: int | None = None) -> list[Lease]:
     return _lease(connection, _PAGES, run=run, of_site=site, count=count, max_depth=_deepest(max_depth))
+
+
+def lease_best(
+    connection: Connection, run: int, site: str, count: int, floor: float, max_depth: int | None
+) -> list[Lease]:
+    """The pages of highest priority, best first, but none below `floor`."""
+    ids = [row.id for row in _best(connection, site, count, max_depth) if row.priority >= floor]
+    leases = _lease(connection, _SOME, run=run, ids=ids, count=count) if ids else []
+    return sorted(leases, key=lambda lease: ids.index(lease.id))
+
+
+def best_priority(connection: Connection, site: str, max_depth: int | None) -> float:
+    """0 if the site has no page waiting that has a priority."""
+    return max((float(row.priority) for row in _best(connection, site, 1, max_depth)), default=0.0)
+
+
+def _best(connection: Connection, site: str, count: int, max_depth: int | None) -> Sequence[Any]:
+    return connection.execute(_BEST, {"of_site": site, "count": count, "max_depth": _deepest(max_depth)}).all()
 
 
 def lease_leftovers(connection: Connection, run: int, site: str, count: int, max_depth: int | None) -> list[Lease]:
