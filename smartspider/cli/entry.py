@@ -24,10 +24,14 @@ COMMANDS = {
     "status": ("smartspider.cli.status", "show what became of each site's pages"),
     "why": ("smartspider.cli.why", "explain what became of one address"),
     "inspect": ("smartspider.cli.inspect", "show what would be read from a page, and store nothing"),
+    "topic show": ("smartspider.cli.topic_show", "print a topic's tree and weights as they are understood"),
+    "topic list": ("smartspider.cli.topic_list", "name the topics that come with SmartSpider"),
+    "topic grow": ("smartspider.cli.topic_grow", "write the topic with the terms learned from the kept articles"),
     "import": ("smartspider.cli.importing", "add articles from files"),
     "export": ("smartspider.cli.export", "write the articles out"),
     "forget": ("smartspider.cli.forget", "remove a page or a site for good"),
 }
+_HELP = ("-h", "--help", "help")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -72,13 +76,31 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
 
 
-def _run(words: list[str]) -> int:
-    # --data may come before the command too.
+def _first_word(words: list[str]) -> tuple[str, list[str]]:
+    """The command or action, which --data may come before, and the other words."""
     leading = 2 if words[:1] == ["--data"] else 1 if words and words[0].startswith("--data=") else 0
-    name, rest = (words[leading : leading + 1] or ["--help"])[0], words[:leading] + words[leading + 1 :]
-    if name in ("-h", "--help", "help"):
+    return (words[leading : leading + 1] or ["--help"])[0], words[:leading] + words[leading + 1 :]
+
+
+def _print_commands(commands: list[str]) -> None:
+    print("\n".join(f"  {command:<11} {COMMANDS[command][1]}" for command in commands))
+
+
+def _run(words: list[str]) -> int:
+    name, rest = _first_word(words)
+    if name == "topic":
+        action, after = _first_word(rest)
+        actions = [command for command in COMMANDS if command.startswith("topic ")]
+        if action in _HELP:
+            print("usage: smartspider topic ACTION [--data DIR] ...\n\nEach action has --help.\n")
+            _print_commands(actions)
+            return 0 if action in rest else 2
+        name, rest = f"topic {action}", after
+        if name not in actions:
+            raise UsageError(f"`topic` has no action {action!r}; choose from {', '.join(actions)}")
+    if name in _HELP:
         print("usage: smartspider COMMAND [--data DIR] ...\n\nA topical search engine. Each command has --help.\n")
-        print("\n".join(f"  {command:<9} {purpose}" for command, (_, purpose) in COMMANDS.items()))
+        _print_commands(list(COMMANDS))
         return 0 if words else 2
     if name == "--version":
         from importlib.metadata import version

@@ -1,40 +1,101 @@
-"""From a file to text, and on to the reader of its format."""
+"""From a file or a name to text, and on to the reader of its format."""
 
+import re
 from pathlib import Path
 
 from indexer.analysis import decode_text
 from smartspider.errors import UserError
-from smartspider.topics.terms import Mistake
+from smartspider.topics import catalogue
+from smartspider.topics.terms import Mistake, clean, without_editor_marks
 from smartspider.topics.topic import Topic
 
-_MAX_MEGABYTES = 5
+_MAX_MEGABYTES = 64
+_MAX_TYPED_MEGABYTES = 5
+_ARCHIVES = (b"\x1f\x8b", b"BZh91AY", b"\xfd7zXZ", b"7z\xbc\xaf")
+_DOCUMENTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-", b"{\\rtf")
 
 
 def load_topic(source: str | Path) -> Topic:
-    """Read a topic file. A file that cannot be understood raises UserError, naming the file and the line."""
-    # Imported here because a crawl that carries on with its remembered topic needs no reader.
-    from smartspider.topics.yaml_form import read_yaml
+    """Read a topic file in any known format, or a shipped topic by its name.
 
-    path = Path(source).expanduser()
+    A file that cannot be understood raises UserError, naming the file and the line.
+    """
+    path = _locate(source)
     try:
-        return read_yaml(decode_text(_read_bytes(path)), path.stem)
+        topic = _read(_read_bytes(path), path)
+        if all(concept.excludes for concept in topic.concepts):
+            raise Mistake(None, "every term excludes, so nothing would be kept: add the terms to look for")
     except Mistake as mistake:
         raise UserError(f"{path}{f', line {mistake.line}' if mistake.line else ''}: {mistake}.") from mistake
+    return topic
+
+
+def _locate(source: str | Path) -> Path:
+    typed = str(source)
+    if re.match("https?:/", typed, re.IGNORECASE):
+        raise UserError(f"{typed} is an address, and topics are never fetched: download it and give the file.")
+    try:
+        path = Path(source).expanduser()
+        if path.exists() and not path.is_dir():
+            return path
+        if shipped := catalogue.find(typed):
+            return shipped
+        if path.is_dir():
+            raise UserError(f"{path} is a folder: give the path of a topic file.")
+    except PermissionError:
+        return Path(source)
+    except (OSError, RuntimeError, ValueError):
+        pass  # no file can have such a name
+    remedy = "for a list of terms use --keywords" if "," in typed else "check the path"
+    raise UserError(f"There is no topic file {typed[:300]}: {remedy}, or name one of {', '.join(catalogue.NAMES)}.")
 
 
 def _read_bytes(path: Path) -> bytes:
     limit = _MAX_MEGABYTES * 2**20
     try:
-        if path.is_dir():
-            raise UserError(f"{path} is a folder: give the path of a topic file.")
         with path.open("rb") as file:
             content = file.read(limit + 1)
-    except FileNotFoundError:
-        raise UserError(f"There is no topic file {path}: check the path.") from None
     except OSError as error:
         raise UserError(f"Cannot read the topic file {path} ({error.strerror}): check its permissions.") from error
     if len(content) > limit:
-        raise UserError(f"{path} is over {_MAX_MEGABYTES} MB, the limit for a topic file: is it the right file?")
-    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-", b"{\\rtf")):
-        raise UserError(f"{path} is a word processor's or spreadsheet's file: save the topic as plain text.")
+        raise UserError(
+            f"{path} is over {_MAX_MEGABYTES} MB, the limit for an ontology: export the part that you need."
+        )
+    if content.startswith(_DOCUMENTS):
+        raise UserError(f"{path} is a word processor's or spreadsheet's file: save the topic as plain text or CSV.")
+    if content.startswith(_ARCHIVES):
+        raise UserError(f"{path} is compressed: unpack it first.")
     return content
+
+
+def _read(content: bytes, path: Path) -> Topic:
+    # Readers are imported here because a crawl that carries on with its remembered topic needs none.
+    from smartspider.topics.formats.recognition import format_of
+
+    text, name, suffix = decode_text(content).lstrip("\ufeff").rstrip("\x1a"), clean(path.stem), path.suffix.lower()
+    form = format_of(text, suffix)
+    if form == "xml":
+        from smartspider.topics.formats.xml_forms import read_xml
+
+        return read_xml(content, text, name)
+    if form in ("turtle", "json-ld"):
+        from smartspider.topics.formats.rdf import read_json_ld, read_turtle
+
+        return read_turtle(text, name) if form == "turtle" else read_json_ld(text, name)
+    if form == "obo":
+        from smartspider.topics.formats.obo import read_obo
+
+        return read_obo(text, name)
+    if len(text) > _MAX_TYPED_MEGABYTES * 2**20:
+        raise Mistake(None, f"over {_MAX_TYPED_MEGABYTES} MB, the limit for YAML, lists and CSV: check the path")
+    if form == "yaml":
+        from smartspider.topics.yaml_form import read_yaml
+
+        return read_yaml(text, name)
+    if control := re.search("[\x00-\x08\x0e-\x19\x1b-\x1f]", text):
+        raise Mistake(text.count("\n", 0, control.start()) + 1, "this is not plain text: save the topic as UTF-8 text")
+    from smartspider.topics.formats.table import read_table
+    from smartspider.topics.formats.text_list import read_list
+
+    text = without_editor_marks(text)
+    return read_table(text, name, suffix) if form == "table" else read_list(text, name)

@@ -6,6 +6,7 @@ import unicodedata
 from indexer.analysis import tokenize
 
 MAX_CONCEPTS = 100_000
+MAX_TERM_LENGTH = 200
 MAX_WEIGHT = 1e6
 EXCLUDE_HEADINGS = ("exclude", "excludes", "excluded", "exclusions", "except", "kecuali", "kecualikan")
 
@@ -43,8 +44,12 @@ def clean(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
+def has_word(term: str) -> bool:
+    return bool(tokenize(term))
+
+
 def checked(term: str, line: int | None) -> str:
-    if not tokenize(term):
+    if not has_word(term):
         raise Mistake(line, f"the term '{term[:60]}' holds no word to look for: remove it")
     return term
 

@@ -8,6 +8,7 @@ from smartspider.errors import UserError
 
 # Databases hold topics in this form: raise the number when an older release would misread it.
 _JSON_VERSION = 1
+_LEVEL_WEIGHTS = (0.1, 0.2, 0.4, 0.8)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +47,13 @@ class Topic:
         for concept in self.concepts:
             levels.append(0 if concept.parent is None else levels[concept.parent] + 1)
         return levels
+
+    def weights(self) -> list[float]:
+        """Each concept's own weight, or else that of its level."""
+        return [
+            _LEVEL_WEIGHTS[min(level, len(_LEVEL_WEIGHTS) - 1)] if concept.weight is None else concept.weight
+            for concept, level in zip(self.concepts, self.levels(), strict=True)
+        ]
 
     def in_tree_order(self) -> "Topic":
         """The same topic with each concept directly followed by all that stands under it."""

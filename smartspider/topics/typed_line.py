@@ -3,6 +3,7 @@
 import re
 
 from smartspider.topics import terms
+from smartspider.topics.terms import MAX_TERM_LENGTH
 from smartspider.topics.topic import Concept, Label
 
 # A quote opens only where a term begins, and a comma between digits belongs to a number.
@@ -10,7 +11,7 @@ _QUOTED = r"""(?:"[^"\n]{1,300}"|“[^”\n]{1,300}”|(?:'[^'\n]{1,300}'|‘[^�
 _ITEM = re.compile(rf"(?:(?<!\w){_QUOTED}|(?<=\d),(?=\d)|\([^()\n]{{1,100}}\)|[^,;\n，、])+")
 _WEIGHT = re.compile(r"(?:= ?(-?[\d.,]+%?)|: (-?[\d.,]+%?)|[(\[](\d+[.,]\d+)[)\]])$")
 _CONJUNCTION = re.compile(r"^(?:and|or|dan|atau) ")
-MAX_TERM_LENGTH = 200
+_MAX_WORDS = 15
 
 
 def concepts_in(typed: str, line: int | None, parent: int | None = None, excludes: bool = False) -> list[Concept]:
@@ -40,7 +41,7 @@ def _concept(item: str, line: int | None, parent: int | None, excludes: bool) ->
 
 def typed_term(typed: str, line: int | None) -> str:
     term = terms.clean(typed)
-    if len(term) > MAX_TERM_LENGTH:
+    if len(term) > MAX_TERM_LENGTH or term.count(" ") >= _MAX_WORDS:
         raise terms.Mistake(line, f"'{term[:40]}...' is too long for a term: put commas between the terms")
     if re.fullmatch(_QUOTED, term):
         term = term[1:-1].strip()

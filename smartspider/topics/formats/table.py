@@ -1,0 +1,165 @@
+"""A spreadsheet saved as CSV: a row for each term, with its parent and weight."""
+
+import csv
+import io
+import re
+from dataclasses import replace
+from itertools import islice
+
+from smartspider.topics import terms
+from smartspider.topics.formats.hierarchy import as_tree
+from smartspider.topics.terms import Mistake
+from smartspider.topics.topic import Concept, Label, Topic
+from smartspider.topics.typed_line import typed_term
+
+_HEADINGS = {
+    "term": "term, keyword, concept, istilah, kata kunci, konsep, preflabel, label, name, word, phrase, nama, kata",
+    "parent": "parent, parent term, parent id, parent concept, broader, broader term, category, induk, kategori",
+    "weight": "weight, score, importance, bobot",
+    "synonyms": "synonym, alias, aliases, altlabel, alt label, alternative, translation, sinonim",
+    "exclude": ", ".join(terms.EXCLUDE_HEADINGS),
+    "language": "language, lang, bahasa",
+    "id": "id",
+}
+_COLUMNS = {heading: column for column, headings in _HEADINGS.items() for heading in headings.split(", ")}
+_PLAINLY_HEADINGS = ("term", "keyword", "concept", "istilah", "kata kunci")
+_NUMBER = re.compile(r"-?(?:\d+[.,]?\d*|[.,]\d+)%?")
+_NO_VALUE = {"", "-", "–", "—", "n/a", "#n/a", "none", "null", "(none)"}
+_DELIMITERS = ",;\t|"
+
+_Row = tuple[int, list[str]]
+
+
+def is_table(opening: str, suffix: str) -> bool:
+    return _layout(opening, suffix) is not None
+
+
+def read_table(text: str, name: str, suffix: str) -> Topic:
+    layout = _layout(text, suffix)
+    assert layout
+    delimiter, columns, heading_line = layout
+    rows = _rows(text, delimiter)
+    heading = next((cells for line, cells in rows if line == heading_line), None)
+    records = []
+    for line, cells in rows:
+        if line > heading_line and cells != heading:
+            if heading and any(cells[len(heading) :]):
+                raise Mistake(line, f"this row has more cells than the heading: quote a cell that holds {delimiter!r}")
+            records.append((line, {column: cells[at] for column, at in columns.items() if at < len(cells)}))
+    if not records:
+        raise Mistake(heading_line, "the table has a heading but no terms: add a row for each")
+    return Topic(name, None, _tree(records)).in_tree_order()
+
+
+def _tree(records: list[tuple[int, dict[str, str]]]) -> tuple[Concept, ...]:
+    ids = {record["id"]: record.get("term", "") for _, record in records if record.get("id")}
+    concepts: dict[str, Concept] = {}
+    parents: dict[str, list[str]] = {}
+    named_parents: dict[str, Concept] = {}
+    for line, record in records:
+        concept = _concept(record, line)
+        key = concept.name.casefold()
+        if earlier := concepts.get(key):
+            labels = tuple(dict.fromkeys(earlier.labels + concept.labels[1:]))
+            weight = concept.weight if earlier.weight is None else earlier.weight
+            concept = Concept(labels, None, weight, earlier.excludes or concept.excludes)
+        concepts[key] = concept
+        if (typed := record.get("parent", "")).lower() not in _NO_VALUE and (typed in ids or typed != "0"):
+            parent = typed_term(terms.without_exclusion_mark(ids.get(typed, typed))[0], line)
+            parents.setdefault(key, []).append(parent.casefold())
+            named_parents.setdefault(parent.casefold(), Concept((Label(parent),)))
+    tree = list(as_tree(concepts | {k: c for k, c in named_parents.items() if k not in concepts}, parents))
+    for position, concept in enumerate(tree):
+        if concept.parent is not None and tree[concept.parent].excludes:
+            tree[position] = replace(concept, excludes=True)
+    return tuple(tree)
+
+
+def _concept(record: dict[str, str], line: int) -> Concept:
+    if not record.get("term"):
+        raise Mistake(line, "this row has no term: fill it in, or remove the row")
+    # A spreadsheet needs an apostrophe before a minus sign.
+    typed, excludes = terms.without_exclusion_mark(re.sub("^'(?=[-+=])", "", record["term"]))
+    language = terms.checked_language(record["language"], line) if record.get("language") else None
+    labels = [Label(typed_term(typed, line), language)]
+    for synonym in map(str.strip, re.split("[,;|]", record.get("synonyms", ""))):
+        if synonym.lower() not in _NO_VALUE:
+            labels.append(Label(typed_term(synonym, line)))
+    weight = None
+    if (number := record.get("weight", "").replace("−", "-")).lower() not in _NO_VALUE:
+        weight = terms.weight_of(number.removeprefix("-"), typed, line)
+        if number.startswith("-"):
+            weight, excludes = None, True
+    excludes |= terms.is_yes(record.get("exclude", ""), "exclude", line)
+    return Concept(tuple(dict.fromkeys(labels)), None, weight, excludes)
+
+
+def _rows(text: str, delimiter: str, most: int | None = None) -> list[_Row]:
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    rows: list[_Row] = []
+    line = 1
+    try:
+        for raw in islice(reader, most):
+            cells = [terms.clean(cell) for cell in raw]
+            if any(cells) and not re.match(r"#+ |sep=.?$", cells[0]):
+                rows.append((line, cells))
+            line = reader.line_num + 1
+    except csv.Error:
+        if most is None:
+            raise Mistake(line, "a cell that starts here has no end: close its quotes") from None
+    return rows
+
+
+def _heading(cell: str) -> str:
+    words = " ".join(re.findall(r"[^\W_]+", cell.lower().partition("(")[0]))
+    return words if words in _COLUMNS else words.removesuffix("s")
+
+
+def _layout(text: str, suffix: str) -> tuple[str, dict[str, int], int] | None:
+    """The delimiter, each column's place, and the line of the heading, which is 0 where there is none."""
+    samples = {delimiter: _rows(text, delimiter, 200) for delimiter in _DELIMITERS}
+    # The delimiter is the one that divides the first rows most often.
+    order = sorted(samples, key=lambda delimiter: -sum(len(cells) > 1 for _, cells in samples[delimiter][:20]))
+    for delimiter in order:
+        for place, (line, cells) in enumerate(samples[delimiter][:5]):
+            headings = [_heading(cell) for cell in cells]
+            columns: dict[str, int] = {}
+            for heading, column in _COLUMNS.items():
+                if heading in headings:
+                    columns.setdefault(column, headings.index(heading))
+            if "term" not in columns:
+                continue
+            plain = headings[columns["term"]] in _PLAINLY_HEADINGS
+            if len(cells) == 1:
+                is_heading = place == 0 and plain and not re.search(r"^[ \t*•-]|[,;]", text, re.MULTILINE)
+            else:
+                alone = place == 0 and len(samples[delimiter]) > 1 and (plain or suffix in (".csv", ".tsv"))
+                is_heading = alone or (len(columns) > 1 and (plain or bool(columns.keys() & {"parent", "weight"})))
+            if is_heading:
+                return delimiter, columns, line
+    for delimiter in order:
+        if guessed := _columns_without_heading([cells for _, cells in samples[delimiter]]):
+            return delimiter, guessed, 0
+    return None
+
+
+def _columns_without_heading(rows: list[list[str]]) -> dict[str, int] | None:
+    """Rows are a table, not lines of keywords, when a column holds numbers or the terms of other rows."""
+    if len(rows) < 2 or not all(cells[0] and not any(cells[3:]) for cells in rows):
+        return None
+    if any(re.search(r"[=:] ?-?\d+$", cells[0]) for cells in rows):  # "layout = 0,5"
+        return None
+    names = {cells[0].casefold() for cells in rows}
+    columns = {"term": 0}
+    unexplained = []
+    for at in (1, 2):
+        values = [cells[at].casefold() for cells in rows if at < len(cells) and cells[at].lower() not in _NO_VALUE]
+        if values and 2 * sum(bool(_NUMBER.fullmatch(value)) for value in values) > len(values):
+            columns.setdefault("weight", at)
+        elif values and 2 * sum(value in names or values.count(value) > 1 for value in values) >= len(values):
+            columns.setdefault("parent", at)
+        elif values:
+            unexplained.append(at)
+    if unexplained == [1] and columns.get("weight") == 2:
+        return columns | {"parent": 1}
+    return columns if len(columns) > 1 and not unexplained else None
