@@ -5,10 +5,12 @@ from typing import Any
 from sqlalchemy import Connection, Row
 
 from smartspider.errors import UsageError, UserError
+from smartspider.judging import load_classifier
 from smartspider.records import RECORDS
 from smartspider.rules import build_rules
-from smartspider.store import articles, frontier, options, reports
+from smartspider.store import articles, frontier, options, reports, reserve
 from smartspider.store.schema import urls
+from smartspider.topics.examples import words_of
 from smartspider.urls import Address, parse_address
 
 _MOST_LINKING_PAGES = 5
@@ -36,12 +38,15 @@ def explain(connection: Connection, text: str) -> dict[str, Any]:
         raise UserError(f"{text} is not in the collection: no fetched page links to it; give it as a seed to fetch it")
     facts = dict(connection.execute(RECORDS.where(urls.c.id == row.id)).one()._mapping)
     article = articles.load(connection, row.id)
-    scorer = build_rules(options.load(connection)).scorer
+    rules = build_rules(options.load(connection))
+    scorer, text_at_hand = rules.scorer, article or reserve.article(connection, row.id)
+    classifier = load_classifier(connection, rules) if text_at_hand else None
     del facts["text"]
     return facts | {
         "http_status": row.http_status,
         "words": len(article.text.split()) if article else None,
-        "terms": scorer.score(article).terms if scorer and article else {},
+        "terms": scorer.score(text_at_hand).terms if scorer and text_at_hand else {},
+        "learned_terms": classifier.telling_words(words_of(text_at_hand)) if classifier and text_at_hand else [],
         "redirects_to": frontier.row(connection, row.redirect_to).url if row.redirect_to else None,
         "also_at": reports.copies_of(connection, row.id),
         "linked_from": reports.linked_from(connection, row.id, _MOST_LINKING_PAGES),

@@ -1,5 +1,7 @@
 """The topic and the methods by which a collection judges articles. It remembers them between commands."""
 
+import hashlib
+import json
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -10,8 +12,9 @@ from smartspider.crawl.options import RuleChoices
 from smartspider.duplicates import Detector, make_detector
 from smartspider.outcomes import Status
 from smartspider.recording.copies import Copies
-from smartspider.store import articles, options, rejudging
-from smartspider.topics import Scorer, Topic, load_topic, make_scorer
+from smartspider.store import articles, examples, options, rejudging, reserve
+from smartspider.topics import Scorer, Topic, chosen_topic, make_scorer
+from smartspider.topics.belief import belief_from, strength_of
 from smartspider.visit import Visit
 
 NO_TOPIC = "none"
@@ -23,8 +26,11 @@ class Rules:
     topic: Topic | None
     scorer: Scorer | None
     detector: Detector | None
+    basis: str | None = None  # names the topic and threshold that learning starts from; None if nothing is learned
+    may_reject: bool = False  # whether learning may turn down a page that the terms only just accept
 
     def judge_relevance(self, visit: Visit) -> None:
+        """By the topic's terms. What was learned has its say when the visit is recorded."""
         if visit.status or not visit.article:
             return
         if not self.scorer:
@@ -32,7 +38,7 @@ class Rules:
             return
         relevance = self.scorer.score(visit.article)
         visit.score, visit.reason = relevance.score, relevance.reason
-        visit.relevance = relevance.belief
+        visit.by_terms, visit.relevance = relevance, belief_from(strength_of(relevance, self.scorer.threshold))
         if not relevance.on_topic:
             visit.status = Status.OFF_TOPIC
 
@@ -44,8 +50,11 @@ class Rules:
 def chosen_values(choices: RuleChoices) -> dict[str, Any]:
     """The choices that were made, as a collection stores them. Reads the topic file and refuses what is wrong."""
     chosen = {name: value for name, value in asdict(choices).items() if value is not None}
-    if choices.topic:
-        chosen["topic"] = None if choices.topic == NO_TOPIC else load_topic(choices.topic).to_json()
+    chosen.pop("keywords", None)
+    if choices.topic == NO_TOPIC and choices.keywords is None:
+        chosen["topic"] = None
+    elif choices.topic or choices.keywords is not None:
+        chosen["topic"] = chosen_topic(choices.topic, choices.keywords).to_json()
     build_rules(chosen)
     return chosen
 
@@ -63,18 +72,37 @@ def build_rules(values: dict[str, Any]) -> Rules:
     scorer = make_scorer(topic, values["scoring"], values.get("threshold")) if topic else None
     thresholds = {name: values.get(name) for name in ("simhash_bits", "sentence_difference")}
     detector = None if values["duplicates"] == "off" else make_detector(values["duplicates"], **thresholds)
-    return Rules(topic, scorer, detector)
+    return Rules(topic, scorer, detector, _basis(values), may_reject=values.get("threshold") is None)
 
 
-def adopt_rules(connection: Connection, chosen: dict[str, Any]) -> Rules:
+def _basis(values: dict[str, Any]) -> str | None:
+    """A threshold that the user gave is exact, unless learning was asked for too."""
+    wanted = values.get("learning", values.get("threshold") is None)
+    if not (wanted and values.get("topic") and values["scoring"] == "balanced"):
+        return None
+    return hashlib.sha256(json.dumps([values["topic"], values.get("threshold")]).encode()).hexdigest()
+
+
+def adopt_rules(connection: Connection, chosen: dict[str, Any], announce: bool = True) -> Rules:
     """Lays `chosen` over what the collection remembers, and remembers the result."""
     remembered = options.load(connection)
     values = merged(remembered, chosen)
     rules = build_rules(values)
     if values.get("topic") != remembered.get("topic"):
         options.replace_synonyms(connection, rules.topic.synonym_groups() if rules.topic else [])
-    if any(values.get(name) != remembered.get(name) for name in ("topic", "scoring", "threshold")):
+    changed = any(values.get(name) != remembered.get(name) for name in ("topic", "scoring", "threshold"))
+    learns_anew = rules.basis != examples.basis(connection)
+    if changed or (learns_anew and rules.basis):
         rejudging.fetch_off_topic_again(connection)
+    if learns_anew:
+        examples.start_again(connection, rules.basis)
+        reserve.start_again(connection, keep_texts=bool(rules.basis))
+    if changed and rules.topic and announce and articles.exist(connection):
+        console.say(
+            "The topic or its scoring has changed. Stored articles stay; `smartspider topic apply` judges them by it."
+        )
+    if chosen.get("learning") and rules.topic and not rules.basis:
+        console.say("--learning has no effect with --scoring weighted, whose answers are exact.")
     if not rules.topic and chosen.keys() & {"scoring", "threshold"}:
         console.say("There is no topic, so --scoring and --threshold have no effect yet; give one with --topic.")
     values["fingerprint_scheme"] = rules.detector.scheme if rules.detector else None

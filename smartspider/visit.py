@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from smartspider.article import Article
     from smartspider.duplicates import Fingerprint
     from smartspider.pages.paging import Paging
+    from smartspider.topics import Relevance
     from smartspider.urls import Target
 
 
@@ -64,6 +65,7 @@ class Visit:
     part_of: int | None = None  # the URL id of the article that its text is joined to
     score: float | None = None
     relevance: float | None = None  # from 0 to 1: the belief that the page is on topic, learning included
+    by_terms: Relevance | None = None  # what the topic's terms alone say
     fingerprint: Fingerprint | None = None
 
     def decide(self, status: Status, reason: str, cause: Cause | None = None) -> Visit:

@@ -37,6 +37,7 @@ def run(arguments: argparse.Namespace) -> int:
             importer = Importer(database, adopt_rules(connection, chosen), warn)
         for file in arguments.files:
             importer.add_file(file)
+        importer.finish()
     if warnings > _MOST_WARNINGS:
         console.say(f"... and {warnings - _MOST_WARNINGS:,} more like that.")
     if not importer.outcomes:

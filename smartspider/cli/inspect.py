@@ -1,9 +1,11 @@
 """`smartspider inspect`."""
 
+from __future__ import annotations
+
 import argparse
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from indexer.analysis.printing import printable
 from smartspider import console
@@ -11,10 +13,16 @@ from smartspider.article import Article
 from smartspider.cli.output import print_fields, print_json
 from smartspider.crawl.options import DEFAULT_MEGABYTES, RuleChoices, add_scoring_arguments
 from smartspider.errors import UserError
+from smartspider.judging import load_classifier
 from smartspider.pages import Unreadable, extract_article, parse_html
 from smartspider.rules import Rules, build_rules, chosen_values, merged
 from smartspider.store import Database, options
 from smartspider.store.database import FILE_NAME
+from smartspider.topics.belief import strength_of, weigh
+from smartspider.topics.examples import words_of
+
+if TYPE_CHECKING:
+    from smartspider.topics.classifier import Classifier
 
 _MOST_BYTES = int(DEFAULT_MEGABYTES * 2**20)
 
@@ -26,15 +34,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    rules = _rules(arguments)
+    rules, classifier = _rules(arguments)
     failed = False
     for place, source in enumerate(arguments.sources):
         try:
-            report = _report(source, _article(source), rules)
+            report = _report(source, _article(source), rules, classifier)
         except UserError as error:
             console.say(f"smartspider: {error}")
             failed = True
-            report = dict.fromkeys(_report(source, Article("", ""), rules)) | {"source": source, "error": str(error)}
+            report = dict.fromkeys(_report(source, Article("", ""), rules, None)) | {
+                "source": source,
+                "error": str(error),
+            }
         if arguments.json:
             print_json(report)
         elif "error" not in report:
@@ -42,12 +53,13 @@ def run(arguments: argparse.Namespace) -> int:
     return int(failed)
 
 
-def _rules(arguments: argparse.Namespace) -> Rules:
-    remembered = {}
-    if (arguments.data / FILE_NAME).is_file():
-        with Database.open(arguments.data) as database, database.read() as connection:
-            remembered = options.load(connection)
-    return build_rules(merged(remembered, chosen_values(RuleChoices.from_arguments(arguments))))
+def _rules(arguments: argparse.Namespace) -> tuple[Rules, Classifier | None]:
+    chosen = chosen_values(RuleChoices.from_arguments(arguments))
+    if not (arguments.data / FILE_NAME).is_file():
+        return build_rules(merged({}, chosen)), None
+    with Database.open(arguments.data) as database, database.read() as connection:
+        rules = build_rules(merged(options.load(connection), chosen))
+        return rules, load_classifier(connection, rules)
 
 
 def _article(source: str) -> Article:
@@ -75,15 +87,26 @@ def _read(path: Path) -> bytes:
         ) from None
 
 
-def _report(source: str, article: Article, rules: Rules) -> dict[str, Any]:
+def _report(source: str, article: Article, rules: Rules, classifier: Classifier | None) -> dict[str, Any]:
     report = {"source": source, **asdict(article), "score": None, "on_topic": None, "reason": None, "terms": {}}
-    return report | asdict(rules.scorer.score(article)) if rules.scorer else report
+    report["learned_terms"] = []
+    if not rules.scorer:
+        return report
+    relevance = rules.scorer.score(article)
+    report |= asdict(relevance)
+    if classifier:
+        words = words_of(article)
+        verdict = weigh(relevance, strength_of(relevance, rules.scorer.threshold), words, classifier, rules.may_reject)
+        report |= {"on_topic": verdict.on_topic, "reason": verdict.reason}
+        report["learned_terms"] = classifier.telling_words(words)
+    return report
 
 
 def _print_report(report: dict[str, Any], gap: bool) -> None:
     terms = ", ".join(f"{term} {points:.2f}" for term, points in report["terms"].items())
     verdict = {True: "yes", False: "no", None: None}[report["on_topic"]]
     print(end="\n" * gap)
-    print_fields(report | {"text": None, "terms": terms, "on_topic": verdict})
+    learned = ", ".join(report["learned_terms"])
+    print_fields(report | {"text": None, "terms": terms, "learned_terms": learned, "on_topic": verdict})
     print()
     print("\n".join(map(printable, report["text"].split("\n"))) or "(no article text)")

@@ -18,5 +18,6 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.json:
         print_json(facts)
     else:
-        print_fields(facts | {"terms": ", ".join(f"{term} {points:.2f}" for term, points in facts["terms"].items())})
+        terms = ", ".join(f"{term} {points:.2f}" for term, points in facts["terms"].items())
+        print_fields(facts | {"terms": terms, "learned_terms": ", ".join(facts["learned_terms"])})
     return 0

@@ -16,6 +16,7 @@ from smartspider.crawl.pace import LONGEST_WAIT, Pace
 from smartspider.crawl.seeds import gather_seeds
 from smartspider.crawl.tally import Tally, TrafficLog
 from smartspider.errors import UserError
+from smartspider.judging import Judging
 from smartspider.outcomes import DISCOVERY, Cause
 from smartspider.recording.pages import Outcome, timestamp
 from smartspider.recording.recorder import Recorded, Recorder
@@ -57,8 +58,9 @@ class Crawl:
         self.feeder.prepare(self.database, self.sites)
         self.feeder.offer(work)
         self.writer = Writer(self.database, self._record, self._committed)
+        self._judging = Judging(self.rules)
         self._recorder = Recorder(
-            self.rules.detector, self.run, watch_traps=not options.follow_traps, judge=self._judge
+            self.rules.detector, self.run, watch_traps=not options.follow_traps, judge=self._judging.judge_joined
         )
         self._traffic = TrafficLog()
         self._paces = {site: Pace(options.delay, until - time.time()) for site, until in pauses.items()}
@@ -155,6 +157,11 @@ class Crawl:
                 runs.end(connection, self.run, self.ending or "")
                 if self.ending == "finished":
                     revisits.finish_refresh(connection, self.sites)
+            if self.ending not in ("interrupted", "failed"):
+                with self.database.write() as connection:
+                    moves = self._judging.finish(connection)
+                for before, after in moves:
+                    self.tally.move(before, after)
         except UserError as error:
             self.error = self.error or error
 
@@ -193,13 +200,9 @@ class Crawl:
         runs.keep_alive(connection, self.run)
         return self.scope.sites
 
-    def _judge(self, visit: Visit) -> None:
-        self.rules.judge_relevance(visit)
-        self.rules.fingerprint(visit)
-
     def _record(self, connection: Connection, visits: Sequence[Visit]) -> Recorded:
         self._traffic.write(connection, visits)
-        recorded = self._recorder.record(connection, visits)
+        recorded = self._judging.record(connection, visits, self._recorder)
         self.feeder.observe(connection, visits)
         return recorded
 

@@ -12,17 +12,20 @@ from typing import Any, cast
 from smartspider.article import Article
 from smartspider.errors import UserError
 from smartspider.exchange.json_lines import read_json_lines
+from smartspider.judging import Judging
 from smartspider.outcomes import Status
 from smartspider.pages import detect_language, normalise_date
 from smartspider.recording.recorder import Recorder
 from smartspider.rules import Rules
 from smartspider.store import Database
+from smartspider.store.examples import MOST_EXAMPLES
 from smartspider.store.statements import storable
 from smartspider.urls import Target, parse_address
 from smartspider.urls.scope import MAX_URL_LENGTH, site_name
 from smartspider.visit import Visit
 
 BATCH = 500
+_MOST_CHARACTERS = 64_000_000
 _LANGUAGE_NAMES = {"indonesian": "id", "indonesia": "id", "ind": "id", "in": "id", "english": "en", "eng": "en"}
 
 
@@ -32,20 +35,45 @@ class Importer:
         self._rules = rules
         self._warn = warn
         self._recorder = Recorder(rules.detector)
+        self._judging = Judging(rules)
+        # A first batch that fills the sample is judged with all that there is to learn.
+        self._batch_size = MOST_EXAMPLES if rules.basis else BATCH
         self.outcomes: Counter[str] = Counter()
         self.refused = 0
 
     def add_file(self, path: Path) -> None:
         visits = self._visits(path)
-        while batch := list(islice(visits, BATCH)):
+        while batch := self._next_batch(visits):
             for visit in batch:
                 self._rules.judge_relevance(visit)
                 self._rules.fingerprint(visit)
             with self._database.write() as connection:
-                outcomes = self._recorder.record(connection, batch).outcomes
+                recorded = self._judging.record(connection, batch, self._recorder)
             self.outcomes.update(
-                o.status if o.changed or o.status == Status.EXCLUDED else "unchanged" for o in outcomes
+                o.status if o.changed or o.status == Status.EXCLUDED else "unchanged" for o in recorded.outcomes
             )
+            self._count(recorded.moved)
+
+    def finish(self) -> None:
+        """Gives the best off-topic records a last look."""
+        with self._database.write() as connection:
+            self._count(self._judging.finish(connection))
+
+    def _next_batch(self, visits: Iterator[Visit]) -> list[Visit]:
+        batch, characters = [], 0
+        for visit in islice(visits, self._batch_size):
+            batch.append(visit)
+            characters += len(visit.article.text) if visit.article else 0
+            if characters > _MOST_CHARACTERS:
+                break
+        self._batch_size = max(self._batch_size - len(batch), BATCH)
+        return batch
+
+    def _count(self, moves: list[tuple[Status, Status]]) -> None:
+        for before, after in moves:
+            if self.outcomes[before]:
+                self.outcomes -= Counter([before])
+                self.outcomes[after] += 1
 
     def _visits(self, path: Path) -> Iterator[Visit]:
         with open_input(path) as stream:

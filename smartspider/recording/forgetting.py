@@ -8,7 +8,7 @@ from smartspider.duplicates import Detector
 from smartspider.outcomes import STORED, Cause, Status
 from smartspider.recording.copies import Copies
 from smartspider.recording.recorder import FORGOTTEN
-from smartspider.store import frontier, links, options, parts
+from smartspider.store import examples, frontier, links, options, parts, reserve
 from smartspider.store.schema import links as links_table
 from smartspider.store.schema import urls
 from smartspider.store.statements import in_chunks
@@ -31,6 +31,8 @@ def forget(connection: Connection, detector: Detector | None, ids: Sequence[int]
         orphans += [orphan for url_id in stored for orphan in copies.withdraw(url_id)]
         connection.execute(update(urls).where(urls.c.id.in_(chunk)).values(dict.fromkeys(_WIPED) | mark))
         parts.remove(connection, chunk)
+        reserve.remove(connection, chunk)
+        examples.remove_urls(connection, chunk)
         links.remove_from(connection, chunk)
         # The text of a link is often the headline of the page that it leads to.
         connection.execute(update(links_table).where(links_table.c.target_id.in_(chunk)).values(anchor=""))

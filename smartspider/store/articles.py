@@ -37,6 +37,10 @@ def remove(connection: Connection, url_id: int) -> None:
     connection.execute(_REMOVE, {"id": url_id})
 
 
+def exist(connection: Connection) -> bool:
+    return connection.scalar(select(articles.c.url_id).limit(1)) is not None
+
+
 def with_status(connection: Connection, *statuses: Status) -> Iterator[tuple[int, Article]]:
     """Read a page at a time, so that the caller may write between articles."""
     query = select(articles.c.url_id, *_COLUMNS).join_from(articles, urls, urls.c.id == articles.c.url_id)

@@ -178,6 +178,34 @@ link_evidence = Table(
     Column("relevance", Float),
 )
 
+learning = Table(
+    "learning",
+    metadata,
+    Column("basis", Text, primary_key=True),
+    Column("highest_lot", BigInteger, nullable=False),
+)
+
+examples = Table(
+    "examples",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("lot", BigInteger, nullable=False),
+    Column("strength", Float, nullable=False),
+    Column("words", Text, nullable=False),
+    Index("examples_lot", "lot", unique=True),
+)
+
+reserve = Table(
+    "reserve",
+    metadata,
+    Column("url_id", Id, primary_key=True, autoincrement=False),
+    Column("belief", Float, nullable=False),
+    Column("strength", Float),
+    Column("note", Text, nullable=False),
+    Column("article", LargeBinary, nullable=False),
+    Index("reserve_belief", "belief"),
+)
+
 fingerprints = Table(
     "fingerprints",
     metadata,

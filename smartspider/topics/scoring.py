@@ -5,25 +5,26 @@ from abc import ABC, abstractmethod
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from statistics import median
 
 from indexer.analysis import stem, tokenize
 from smartspider.article import Article
 from smartspider.errors import UsageError
 from smartspider.topics.matching import Match, Term, TermTrie, longest_first
-from smartspider.topics.topic import Topic
+from smartspider.topics.topic import Concept, Label, Topic
 from smartspider.topics.words import Acronyms, Stems, words_and_breaks
 
 SCORING_METHODS = ("balanced", "weighted")
 _TERMS_IN_REASON = 5
+_LEVEL_WEIGHTS = (0.1, 0.2, 0.4, 0.8)
 
 
 @dataclass(frozen=True, slots=True)
 class Relevance:
     score: float
     on_topic: bool
-    terms: dict[str, float]  # what each matched term added to the score, largest first
+    terms: dict[str, float]  # what each matched term added to the score, largest first; excluding terms are negative
     reason: str
-    belief: float  # from 0 to 1, and a half at the threshold
 
 
 class Scorer(ABC):
@@ -39,11 +40,10 @@ class Scorer(ABC):
         # Rounded so that thirty mentions at 0.1 make 3 and not a hair more.
         score = round(math.fsum(terms.values()), 9)
         on_topic = score > self.threshold if self._must_exceed else score >= self.threshold
-        belief = score**2 / (score**2 + self.threshold**2) if score > 0 else 0.0
-        return Relevance(score, on_topic, terms, self._reason(score, on_topic, list(terms)), belief)
+        return Relevance(score, on_topic, terms, self._reason(score, on_topic, terms))
 
-    def _reason(self, score: float, on_topic: bool, terms: list[str]) -> str:
-        if not terms and not on_topic:
+    def _reason(self, score: float, on_topic: bool, points: dict[str, float]) -> str:
+        if not points and not on_topic:
             return "none of the topic's terms appears"
         digits = next((n for n in range(2, 10) if round(score, n) != round(self.threshold, n)), 2)
         scored, needed = f"{score:.{digits}f}", f"{self.threshold:.{digits}f}"
@@ -51,8 +51,14 @@ class Scorer(ABC):
             verdict = f"scored {scored}, and more than that is needed"
         else:
             verdict = f"scored {scored}, {'reaching' if on_topic else 'below'} the {needed} needed"
-        more = f" and {len(terms) - _TERMS_IN_REASON} more" if len(terms) > _TERMS_IN_REASON else ""
-        return f"{verdict}; matched: {', '.join(terms[:_TERMS_IN_REASON]) or 'nothing'}{more}"
+        wanted = [term for term in points if points[term] >= 0]
+        against = [term for term in reversed(points) if points[term] < 0]
+        return f"{verdict}; matched: {_some(wanted) or 'nothing'}" + f"; against it: {_some(against)}" * bool(against)
+
+
+def _some(terms: list[str]) -> str:
+    more = f" and {len(terms) - _TERMS_IN_REASON} more" if len(terms) > _TERMS_IN_REASON else ""
+    return ", ".join(terms[:_TERMS_IN_REASON]) + more
 
 
 def make_scorer(topic: Topic, method: str = "balanced", threshold: float | None = None) -> Scorer:
@@ -64,27 +70,47 @@ def make_scorer(topic: Topic, method: str = "balanced", threshold: float | None 
     return _BalancedScorer(topic, threshold) if method == "balanced" else _WeightedScorer(topic, threshold)
 
 
-def _terms(topic: Topic) -> Iterator[Term]:
-    """Preferred labels before alternatives and broad concepts before narrow: the order that settles a clash."""
+def _level_weights(topic: Topic) -> list[float]:
+    return [
+        _LEVEL_WEIGHTS[min(level, len(_LEVEL_WEIGHTS) - 1)] if concept.weight is None else abs(concept.weight)
+        for concept, level in zip(topic.concepts, topic.levels(), strict=True)
+    ]
+
+
+def usual_weight(topic: Topic) -> float:
+    """The weight that `balanced` counts as ordinary, since files give weights on any scale."""
+    pairs = zip(topic.concepts, _level_weights(topic), strict=True)
+    return median([weight for c, weight in pairs if weight and not c.excludes and not c.learned] or [1.0])
+
+
+def _terms(topic: Topic, language: str | None = None) -> Iterator[Term]:
+    """In the order that settles a clash: excluding first, preferred labels before others, broad before narrow."""
     levels = topic.levels()
-    wanted = [(n, concept) for n, concept in enumerate(topic.concepts) if not concept.excludes]
-    wanted.sort(key=lambda item: levels[item[0]])
-    yield from (Term(n, concept.name) for n, concept in wanted)
-    yield from (Term(n, label.text) for n, concept in wanted for label in concept.labels[1:])
+    concepts = sorted(enumerate(topic.concepts), key=lambda item: levels[item[0]])
+    for excludes in (True, False):
+        chosen = [(n, _labels(concept, language)) for n, concept in concepts if concept.excludes == excludes]
+        yield from (Term(n, labels[0].text) for n, labels in chosen)
+        yield from (Term(n, label.text) for n, labels in chosen for label in labels[1:])
+
+
+def _labels(concept: Concept, language: str | None) -> list[Label]:
+    """Indonesian `air` and `cat` are not looked for in English pages. English terms are borrowed everywhere."""
+    fitting = [label for label in concept.labels if language is None or label.language in (None, language, "en")]
+    return fitting or list(concept.labels)
 
 
 class _WeightedScorer(Scorer):
     """The textbook rule: the sum of weight x frequency over whole words."""
 
     _must_exceed = True
-    _LEVEL_WEIGHTS = (0.1, 0.2, 0.4, 0.8)
+    _THRESHOLD = 3.0
 
     def __init__(self, topic: Topic, threshold: float | None) -> None:
-        self.threshold = 3.0 if threshold is None else threshold
+        self.threshold = self._THRESHOLD if threshold is None else threshold
         self._trie = TermTrie((tokenize(term.label), term) for term in _terms(topic))
         self._weights = [
-            self._LEVEL_WEIGHTS[min(level, len(self._LEVEL_WEIGHTS) - 1)] if concept.weight is None else concept.weight
-            for concept, level in zip(topic.concepts, topic.levels(), strict=True)
+            -(self._THRESHOLD if concept.weight is None else weight) if concept.excludes else weight
+            for concept, weight in zip(topic.concepts, _level_weights(topic), strict=True)
         ]
 
     def _points(self, article: Article) -> dict[str, float]:
@@ -99,8 +125,10 @@ class _WeightedScorer(Scorer):
 class _StemmedTerms:
     """A topic's terms, ready to be found in any inflected form in the pages of one language."""
 
-    def __init__(self, topic: Topic, language: str) -> None:
-        terms = list(_terms(topic))
+    def __init__(self, topic: Topic, language: str | None) -> None:
+        terms = list(_terms(topic, language))
+        language = language or topic.language or "en"
+        self._excluding = {n for n, concept in enumerate(topic.concepts) if concept.excludes}
         self._acronyms = Acronyms((term.label for term in terms), language)
         stemmed = [[stem(word, language) for word in tokenize(self._acronyms.mark(term.label))] for term in terms]
         self._stems = Stems((word for words in stemmed for word in words), language)
@@ -109,37 +137,73 @@ class _StemmedTerms:
     def find(self, text: str) -> tuple[dict[int, list[Match]], int]:
         """The mentions of each concept, and the number of words in the text."""
         words, breaks = words_and_breaks(self._acronyms.mark(text))
+        matches = self.trie.find(list(map(self._stems.__getitem__, words)), breaks)
         found = defaultdict(list)
-        for match in self.trie.find(list(map(self._stems.__getitem__, words)), breaks):
+        for match in self._uncontested(matches) if self._excluding else matches:
             found[match.term.concept].append(match)
         return {concept: longest_first(matches) for concept, matches in found.items()}, len(words)
+
+    def _uncontested(self, matches: list[Match]) -> list[Match]:
+        """Where a wanted and an excluding term overlap, the longer counts: `bird flu` is no mention of `bird`."""
+        excluded = {
+            position: match.term.concept in self._excluding
+            for match in longest_first(matches)
+            for position in range(match.start, match.end)
+        }
+        return [
+            match
+            for match in matches
+            if (match.term.concept not in self._excluding)
+            not in {excluded.get(position) for position in range(match.start, match.end)}
+        ]
 
 
 class _BalancedScorer(Scorer):
     """Each concept adds less than 1, so that several concepts outweigh one word said many times."""
 
+    _USUAL_SIZE = 21
+    _EXCLUDING_EVIDENCE = 10
+
     def __init__(self, topic: Topic, threshold: float | None) -> None:
         self._topic = topic
-        self._by_language: dict[str, _StemmedTerms] = {}
-        # 0.75 suits a topic of 21 concepts; a larger one gathers more points by chance.
-        size = len(self._terms_in(None).trie.concepts)
-        self.threshold = 0.75 * math.sqrt(size / 21) if threshold is None else threshold
+        self._by_language: dict[str | None, _StemmedTerms] = {}
+        usual = usual_weight(topic)
+        self._factors = [
+            1.0 if concept.weight is None else min(math.sqrt(abs(concept.weight) / usual), 2.0)
+            for concept in topic.concepts
+        ]
+        findable = [n for n in self._terms_in(None).trie.concepts if not topic.concepts[n].excludes]
+        size = max(sum(min(self._factors[n], 1.0) for n in findable), 1.0) / self._USUAL_SIZE
+        # The size of a large topic says little: most of its terms may never be met, or many be met by chance.
+        # So the threshold soon stops rising, and a page's weaker concepts count for less and less instead.
+        automatic = 0.75 * math.sqrt(size) if size <= 1 else min(0.75 * size ** (1 / 12), 1.0)
+        self.threshold = automatic if threshold is None else threshold
+        self._decay = min(max(size**-0.1, 0.85), 1.0)
 
     def _terms_in(self, language: str | None) -> _StemmedTerms:
-        language = language or self._topic.language or "en"
         if language not in self._by_language:
             self._by_language[language] = _StemmedTerms(self._topic, language)
         return self._by_language[language]
 
     def _points(self, article: Article) -> dict[str, float]:
+        wanted, against = {}, {}
+        for concept, label, evidence in self._evidence(article):
+            if not self._topic.concepts[concept].excludes:
+                wanted[label] = self._factors[concept] * evidence / (evidence + 15)
+            elif self._factors[concept]:
+                against[label] = evidence
+        ranked = sorted(wanted, key=lambda label: (-wanted[label], label))
+        points = {label: wanted[label] * self._decay**rank for rank, label in enumerate(ranked)}
+        # Excluding terms take a share of the score, so that no number of wanted terms drowns them.
+        cost = (math.fsum(points.values()) or 1.0) / max(sum(against.values()), self._EXCLUDING_EVIDENCE)
+        return points | {label: -cost * evidence for label, evidence in against.items()}
+
+    def _evidence(self, article: Article) -> Iterator[tuple[int, str, float]]:
         terms = self._terms_in(article.language)
         in_text, words = terms.find(article.text)
         in_title, _ = terms.find(article.title)
-        points = {}
         for concept in in_text.keys() | in_title.keys():
             mentions = in_text.get(concept, [])
             early = sum(match.start < 100 for match in mentions)
-            evidence = 1000 * len(mentions) / (words + 100) + 3 * min(early, 3) + 5 * (concept in in_title)
             label = Counter(match.term.label for match in mentions or in_title[concept]).most_common(1)[0][0]
-            points[label] = evidence / (evidence + 15)
-        return points
+            yield concept, label, 1000 * len(mentions) / (words + 100) + 3 * min(early, 3) + 5 * (concept in in_title)

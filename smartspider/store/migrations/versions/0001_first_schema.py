@@ -46,12 +46,27 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_table(
+        "examples",
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("lot", sa.BigInteger(), nullable=False),
+        sa.Column("strength", sa.Float(), nullable=False),
+        sa.Column("words", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("key"),
+    )
+    op.create_index("examples_lot", "examples", ["lot"], unique=True)
+    op.create_table(
         "fingerprints",
         sa.Column("key", sa.BigInteger(), nullable=False),
         sa.Column("url_id", sa.BigInteger(), nullable=False),
         sa.Column("digest", sa.LargeBinary(), nullable=False),
         sa.PrimaryKeyConstraint("key", "url_id"),
         sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "learning",
+        sa.Column("basis", sa.Text(), nullable=False),
+        sa.Column("highest_lot", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("basis"),
     )
     op.create_table(
         "link_evidence",
@@ -91,6 +106,16 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("url_id"),
     )
     op.create_index("parts_stem", "parts", ["stem"])
+    op.create_table(
+        "reserve",
+        sa.Column("url_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), autoincrement=False, nullable=False),
+        sa.Column("belief", sa.Float(), nullable=False),
+        sa.Column("strength", sa.Float(), nullable=True),
+        sa.Column("note", sa.Text(), nullable=False),
+        sa.Column("article", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("url_id"),
+    )
+    op.create_index("reserve_belief", "reserve", ["belief"])
     op.create_table(
         "runs",
         sa.Column("id", sa.Integer(), nullable=False),

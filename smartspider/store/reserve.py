@@ -1,0 +1,73 @@
+"""The texts of the best off-topic pages, held for a second look."""
+
+import json
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from typing import NamedTuple
+
+from sqlalchemy import Connection, bindparam, delete, select, update
+
+from smartspider.article import Article
+from smartspider.store.schema import reserve
+from smartspider.store.statements import in_chunks, insert_rows
+
+MOST_TEXTS = 1000
+LONGEST_TEXT = 100_000
+_BEST_FIRST = (reserve.c.belief.desc(), reserve.c.url_id)
+
+
+class Held(NamedTuple):
+    url_id: int
+    belief: float
+    strength: float | None  # None until it has been scored by the present topic
+    note: str
+    article: Article
+
+
+def offer(connection: Connection, pages: Sequence[Held]) -> None:
+    if not pages:
+        return
+    last = connection.scalar(select(reserve.c.belief).order_by(*_BEST_FIRST).offset(MOST_TEXTS - 1).limit(1))
+    fitting = [p for p in pages if (last is None or p.belief > last) and len(p.article.text) <= LONGEST_TEXT]
+    best = sorted(fitting, key=lambda page: -page.belief)[:MOST_TEXTS]
+    rows = [(*page[:-1], zlib.compress(json.dumps(asdict(page.article)).encode(), 1)) for page in best]
+    insert_rows(connection, reserve, "url_id, belief, strength, note, article", rows)
+    if rows:
+        remove(connection, list(connection.scalars(select(reserve.c.url_id).order_by(*_BEST_FIRST).offset(MOST_TEXTS))))
+
+
+def ids(connection: Connection) -> list[int]:
+    return list(connection.scalars(select(reserve.c.url_id).order_by(reserve.c.url_id)))
+
+
+def held(connection: Connection) -> Iterator[Held]:
+    """Read a few at a time, so that the caller may write between them."""
+    for chunk in in_chunks(ids(connection), 100):
+        for row in connection.execute(select(reserve).where(reserve.c.url_id.in_(chunk))).all():
+            yield Held(row.url_id, row.belief, row.strength, row.note, _unpacked(row.article))
+
+
+def article(connection: Connection, url_id: int) -> Article | None:
+    packed = connection.scalar(select(reserve.c.article).where(reserve.c.url_id == url_id))
+    return _unpacked(packed) if packed else None
+
+
+def rank_again(connection: Connection, ranks: Sequence[tuple[int, float, float]]) -> None:
+    """Takes each page's id, belief and strength."""
+    if ranks:
+        values = [{"id": url_id, "belief": belief, "strength": strength} for url_id, belief, strength in ranks]
+        connection.execute(update(reserve).where(reserve.c.url_id == bindparam("id")), values)
+
+
+def remove(connection: Connection, url_ids: Sequence[int]) -> None:
+    for chunk in in_chunks(url_ids):
+        connection.execute(delete(reserve).where(reserve.c.url_id.in_(chunk)))
+
+
+def start_again(connection: Connection, keep_texts: bool) -> None:
+    connection.execute(update(reserve).values(belief=0, strength=None) if keep_texts else delete(reserve))
+
+
+def _unpacked(packed: bytes) -> Article:
+    return Article(**json.loads(zlib.decompress(packed)))
