@@ -102,6 +102,8 @@ def _record(node: Node) -> dict[str, Node] | None:
     fields = {_FIELDS[name]: value for name, (_, value) in zip(names, node.value, strict=True) if name in _FIELDS}
     if not isinstance(fields.get("term"), ScalarNode) or is_nothing(fields["term"]):
         return None
+    if len(fields) < len(_FIELDS.keys() & names):
+        return None
     if len(names) == 1:
         return fields if names == ["term"] and _is_bare(node.value[0][0]) else None
     for name, (key, _) in zip(names, node.value, strict=True):

@@ -39,9 +39,10 @@ def _describe(entry: Entry, tags: list[tuple[str, str]]) -> None:
             wholes += value.split()[1:2]
         elif tag == "is_obsolete":
             entry.obsolete = _plain(value).lower() == "true"
-        elif tag in ("synonym", "exact_synonym") and (quoted := _QUOTED.match(value)):
+        elif tag in ("synonym", "exact_synonym"):
+            quoted = _QUOTED.match(value)
             # The other scopes name something else: a kind of it, or a neighbour.
-            if quoted[2] not in ("BROAD", "NARROW", "RELATED"):
+            if quoted and quoted[2] not in ("BROAD", "NARROW", "RELATED"):
                 entry.alternative.append(Label(_unescaped(quoted[1])))
     entry.parents = entry.parents or wholes
 
