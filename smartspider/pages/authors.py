@@ -19,9 +19,10 @@ _ROLE = (
 _CREDIT = re.compile(rf"(?:^|[|•·/,–—-] |(?<=\d) |(?<=WIB) )(?:{_ROLE})(?: ?: ?| |$)", re.I)
 _REPORT = re.compile(r"Laporan (?:Wartawan|Reporter|Kontributor) [^,]{1,40}, ")
 _NAME_END = re.compile(
-    r" [-–—/] |[|•·(\d]|\b(?:on|in|at|for|pada|di|pukul|editor|published|posted|updated|last|reviewed|senin|selasa|rabu|kamis"
-    r"|jum'?at|sabtu|minggu|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct"
-    r"|nov|dec)[a-z]*\.? \d"
+    r" [-–—/] |[|•·(\d]|\b(?:on|in|at|for|pada|di|pukul|editor|published|posted|updated|last|reviewed"
+    r"|senin|selasa|rabu|kamis|jum'?at|sabtu|minggu|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b"
+    r"|\b(?:jan|feb|mar|apr|may|jun"
+    r"|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d"
     r"|, (?:\w+ ){0,2}(?:writers?|reporters?|correspondents?|contributors?|press)\b",
     re.I,
 )

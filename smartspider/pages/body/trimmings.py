@@ -54,7 +54,8 @@ _MARKER = re.compile(
 # Whole lines in which a portal speaks of itself.
 _PLUG = re.compile(
     r"\[\w+:[^\]]{1,40}\]$|(?:simak|tonton|saksikan|lihat) (?:juga )?video\b.*(?::|di bawah(?: ini)?\W*)$"
-    r"|(?:©|(?:copyright|hak cipta) (?:©|\(c\)|\d{4})).{0,100}$|(?:artikel|berita) ini (?:telah|sudah) (?:tayang|terbit|dimuat) di "
+    r"|(?:©|(?:copyright|hak cipta) (?:©|\(c\)|\d{4})).{0,100}$"
+    r"|(?:artikel|berita) ini (?:telah|sudah) (?:tayang|terbit|dimuat) di "
     r"|(?:cek|ikuti|dapatkan|baca|simak|follow|get) .{0,60}\b(?:berita|artikel|news|updates?)\b.*"
     r"\b(?:google news|telegram|whatsapp)\b",
     re.I,
