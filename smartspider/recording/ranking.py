@@ -8,7 +8,8 @@ from sqlalchemy import Connection, Row
 
 from smartspider.outcomes import STORED, Kind, Status
 from smartspider.store import articles, evidence, options
-from smartspider.topics import Scorer, Topic
+from smartspider.topics import Relevance, Scorer, Topic
+from smartspider.topics.belief import belief_from, strength_of
 from smartspider.topics.link_priority import Clues, LinkRater
 from smartspider.visit import Visit
 
@@ -133,9 +134,9 @@ class Ranking:
 
     def _stored_relevance(self, connection: Connection, row: Row[Any]) -> float | None:
         if row.status in STORED and (article := articles.load(connection, row.id)):
-            return self._scorer.score(article).belief
+            return belief_from(strength_of(self._scorer.score(article), self._scorer.threshold))
         # One that is due again may have been scored for another topic.
         if row.status != Status.OFF_TOPIC or row.due:
             return None
-        score = max(row.score or 0.0, 0.0)
-        return min(score**2 / (score**2 + self._scorer.threshold**2), 0.5) if score else 0.0
+        judged = Relevance(row.score or 0.0, on_topic=False, terms={}, reason="")
+        return min(belief_from(strength_of(judged, self._scorer.threshold)), 0.5)

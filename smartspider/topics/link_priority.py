@@ -102,7 +102,8 @@ class _Terms:
                 words = tokenize(label.text)
                 spoken = label.language or topic.language
                 # An address has no capitals to tell IT from it.
-                if (spoken == language or spoken not in _LANGUAGES) and set(words).difference(stop_words(language)):
+                everyday = stop_words("en" if label.text.isupper() else language)
+                if (spoken == language or spoken not in _LANGUAGES) and set(words).difference(everyday):
                     self._signs.setdefault(tuple(stem(w, language) for w in words), -1 if concept.excludes else 1)
         self._lengths: dict[str, set[int]] = {}
         for term in self._signs:
