@@ -98,4 +98,4 @@ def _read(content: bytes, path: Path) -> Topic:
     from smartspider.topics.formats.text_list import read_list
 
     text = without_editor_marks(text)
-    return read_table(text, name, suffix) if form == "table" else read_list(text, name)
+    return read_table(text, name, suffix) or read_list(text, name)

@@ -61,7 +61,7 @@ def without_exclusion_mark(typed: str) -> tuple[str, bool]:
 
 
 def weight_of(typed: str, term: str, line: int | None) -> float:
-    number = typed.strip().replace(",", ".")
+    number = unicodedata.normalize("NFKC", typed).strip().replace(",", ".")
     try:
         weight = float(number[:-1]) / 100 if number.endswith("%") else float(number)
         if 0 <= weight <= MAX_WEIGHT:

@@ -3,10 +3,9 @@
 import re
 from typing import Literal
 
-from smartspider.topics.formats.table import is_table
 from smartspider.topics.terms import Mistake, without_editor_marks
 
-Format = Literal["xml", "turtle", "json-ld", "obo", "yaml", "table", "list"]
+Format = Literal["xml", "turtle", "json-ld", "obo", "yaml", "rows"]
 
 _OPENING = 200_000
 _TRIPLE = re.compile(r"^(?:<(?:urn:|[^\s<>]+[/#]|#)[^\s<>]*>|_:\w+)\s+(?:<[^\s<>]+>|a\s)", re.MULTILINE)
@@ -14,7 +13,7 @@ _PREFIX = re.compile(r"^ *@?(?:prefix\s+[\w.-]*:|base)\s*<", re.MULTILINE | re.I
 _OTHER_OWL = re.compile(r"^(?:Prefix|Ontology)(?:\(|: *(?:[\w-]*: *)?<)", re.MULTILINE)
 _OBO = re.compile(r"^ *(?:\[Term\] *$|format-version:)", re.MULTILINE)
 _YAML = re.compile(
-    r"""^(?:[ \t{]*["']?concepts["']?|concept|name|language|synonyms|weights|description|keywords|terms) *:""",
+    r"""^(?:[ \t{]*["']?concepts["']?|concept|name|language|synonyms|weights|description) *:""",
     re.MULTILINE | re.IGNORECASE,
 )
 
@@ -36,4 +35,4 @@ def format_of(text: str, suffix: str) -> Format:
         return "yaml"
     if suffix in (".yaml", ".yml") and re.search(r"^\w[^\n:]*:", opening, re.MULTILINE):
         return "yaml"
-    return "table" if is_table(without_editor_marks(text[:_OPENING]), suffix) else "list"
+    return "rows"  # a table or a list

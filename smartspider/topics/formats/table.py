@@ -25,18 +25,17 @@ _COLUMNS = {heading: column for column, headings in _HEADINGS.items() for headin
 _PLAINLY_HEADINGS = ("term", "keyword", "concept", "istilah", "kata kunci")
 _NUMBER = re.compile(r"-?(?:\d+[.,]?\d*|[.,]\d+)%?")
 _NO_VALUE = {"", "-", "–", "—", "n/a", "#n/a", "none", "null", "(none)"}
+_TOTALS = ("total", "grand total", "sum", "jumlah")
 _DELIMITERS = ",;\t|"
 
 _Row = tuple[int, list[str]]
 
 
-def is_table(opening: str, suffix: str) -> bool:
-    return _layout(opening, suffix) is not None
-
-
-def read_table(text: str, name: str, suffix: str) -> Topic:
+def read_table(text: str, name: str, suffix: str) -> Topic | None:
+    """None when the text is no table."""
     layout = _layout(text, suffix)
-    assert layout
+    if not layout:
+        return None
     delimiter, columns, heading_line = layout
     rows = _rows(text, delimiter)
     heading = next((cells for line, cells in rows if line == heading_line), None)
@@ -46,6 +45,10 @@ def read_table(text: str, name: str, suffix: str) -> Topic:
             if heading and any(cells[len(heading) :]):
                 raise Mistake(line, f"this row has more cells than the heading: quote a cell that holds {delimiter!r}")
             records.append((line, {column: cells[at] for column, at in columns.items() if at < len(cells)}))
+    # A row that is empty in every known column holds only a note.
+    records = [(line, record) for line, record in records if set(record.values()) - {"", "-"}]
+    if records and records[-1][1].get("term", "").lower() in _TOTALS and not records[-1][1].get("parent"):
+        records = records[:-1] if records[-1][1].get("weight") else records
     if not records:
         raise Mistake(heading_line, "the table has a heading but no terms: add a row for each")
     return Topic(name, None, _tree(records)).in_tree_order()
@@ -127,6 +130,12 @@ def _layout(text: str, suffix: str) -> tuple[str, dict[str, int], int] | None:
             for heading, column in _COLUMNS.items():
                 if heading in headings:
                     columns.setdefault(column, headings.index(heading))
+            if "term" not in columns and {"parent", "weight"} & set(headings) and (place == 0 or len(columns) > 1):
+                unknown = [at for at, heading in enumerate(headings) if heading and heading not in _COLUMNS]
+                if len(columns) > 1 and not unknown:
+                    raise Mistake(line, "the table has no column of terms: add one headed 'term'")
+                if unknown and (len(columns) > 1 or suffix in (".csv", ".tsv")):
+                    columns["term"] = unknown[0]
             if "term" not in columns:
                 continue
             plain = headings[columns["term"]] in _PLAINLY_HEADINGS

@@ -13,6 +13,7 @@ _INDENT = re.compile(r"[ ,;│├└─]*")  # a spreadsheet indents with empty 
 _BULLET = re.compile(r"(?:[-–—*+>]+ +|[•◦▪‣·●○■\uf0b7\uf0a7] *|\*(?=\w)(?!.*\*)|[a-z]\) +)(?:\[[ xX]\] +)?")
 _NUMBER = re.compile(r"\(?(\d{1,5}(?:\.\d+)*)(?:[.)] +|[.)](?=[^\W\d]{2}))")
 _OUTLINE_NUMBER = re.compile(r"(\d+(?:\.\d+)+) +")
+_TITLES = ("keyword", "keywords", "terms", "kata kunci", "istilah")
 _DASH = re.compile("[-–—]")
 
 
@@ -52,6 +53,8 @@ def read_list(text: str, name: str) -> Topic:
         parent, excludes = (stack[-1].position, stack[-1].excludes) if stack else (None, False)
         if colon and head.lower() in terms.EXCLUDE_HEADINGS:
             excludes = True
+        elif not concepts and head.lower() in _TITLES:
+            pass
         elif found := concepts_in(_unbracketed(head, number), number, parent, excludes):
             parent, excludes = len(concepts), found[0].excludes
             concepts += found
