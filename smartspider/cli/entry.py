@@ -27,6 +27,7 @@ COMMANDS = {
     "topic show": ("smartspider.cli.topic_show", "print a topic's tree and weights as they are understood"),
     "topic list": ("smartspider.cli.topic_list", "name the topics that come with SmartSpider"),
     "topic grow": ("smartspider.cli.topic_grow", "write the topic with the terms learned from the kept articles"),
+    "topic apply": ("smartspider.cli.topic_apply", "judge the stored articles by the current topic"),
     "import": ("smartspider.cli.importing", "add articles from files"),
     "export": ("smartspider.cli.export", "write the articles out"),
     "forget": ("smartspider.cli.forget", "remove a page or a site for good"),
