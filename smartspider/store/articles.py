@@ -51,6 +51,13 @@ def with_status(connection: Connection, *statuses: Status) -> Iterator[tuple[int
         last = rows[-1].url_id
 
 
+def spread_of_kept(connection: Connection, most: int) -> list[Article]:
+    """Kept articles at even steps from the first to the last."""
+    ids = connection.scalars(select(urls.c.id).where(urls.c.status == Status.KEPT).order_by(urls.c.id)).all()
+    count = min(most, len(ids))
+    return [article for n in range(count) if (article := load(connection, ids[n * len(ids) // count]))]
+
+
 def holders(connection: Connection, keys: Sequence[int]) -> Sequence[Row[int, int, bytes]]:
     """A (key, url_id, digest) row for each kept article that is indexed under one of `keys`."""
     return connection.execute(_HOLDERS, {"keys": keys}).all()
