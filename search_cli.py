@@ -11,9 +11,15 @@ from pathlib import Path
 from urllib.parse import quote
 
 from indexer.analysis.printing import printable
-from indexer.options import RANKINGS
+from indexer.options import FEEDBACK_DOCUMENTS, FEEDBACK_TERMS, MOST_FEEDBACK, RANKINGS, SORTS
 from indexer.program import run_program
 from indexer.results import Hit, SearchResult
+
+_SWITCHES = {
+    "thesaurus": "match synonyms and other spellings too",
+    "feedback": "draw on the best hits to find related articles",
+    "pagerank": "count links and their text",
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,6 +29,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--sklearn", action="store_true", help="rank by cosine through the saved scikit-learn vectorizer itself"
     )
     parser.add_argument("--limit", type=_count, default=10, metavar="N", help="hits to show (default: 10)")
+    parser.add_argument("--offset", type=_count, default=0, metavar="N", help="hits to skip, for the next page")
+    parser.add_argument("--sort", choices=SORTS, default="score", help="best or newest first (default: score)")
+    for switch, purpose in _SWITCHES.items():
+        parser.add_argument(f"--{switch}", action=argparse.BooleanOptionalAction, help=f"{purpose} (on for best)")
+    for name, default in (("documents", FEEDBACK_DOCUMENTS), ("terms", FEEDBACK_TERMS)):
+        parser.add_argument(f"--feedback-{name}", type=_count, default=default, metavar="N", help=f"default: {default}")
+    parser.add_argument("--explain", action="store_true", help="show the terms added, and each score in parts")
+    parser.add_argument("--counts", action="store_true", help="count the hits by site, language and month")
+    parser.add_argument("--similar", metavar="URL", help="find articles like this one; a query's operators narrow them")
     parser.add_argument(
         "--queries", type=Path, metavar="FILE", help="answer each query of a JSON Lines file (_id, text)"
     )
@@ -33,7 +48,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def _count(text: str) -> int:
     if not text.isdecimal():
-        raise argparse.ArgumentTypeError(f"{text!r} is not a number of hits; give a whole number such as 20")
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number such as 20")
     return int(text)
 
 
@@ -52,23 +67,38 @@ def run(args: argparse.Namespace) -> int:
         print("The model is empty. Crawl or import some articles, then run `smartspider index`.", file=sys.stderr)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # An old console lacks most characters.
-    for name, query in queries:
-        result = searcher.search(
-            query, ranking=ranking, limit=args.limit, sklearn=args.sklearn, snippets=form != "trec"
+    if searcher.is_stale():
+        print(
+            "The model is older than the crawl. Run `smartspider index` to search the latest articles.", file=sys.stderr
         )
+    page = {name: getattr(args, name) for name in ("limit", "offset", "sort", "counts")}
+    method = {
+        name: getattr(args, name) for name in (*_SWITCHES, "feedback_documents", "feedback_terms", "sklearn", "explain")
+    }
+    for name, query in queries:
+        if args.similar:
+            result = searcher.similar(args.similar, query=query, **page)
+        else:
+            result = searcher.search(
+                query, ranking=ranking, operators=not args.queries, snippets=form != "trec", **page, **method
+            )
         if form == "trec":
             _print_trec(name, result, f"smartspider-{ranking}")
         elif form == "json":
             print(json.dumps(({"_id": name} if args.queries else {}) | result.as_dict()))
         else:
-            _print_text(result)
+            _print_text(result, args.explain)
     return 0
 
 
 def _usage_mistake(args: argparse.Namespace) -> str | None:
     if args.queries and args.query:
         return "Give either a query or --queries FILE, not both."
-    if not args.queries and not args.query:
+    if args.queries and args.similar:
+        return "Give either --similar URL or --queries FILE, not both."
+    if not all(1 <= size <= MOST_FEEDBACK for size in (args.feedback_documents, args.feedback_terms)):
+        return f"Feedback takes from 1 to {MOST_FEEDBACK} documents and terms. To turn it off, use --no-feedback."
+    if not args.queries and not args.query and not args.similar:
         return "Give the words to search for, or --queries FILE."
     if args.sklearn and args.ranking not in (None, "cosine"):
         return f"--sklearn gives the cosine ranking. Leave out --ranking {args.ranking} or --sklearn."
@@ -76,18 +106,23 @@ def _usage_mistake(args: argparse.Namespace) -> str | None:
 
 
 def _print_trec(name: str, result: SearchResult, tag: str) -> None:
-    for rank, hit in enumerate(result.hits, 1):
+    for rank, hit in enumerate(result.hits, result.offset + 1):
         url = re.sub(r"\s", lambda blank: quote(blank[0]), hit.url)
         print(printable(f"{name} Q0 {url} {rank} {hit.score:.8f} {tag}"))
 
 
-def _print_text(result: SearchResult) -> None:
+def _print_text(result: SearchResult, explain: bool) -> None:
     styled = _wants_style()
-    for rank, hit in enumerate(result.hits, 1):
+    for source in ("query", "thesaurus", "feedback") if explain else ():
+        if terms := [f"{term.term} {term.weight:.2f}" for term in result.terms if term.source == source]:
+            print(printable(f"{source}: {', '.join(terms)}"), end="\n\n")
+    for rank, hit in enumerate(result.hits, result.offset + 1):
         title = printable(hit.title).strip() or "(untitled)"
         print(f"{rank:>2}. " + (f"\x1b[1m{title}\x1b[0m" if styled else title))
         print(f"    {printable(hit.url)}")
         print(f"    {printable((hit.published or 'no date')[:10])}, score {hit.score:.4f}")
+        if hit.parts:
+            print("    = " + " + ".join(f"{part} {amount:.4f}" for part, amount in hit.parts.items()))
         if hit.snippet:
             print(f"    {_highlighted(hit, styled)}")
         if hit.also_at:
@@ -99,6 +134,10 @@ def _print_text(result: SearchResult) -> None:
         print(f'{len(result.hits):,} of {result.total:,} hit{"s" * (result.total != 1)} for "{query}"')
     else:
         print(f'No hits for "{query}"')
+    for kind, counts in (result.counts or {}).items():
+        print(printable(f"By {kind}: {', '.join(f'{name} {count:,}' for name, count in counts.items()) or 'none'}"))
+    for line in [*result.notices, *([f"Did you mean: {result.did_you_mean}"] if result.did_you_mean else [])]:
+        print(printable(line))
 
 
 def _wants_style() -> bool:

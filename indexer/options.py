@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 IDF_FORMULAS = ("smooth", "log", "inverse")
 RANKINGS = ("best", "bm25", "cosine")
+SORTS = ("score", "date")
+FEEDBACK_DOCUMENTS, FEEDBACK_TERMS, MOST_FEEDBACK = 10, 20, 200
 
 
 class IndexOptions(NamedTuple):

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 class Term(NamedTuple):
     term: str
     weight: float
-    source: str
+    source: str  # query, thesaurus or feedback
 
 
 class Hit(NamedTuple):
@@ -18,6 +18,22 @@ class Hit(NamedTuple):
     site: str
     published: str | None
     also_at: list[str]
+    language: str | None = None
+    parts: dict[str, float] | None = None  # what each step added to the score, when asked for
+
+
+class StoredArticle(NamedTuple):
+    url: str
+    title: str
+    text: str
+    site: str
+    language: str | None
+    published: str | None
+    expires: str | None
+    author: str | None
+    organisation: str | None
+    place: str | None
+    also_at: list[str]
 
 
 class SearchResult(NamedTuple):
@@ -25,12 +41,12 @@ class SearchResult(NamedTuple):
     total: int
     terms: list[Term]
     hits: list[Hit]
+    offset: int = 0
+    did_you_mean: str | None = None
+    notices: tuple[str, ...] = ()
+    counts: dict[str, dict[str, int]] | None = None  # by site, language and month, when asked for
 
     def as_dict(self) -> dict[str, Any]:
         """What `search --json` prints."""
-        return {
-            "query": self.query,
-            "total": self.total,
-            "terms": [term._asdict() for term in self.terms],
-            "hits": [hit._asdict() for hit in self.hits],
-        }
+        lists = {"terms": [term._asdict() for term in self.terms], "hits": [hit._asdict() for hit in self.hits]}
+        return self._asdict() | lists | {"notices": list(self.notices)}

@@ -8,14 +8,21 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from indexer.location import MODEL_NAME
+from indexer.counting import count_hits
+from indexer.errors import IndexerError
+from indexer.location import DATABASE_NAME, MODEL_NAME
 from indexer.model.arrays import Array
-from indexer.model.manifest import MANIFEST_NAME, DamagedModelError
-from indexer.model.mapped import Model
-from indexer.options import RANKINGS
-from indexer.query import QueryReader, QueryWord
-from indexer.ranking import bm25, cosine, top_documents
-from indexer.results import Hit, SearchResult, Term
+from indexer.model.manifest import MANIFEST_NAME, DamagedModelError, OlderModelError, read_fields
+from indexer.model.mapped import NO_DATE, Model
+from indexer.options import FEEDBACK_DOCUMENTS, FEEDBACK_TERMS, MOST_FEEDBACK, RANKINGS, SORTS
+from indexer.querying.matching import Filter
+from indexer.querying.parsing import Query, parse_query
+from indexer.querying.spelling import corrected
+from indexer.querying.words import QueryReader
+from indexer.ranking.pipeline import Method, Ranked, rank
+from indexer.ranking.scores import Scores
+from indexer.ranking.similar import rank_similar
+from indexer.results import Hit, SearchResult, StoredArticle
 from indexer.snippets import Snippet, make_snippet
 
 if TYPE_CHECKING:
@@ -28,6 +35,7 @@ class Searcher:
     def __init__(self, model: Model) -> None:
         self._model = model
         self._reader = QueryReader(model)
+        self._filter = Filter(model)
 
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> "Searcher":
@@ -35,44 +43,122 @@ class Searcher:
         folder = Path(path)
         # os.path's tests answer False for a folder that cannot be read, which Model.open then explains.
         is_model = os.path.isfile(folder / MANIFEST_NAME) and not os.path.isdir(folder / MODEL_NAME)  # noqa: PTH112, PTH113
-        return cls(Model.open(folder if is_model else folder / MODEL_NAME))
+        root = folder if is_model else folder / MODEL_NAME
+        try:
+            return cls(Model.open(root))
+        except OlderModelError:
+            if root.name != MODEL_NAME or not (root.parent / DATABASE_NAME).is_file():
+                raise
+        from indexer.building import build_model
+
+        build_model(root.parent)
+        return cls(Model.open(root))
 
     def __len__(self) -> int:
         """The number of articles in the model."""
         return self._model.size
 
+    def is_current(self) -> bool:
+        """False once a newer build has taken this model's place."""
+        return bool(read_fields(self._model.root)["folder"] == self._model.manifest.folder)
+
+    def is_stale(self) -> bool:
+        """Whether the database beside the model has changed since the model was built."""
+        from indexer.views import read_state
+
+        state = read_state(self._model.root.parent / DATABASE_NAME)
+        return state not in (None, (self._model.manifest.collection, self._model.manifest.changes))
+
     def search(
-        self, query: str, *, ranking: str = "best", limit: int = 10, sklearn: bool = False, snippets: bool = True
+        self,
+        query: str,
+        *,
+        ranking: str = "best",
+        limit: int = 10,
+        offset: int = 0,
+        sort: str = "score",
+        thesaurus: bool | None = None,
+        feedback: bool | None = None,
+        pagerank: bool | None = None,
+        feedback_documents: int = FEEDBACK_DOCUMENTS,
+        feedback_terms: int = FEEDBACK_TERMS,
+        operators: bool = True,
+        sklearn: bool = False,
+        snippets: bool = True,
+        explain: bool = False,
+        counts: bool = False,
     ) -> SearchResult:
-        """The best `limit` articles that have not expired. `sklearn` is the cosine ranking, by scikit-learn itself."""
-        if ranking not in RANKINGS:
-            raise ValueError(f"ranking must be one of {', '.join(RANKINGS)}, not {ranking!r}")
-        if sklearn and ranking == "bm25":
-            raise ValueError("sklearn gives the cosine ranking, not bm25")
-        if limit < 0:
-            raise ValueError("limit must not be negative")
+        """docs/searching.md describes each option. A switch left at None is on for `best` and off for the others."""
+        _check(ranking, sort, sklearn, min(limit, offset), (feedback_documents, feedback_terms))
+        ranking = "cosine" if sklearn else ranking
+        is_best = ranking == "best"
+        method = Method(
+            ranking,
+            is_best if thesaurus is None else thesaurus,
+            # In order of date, an article that is merely related would stand level with real matches.
+            is_best and sort == "score" if feedback is None else feedback,
+            is_best if pagerank is None else pagerank,
+            feedback_documents,
+            feedback_terms,
+            explain,
+            self._vector_space.scores if sklearn and len(self._model.features) else None,
+        )
+        parsed = parse_query(query, operators)
         try:
-            words, scores = self._score(query, ranking, sklearn)
-            scores[self._model.expired(time.time())] = 0
-            best = top_documents(scores, limit)
-            hits = [
-                self._hit(document, score, words if snippets else None)
-                for document, score in zip(best.tolist(), scores[best].tolist(), strict=True)
-            ]
+            ranked = self._rank(parsed, method)
+            result = self._page(query, ranked, "date" if not parsed.tokens else sort, offset, limit, snippets, counts)
+            unknown = {word.text for word in ranked.words if not word.terms} & set(parsed.tokens)
+            suggestion = corrected(self._model, query, unknown) if unknown and operators and snippets else None
         except (LookupError, ValueError) as error:
             # Opening checks only the ends of each file; damage further in shows as an impossible number or string.
             raise DamagedModelError(self._model.root, error) from error
-        terms = [Term(word.text, word.weight, word.source) for word in words]
-        return SearchResult(query, int(np.count_nonzero(scores > 0)), terms, hits)
+        return result._replace(did_you_mean=suggestion, notices=tuple(parsed.notices))
 
-    def _score(self, query: str, ranking: str, sklearn: bool) -> tuple[list[QueryWord], Array]:
-        if ranking != "cosine" and not sklearn:
-            words = self._reader.read(query)
-            return words, bm25(self._model, words)
-        words = self._reader.read_as_vector(query)
-        if sklearn and len(self._model.features):
-            return words, self._vector_space.scores(query)
-        return words, cosine(self._model, words)
+    def similar(
+        self, url: str, *, query: str = "", limit: int = 10, offset: int = 0, sort: str = "score", counts: bool = False
+    ) -> SearchResult:
+        """The articles most like the one at `url`. Of `query`, only the operators are used."""
+        _check("best", sort, False, min(limit, offset), (1,))
+        document = self._model.document_at(url)
+        if document is None:
+            raise IndexerError(f"The model has no article at {url}. Give an address as a search shows it.")
+        allowed = self._filter.allowed(parse_query(query).conditions)
+        ranked = rank_similar(self._model, document, allowed, self._model.expired(time.time()))
+        return self._page(query or url, ranked, sort, offset, limit, True, counts)
+
+    def article(self, url: str) -> StoredArticle | None:
+        """The indexed article at `url`, or the one that it is a copy of."""
+        document = self._model.document_at(url)
+        if document is None:
+            return None
+        known = {"title": "", "site": "", "also_at": []} | self._model.record(document)
+        known |= {"text": self._model.texts[document], "language": self._model.language(document)}
+        return StoredArticle._make(known.get(name) for name in StoredArticle._fields)
+
+    def _rank(self, query: Query, method: Method) -> Ranked:
+        allowed, expired = self._filter.allowed(query.conditions), self._model.expired(time.time())
+        if query.tokens or allowed is None:
+            return rank(self._reader, query, method, allowed, expired)
+        scores = Scores(self._model.size)
+        scores.values[allowed] = 1
+        scores.values[expired] = 0
+        return Ranked(scores, [], [], [])
+
+    def _page(
+        self, query: str, ranked: Ranked, sort: str, offset: int, limit: int, snippets: bool, counts: bool
+    ) -> SearchResult:
+        values = ranked.scores.values
+        shown = (self._newest(values) if sort == "date" else ranked.scores.top(offset + limit))[offset : offset + limit]
+        hits = [self._hit(document, ranked, snippets) for document in shown.tolist()]
+        tallies = count_hits(self._model, np.flatnonzero(values > 0)) if counts else None
+        return SearchResult(query, int(np.count_nonzero(values > 0)), ranked.terms, hits, offset, counts=tallies)
+
+    def _newest(self, scores: Array) -> Array:
+        """Undated articles come last, the most recently stored first."""
+        matching = np.flatnonzero(scores > 0)
+        published = np.maximum(self._model.arrays["documents.published"][matching], NO_DATE + 1)
+        newest: Array = matching[published.argsort(kind="stable")[::-1]]
+        return newest
 
     @cached_property
     def _vector_space(self) -> "VectorSpace":
@@ -80,16 +166,33 @@ class Searcher:
 
         return VectorSpace(self._model)
 
-    def _hit(self, document: int, score: float, words: list[QueryWord] | None) -> Hit:
+    def _hit(self, document: int, ranked: Ranked, with_snippet: bool) -> Hit:
         record = self._model.record(document)
-        snippet = Snippet("", []) if words is None else make_snippet(self._model, document, words)
+        snippet = (
+            make_snippet(self._model, document, ranked.words, ranked.related_words) if with_snippet else Snippet("", [])
+        )
         return Hit(
             url=record["url"],
             title=record.get("title", ""),
             snippet=snippet.text,
             highlights=snippet.highlights,
-            score=score,
+            score=float(ranked.scores.values[document]),
             site=record.get("site", ""),
             published=record.get("published"),
             also_at=record.get("also_at", []),
+            language=self._model.language(document),
+            parts=ranked.scores.parts_of(document),
         )
+
+
+def _check(ranking: str, sort: str, sklearn: bool, least_place: int, feedback_sizes: tuple[int, ...]) -> None:
+    if ranking not in RANKINGS:
+        raise ValueError(f"ranking must be one of {', '.join(RANKINGS)}, not {ranking!r}")
+    if sort not in SORTS:
+        raise ValueError(f"sort must be one of {', '.join(SORTS)}, not {sort!r}")
+    if sklearn and ranking == "bm25":
+        raise ValueError("sklearn gives the cosine ranking, not bm25")
+    if least_place < 0:
+        raise ValueError("limit and offset must not be negative")
+    if not all(1 <= size <= MOST_FEEDBACK for size in feedback_sizes):
+        raise ValueError(f"feedback takes from 1 to {MOST_FEEDBACK} documents and terms")

@@ -9,7 +9,7 @@ from indexer.analysis.printing import printable
 from indexer.analysis.tokens import token_spans, tokenize
 from indexer.model.arrays import Array
 from indexer.model.mapped import Model
-from indexer.query import QueryWord
+from indexer.querying.words import QueryWord
 
 _WINDOW = 32  # tokens
 _LEAD = 6  # tokens shown before the first match
@@ -23,15 +23,20 @@ class Snippet(NamedTuple):
     highlights: list[tuple[int, int]]
 
 
-def make_snippet(model: Model, document: int, words: list[QueryWord]) -> Snippet:
+def make_snippet(model: Model, document: int, words: list[QueryWord], related: list[QueryWord]) -> Snippet:
+    """`related` words are looked for only where none of `words` is found."""
     tokens = model.tokens(document)[model.title_length(document) :]
     terms = model.word_terms[model.analysis(document)][tokens]
-    places = [found for word in words for term in word.terms if len(found := (terms == term).nonzero()[0])]
+    places = _places(terms, words) or _places(terms, related)
     first = _best_start(places, len(tokens))
     passage = _passage(model.texts[document], first, len(tokens))
     shown = {number for found in places for number in tokens[found].tolist()}
     matches = {model.words[number] for number in shown}
     return Snippet(passage, [(start, end) for token, start, end in token_spans(passage) if token in matches])
+
+
+def _places(terms: Array, words: list[QueryWord]) -> list[Array]:
+    return [found for word in words for term in word.terms if len(found := (terms == term).nonzero()[0])]
 
 
 def _best_start(places: list[Array], length: int) -> int:

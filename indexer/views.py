@@ -1,13 +1,18 @@
 """Reads a collection through the SQL views that the crawler's store publishes."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from indexer.errors import IndexerError
 from indexer.location import DATABASE_NAME
+
+if TYPE_CHECKING:
+    from indexer.model.arrays import Array
 
 SCHEMA_VERSION = 1
 
@@ -54,6 +59,36 @@ class Snapshot:
                     also_at.append(copy[1])
                 copy = next(copies, None)
             yield Article._make((*row, also_at))
+
+    def links(self) -> Iterator["Array"]:
+        """Rows of source and target, some at a time."""
+        import numpy as np
+
+        rows = self._connection.execute("SELECT source_id, target_id FROM index_links WHERE source_id != target_id")
+        while some := rows.fetchmany(100_000):
+            yield np.array(some, np.int32)
+
+    def anchors(self) -> Iterator[tuple[int, str]]:
+        return self._connection.execute(
+            "SELECT DISTINCT target_id, anchor FROM index_links WHERE source_id != target_id AND anchor != ''"
+            " ORDER BY target_id, anchor"
+        )
+
+    def synonym_groups(self) -> list[list[str]]:
+        rows = self._connection.execute("SELECT group_id, term FROM index_synonyms ORDER BY group_id")
+        return [[term for _, term in group] for _, group in groupby(rows, lambda row: row[0])]
+
+
+def read_state(path: Path) -> tuple[str, int] | None:
+    """A collection's id and change count; None where there is none that can be read at once."""
+    if not os.path.isfile(path):  # noqa: PTH113 - it answers False for a folder that cannot be read
+        return None
+    try:
+        with closing(sqlite3.connect(path, timeout=0.2)) as connection:
+            state: tuple[str, int] | None = connection.execute("SELECT collection, changes FROM index_state").fetchone()
+            return state
+    except sqlite3.Error:
+        return None
 
 
 def find_database(data: Path) -> Path:

@@ -7,8 +7,10 @@ from pathlib import Path
 
 from indexer.analysis import ANALYSIS_VERSION
 from indexer.building.lexicon import write_lexicon
+from indexer.building.links import write_anchors, write_pagerank
 from indexer.building.postings import write_postings
 from indexer.building.scanning import scan_articles
+from indexer.building.thesaurus import write_thesaurus
 from indexer.errors import IndexerError
 from indexer.location import MODEL_NAME
 from indexer.model.arrays import ArrayWriter
@@ -52,7 +54,11 @@ def _write_model(database: Path, folder: Path, options: IndexOptions, report: Ca
     output, scratch = ArrayWriter(folder), ArrayWriter(folder / "scratch")
     with open_snapshot(database) as snapshot:
         scan = scan_articles(snapshot.articles(), output, scratch, report)
-    lexicon = write_lexicon(scan, output, report)
+        lexicon = write_lexicon(scan, output, report)
+        ids = output.read("documents.id", 0, len(scan.analyses))
+        write_pagerank(snapshot.links(), ids, output)
+        write_anchors(snapshot.anchors(), ids, scan.analyses, lexicon.term_of, output, scratch)
+        write_thesaurus(snapshot.synonym_groups(), output)
     average_length = write_postings(scan, lexicon, str(options.idf), output, scratch, report)
     shutil.rmtree(scratch.folder)
     return Manifest(

@@ -11,6 +11,7 @@ from indexer.building.parallel import map_on_cores
 from indexer.building.scanning import Scan
 from indexer.model.arrays import Array, ArrayWriter
 from indexer.model.mapped import ABSENT
+from indexer.querying.spelling import letter_bits
 from indexer.terms import ANALYSES, analysis_of, stem_in, term_of
 from indexer.text_analyzer import vector_stop_words
 
@@ -29,6 +30,9 @@ class Lexicon(NamedTuple):
     stop_words: dict[str, frozenset[str]]
     vector_stop_words: dict[str, frozenset[str]]
 
+    def term_of(self, word: str, analysis: str) -> str:
+        return term_of(word, analysis, self.stop_words[analysis])
+
 
 def write_lexicon(scan: Scan, output: ArrayWriter, report: Callable[[str], None]) -> Lexicon:
     order = sorted(range(len(scan.words)), key=scan.words.__getitem__)
@@ -37,6 +41,8 @@ def write_lexicon(scan: Scan, output: ArrayWriter, report: Callable[[str], None]
     renumbering = np.empty(len(words), np.int32)
     renumbering[order] = np.arange(len(words))
     output.append_strings("words", [word.encode() for word in words])
+    starts = output.read("words.starts", 0, len(words) + 1)
+    output.append("words.letters", letter_bits(output.read("words.utf8", 0, int(starts[-1])), starts), "<u4")
     if len(words) > 10 * WORDS_PER_TASK:
         report(f"Stemming {len(words):,} distinct words")
 

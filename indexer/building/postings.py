@@ -7,12 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from indexer.building.inverting import Inverter, count_pairs, cut_evenly, sort_pairs
+from indexer.building.key_terms import TermStatistics
 from indexer.building.lexicon import Lexicon
 from indexer.building.scanning import Scan
 from indexer.model.arrays import Array, ArrayWriter
 from indexer.model.manifest import VECTORIZER_NAME
 from indexer.model.mapped import ABSENT
-from indexer.ranking import bm25_saturation
+from indexer.ranking.textbook import bm25_saturation
 
 BLOCK_TOKENS = 4_000_000
 
@@ -98,14 +99,31 @@ def _write_bm25_and_positions(
     position_type = "<u4" if scan.starts[-1] < 2**32 else "<i8"
     word_positions = Inverter("word_positions", word_count, {"positions": position_type}, scratch)
 
-    def add(postings: Inverter, sorted_keys: Array, their_documents: Array) -> None:
+    is_content = np.zeros(lexicon.term_count, bool)
+    is_content[lexicon.word_terms[lexicon.is_content]] = True
+    statistics = TermStatistics(is_content, scratch)
+
+    def add(postings: Inverter, sorted_keys: Array, their_documents: Array) -> tuple[Array, Array, Array]:
         keys, documents, counts = count_pairs(sorted_keys, their_documents)
         postings.add(keys, documents, bm25_saturation(counts, relative_lengths[documents]))
+        return keys, documents, counts
 
     for block in _blocks(scan, lexicon, scratch):
-        add(term_postings, *sort_pairs(lexicon.word_terms[block.analyses, block.words], block.documents))
+        counted = add(term_postings, *sort_pairs(lexicon.word_terms[block.analyses, block.words], block.documents))
+        statistics.add(block.first, block.stop, *counted)
         words, places = sort_pairs(block.words, np.arange(len(block.words), dtype=np.int32))
         add(word_postings, words, block.documents[places])
         word_positions.add(words, places.astype(np.int64) + scan.starts[block.first])
     for inverter in (term_postings, word_postings, word_positions):
         inverter.write(output)
+    statistics.write(len(relative_lengths), output)
+    _write_commonest_words(lexicon, np.diff(output.read("word_postings.starts", 0, word_count + 1)), output)
+
+
+def _write_commonest_words(lexicon: Lexicon, frequencies: Array, output: ArrayWriter) -> None:
+    """People are shown a word where the model has a stem."""
+    best = np.zeros(lexicon.term_count, np.int64)
+    for terms in lexicon.word_terms:
+        words = np.flatnonzero(terms != ABSENT)
+        np.maximum.at(best, terms[words], frequencies[words] << 32 | words)
+    output.append("terms.word", best & 0xFFFFFFFF, "<i4")

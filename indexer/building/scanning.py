@@ -14,7 +14,7 @@ import numpy as np
 from indexer.analysis import tokenize
 from indexer.building.parallel import map_on_cores
 from indexer.model.arrays import Array, ArrayWriter
-from indexer.model.mapped import NO_DATE
+from indexer.model.mapped import NO_DATE, NO_DAY, address_hash
 from indexer.terms import ANALYSES, analysis_of
 from indexer.views import Article
 
@@ -26,6 +26,7 @@ _COLUMNS = {
     "change": "<i8",
     "published": "<i8",
     "expires": "<i8",
+    "day": "<i4",
     "title_length": "<i4",
     "analysis": "u1",
 }
@@ -48,6 +49,8 @@ class _Chunk(NamedTuple):
     sizes: Array
     columns: dict[str, Array]
     sites: list[str]
+    hosts: list[str]
+    addresses: Array  # rows of a hash and a place in the chunk
     languages: list[str]
     records: list[bytes]
     texts: list[bytes]
@@ -56,7 +59,7 @@ class _Chunk(NamedTuple):
 def scan_articles(
     articles: Iterable[Article], output: ArrayWriter, scratch: ArrayWriter, report: Callable[[str], None]
 ) -> Scan:
-    words, sites, languages = _numbering(), _numbering(), _numbering()
+    words, sites, hosts, languages = _numbering(), _numbering(), _numbering(), _numbering()
     language_counts: Counter[str] = Counter()
     used_in = np.zeros(0, np.uint8)
     sizes, analyses = [np.zeros(1, np.int64)], []
@@ -70,6 +73,9 @@ def scan_articles(
         for name, dtype in _COLUMNS.items():
             output.append(f"documents.{name}", chunk.columns[name], dtype)
         output.append("documents.site", _numbers(sites, chunk.sites), "<i4")
+        output.append("documents.host", _numbers(hosts, chunk.hosts), "<i4")
+        output.append("addresses.hash", chunk.addresses[:, 0], "<u4")
+        output.append("addresses.document", chunk.addresses[:, 1] + language_counts.total(), "<i4")
         output.append("documents.language", _numbers(languages, chunk.languages), "<i4")
         output.append_strings("records", chunk.records)
         output.append_strings("texts", chunk.texts)
@@ -80,6 +86,7 @@ def scan_articles(
             report(f"Read {language_counts.total():,} articles")
             reported = time.monotonic()
     output.append_strings("sites", [site.encode() for site in sites])
+    output.append_strings("hosts", [host.encode() for host in hosts])
     output.append_strings("languages", [language.encode() for language in languages])
     starts = np.cumsum(np.concatenate(sizes))
     return Scan(
@@ -116,7 +123,7 @@ def _analyse(articles: list[Article]) -> _Chunk:
         title = tokenize(article.title)
         language = (article.language or "").strip().lower().replace("_", "-").partition("-")[0]
         streams.append(_numbers(words, title + tokenize(text)))
-        dates = _seconds(article.published), _seconds(article.expires, end_of_day=True)
+        dates = _seconds(article.published), _seconds(article.expires, end_of_day=True), _day(article.published)
         rows.append((article.id, article.change, *dates, len(title), ANALYSES.index(analysis_of(language))))
         languages.append(language)
         record = {name: value for name in _RECORD_FIELDS if (value := getattr(article, name))}
@@ -128,7 +135,20 @@ def _analyse(articles: list[Article]) -> _Chunk:
     for place in range(len(ANALYSES)):
         used_in[tokens[np.repeat(columns["analysis"] == place, sizes)]] |= 1 << place
     sites = [article.site for article in articles]
-    return _Chunk(list(words), used_in, tokens, sizes, columns, sites, languages, records, texts)
+    hosts = [article.url.partition("//")[2].partition("/")[0].lower() for article in articles]
+    addresses = [
+        (address_hash(url), n) for n, article in enumerate(articles) for url in (article.url, *article.also_at)
+    ]
+    hashed = np.array(addresses, np.int64).reshape(-1, 2)
+    return _Chunk(list(words), used_in, tokens, sizes, columns, sites, hosts, hashed, languages, records, texts)
+
+
+def _day(published: str | None) -> int:
+    """The day as the article gives it, whatever its time zone."""
+    try:
+        return datetime.fromisoformat(published or "").toordinal()
+    except ValueError:
+        return NO_DAY
 
 
 def _seconds(date: str | None, end_of_day: bool = False) -> int:

@@ -86,6 +86,9 @@ class StringTable:
     def __getitem__(self, number: int) -> str:
         return str(self._content[self._starts[number] : self._starts[number + 1]], "utf-8")
 
+    def range_of(self, prefix: str) -> tuple[int, int]:
+        return bisect_left(self, prefix), bisect_left(self, prefix + "\U0010ffff")
+
     def find(self, text: str) -> int | None:
         number = bisect_left(self, text)
         return number if number < len(self) and self[number] == text else None

@@ -44,6 +44,11 @@ class NewerModelError(IndexerError):
         )
 
 
+class OlderModelError(IndexerError):
+    def __init__(self, root: Path) -> None:
+        super().__init__(f"The model in {root} is from an older release. Run `smartspider index` beside its database.")
+
+
 class DamagedModelError(IndexerError):
     def __init__(self, root: Path, cause: object) -> None:
         super().__init__(f"The model in {root} is damaged ({cause}). Run `smartspider index` to build it again.")
@@ -71,7 +76,7 @@ def read_manifest(root: Path, analysis_version: int) -> Manifest:
         if fields["analysis_version"] > analysis_version:
             raise NewerModelError(root)
         if (fields["format_version"], fields["analysis_version"]) != (FORMAT_VERSION, analysis_version):
-            raise IndexerError(f"The model in {root} is from an older release. Run `smartspider index` to renew it.")
+            raise OlderModelError(root)
         if not FOLDER_PATTERN.fullmatch(fields["folder"]):
             raise ValueError(fields["folder"])
         fields["files"] = {name: FileEntry(*entry) for name, entry in fields["files"].items()}

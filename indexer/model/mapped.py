@@ -1,6 +1,7 @@
 """A model, opened for reading. docs/indexing.md describes its files."""
 
 import json
+import zlib
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,13 @@ from indexer.model.manifest import DamagedModelError, Manifest, read_manifest
 from indexer.terms import ANALYSES, analysis_of, term_of
 
 NO_DATE = np.iinfo(np.int64).min
+NO_DAY = 0
 ABSENT = -1
+KEY_TERMS = 48
+
+
+def address_hash(url: str) -> int:
+    return zlib.crc32(url.encode(errors="replace"))
 
 
 class Postings:
@@ -53,6 +60,13 @@ class Model:
         self.term_postings = Postings(arrays, "term_postings")
         self.cosine_postings = Postings(arrays, "cosine_postings")
         self.word_terms = {analysis: arrays[f"word_terms.{analysis}"] for analysis in self.stop_words}
+        self.hosts = StringTable(arrays, "hosts")
+        self.anchor_terms = StringTable(arrays, "anchor_terms")
+        self.anchor_postings = Postings(arrays, "anchor_postings")
+        self.thesaurus_keys = StringTable(arrays, "thesaurus.keys")
+        self.thesaurus_values = StringTable(arrays, "thesaurus.values")
+        self.key_terms = arrays["key_terms.terms"].reshape(-1, KEY_TERMS)
+        self.key_weights = arrays["key_terms.weights"].reshape(-1, KEY_TERMS)
         self.idf = arrays["features.idf"]
 
     @classmethod
@@ -78,6 +92,33 @@ class Model:
             return self.terms[term]
         return term_of(word, analysis, self.stop_words[analysis])
 
+    def frequency(self, term: int) -> int:
+        start, stop = self.term_postings.starts[term : term + 2].tolist()
+        return int(stop - start)
+
+    def word_of(self, term: int) -> str:
+        """The commonest word with this term."""
+        return self.words[int(self.arrays["terms.word"][term])]
+
+    def relative_lengths(self, documents: Array) -> Array:
+        lengths: Array = self.arrays["documents.length"][documents] / self.manifest.average_length
+        return lengths
+
+    def document_at(self, url: str) -> int | None:
+        """By its own address, or by that of a copy."""
+        for document in self.arrays["addresses.document"][self.arrays["addresses.hash"] == address_hash(url)].tolist():
+            record = self.record(document)
+            if url in (record["url"], *record.get("also_at", ())):
+                return int(document)
+        return None
+
+    def language(self, document: int) -> str | None:
+        return self.languages[int(self.arrays["documents.language"][document])] or None
+
+    @cached_property
+    def has_links(self) -> bool:
+        return bool(self.arrays["documents.pagerank"].any())
+
     def record(self, document: int) -> dict[str, Any]:
         record: dict[str, Any] = json.loads(self._records[document])
         return record
@@ -96,7 +137,7 @@ class Model:
         return int(self.arrays["documents.title_length"][document])
 
     def analysis(self, document: int) -> str:
-        return analysis_of(self.languages[int(self.arrays["documents.language"][document])])
+        return analysis_of(self.language(document))
 
     def analysed_as(self, analysis: str) -> Array:
         """A mask of the documents that an analysis was applied to."""

@@ -16,17 +16,25 @@ _SCHEMA = """
     CREATE TABLE IF NOT EXISTS index_synonyms (group_id INTEGER, term);
     DELETE FROM index_articles;
     DELETE FROM index_copies;
+    DELETE FROM index_links;
+    DELETE FROM index_synonyms;
 """
 
 
-def write_views(data, articles, schema_version=1):
-    """Makes `articles` the collection in `data`. Each is a text, or a dict of columns and perhaps `also_at`."""
+def write_views(data, articles, schema_version=1, links=(), synonyms=()):
+    """Makes `articles` the collection in `data`. Each is a text, or a dict of columns and perhaps `also_at`.
+
+    A link is (source, target, anchor), by places in `articles`; a place beyond them is a page that is not kept.
+    """
     data.mkdir(parents=True, exist_ok=True)
     with closing(sqlite3.connect(data / "crawl.sqlite")) as connection, connection:
         connection.executescript(_SCHEMA)
         (changes,) = connection.execute("SELECT coalesce(max(changes), 0) + 1 FROM index_state").fetchone()
         connection.execute("DELETE FROM index_state")
         connection.execute("INSERT INTO index_state VALUES (?, 'test', ?)", (schema_version, changes))
+        connection.executemany("INSERT INTO index_links VALUES (3 * ? + 2, 3 * ? + 2, ?)", links)
+        terms = [(number, term) for number, group in enumerate(synonyms) for term in group]
+        connection.executemany("INSERT INTO index_synonyms VALUES (?, ?)", terms)
         for number, article in enumerate(articles):
             row = {"id": 3 * number + 2, "url": f"https://news.test/{number}", "title": "", "language": "id"}
             row |= {"fetched_at": "2024-01-01T00:00:00+00:00", "change": changes}

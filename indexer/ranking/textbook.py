@@ -1,4 +1,4 @@
-"""Rankings. Each gives an array with a score for every document; zero means no match."""
+"""BM25 and the vector space model, exactly."""
 
 import math
 from collections import defaultdict
@@ -7,12 +7,12 @@ import numpy as np
 
 from indexer.model.arrays import Array
 from indexer.model.mapped import Model
-from indexer.query import QueryWord
+from indexer.querying.words import QueryWord
+from indexer.ranking.scores import Scores
 
 # These are built into the postings' weights, so changing them changes the model's format.
 K1 = 1.2
 B = 0.75
-_GROUP_SIZE = 64
 
 
 def bm25_saturation(counts: Array, relative_lengths: Array) -> Array:
@@ -21,17 +21,21 @@ def bm25_saturation(counts: Array, relative_lengths: Array) -> Array:
     return weights
 
 
-def bm25(model: Model, words: list[QueryWord]) -> Array:
-    scores = np.zeros(model.size, np.float32)
+def bm25_idf(documents: int, frequency: int) -> float:
+    return math.log(1 + (documents - frequency + 0.5) / (frequency + 0.5))
+
+
+def idf_of(model: Model, word: QueryWord) -> float:
+    """Counted over all languages: a word is not rare because few articles are in the language that holds it."""
+    return bm25_idf(model.size, sum(model.frequency(one.term) for one in word.readings if one.term is not None))
+
+
+def add_bm25(scores: Scores, model: Model, words: list[QueryWord]) -> None:
     for word in words:
-        postings = {one.term: model.term_postings[one.term] for one in word.readings if one.term is not None}
-        # Counted over all languages: a word is not rare because few articles are in the language that holds it.
-        frequency = sum(len(documents) for documents, _ in postings.values())
-        idf = math.log(1 + (model.size - frequency + 0.5) / (frequency + 0.5))
+        weight = np.float32(word.weight * idf_of(model, word))
         for term in word.terms:
-            documents, weights = postings[term]
-            np.add.at(scores, documents, weights * np.float32(word.weight * idf))
-    return scores
+            documents, saturation = model.term_postings[term]
+            scores.add("bm25", documents, saturation * weight)
 
 
 def cosine(model: Model, words: list[QueryWord]) -> Array:
@@ -51,15 +55,3 @@ def cosine(model: Model, words: list[QueryWord]) -> Array:
             np.add.at(products, documents, weights * (weight / norm))
         np.copyto(scores, products, where=model.analysed_as(analysis))
     return scores
-
-
-def top_documents(scores: Array, limit: int) -> Array:
-    """The best matching documents, best first; the one stored first wins a tie."""
-    floor = 0.0
-    groups = len(scores) // _GROUP_SIZE
-    if 0 < limit < groups:
-        # At least `limit` documents reach the limit-th best of the groups' maxima, and few others do.
-        maxima = scores[: groups * _GROUP_SIZE].reshape(_GROUP_SIZE, groups).max(axis=0)
-        floor = np.sort(maxima)[-limit]
-    candidates = np.flatnonzero(scores >= floor if floor > 0 else scores > 0)
-    return candidates[np.argsort(-scores[candidates], kind="stable")[:limit]]

@@ -1,10 +1,10 @@
 """Reads a query against a model. Each word is read in every language of the collection."""
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from indexer.analysis import tokenize
 from indexer.model.mapped import Model
 from indexer.terms import stem_in
 
@@ -21,20 +21,19 @@ class Reading(NamedTuple):
 class QueryWord(NamedTuple):
     text: str
     weight: float
-    source: str
     readings: tuple[Reading, ...]
     terms: tuple[int, ...]  # those of the readings that are to be matched
 
 
 class QueryReader:
     def __init__(self, model: Model) -> None:
-        self._model = model
+        self.model = model
         # The cache must not refer back to the reader, or a dropped model would stay mapped until a collection.
         self._readings = lru_cache(maxsize=20_000)(lambda word: _readings(model, word))
 
-    def read(self, query: str) -> list[QueryWord]:
+    def read(self, tokens: Sequence[str]) -> list[QueryWord]:
         """Stop words are left out, unless they are all that a language sees in the query."""
-        counts = Counter(tokenize(query))
+        counts = Counter(tokens)
         readings = {word: self._readings(word) for word in counts}
         has_content = {one.analysis for several in readings.values() for one in several if not one.is_stop_word}
         words = []
@@ -42,17 +41,21 @@ class QueryReader:
             wanted = [one for one in readings[word] if not (one.is_stop_word and one.analysis in has_content)]
             if wanted:
                 terms = tuple(one.term for one in wanted if one.term is not None)
-                words.append(QueryWord(word, float(count), "query", readings[word], terms))
+                words.append(QueryWord(word, float(count), readings[word], terms))
         return words
 
-    def read_as_vector(self, query: str) -> list[QueryWord]:
+    def terms_of(self, word: str) -> list[int]:
+        """Wherever it is not a stop word."""
+        return [one.term for one in self._readings(word) if one.term is not None and not one.is_stop_word]
+
+    def read_as_vector(self, tokens: Sequence[str]) -> list[QueryWord]:
         """As the vectorizer reads it: its stop words never count."""
-        stop_lists = self._model.vector_stop_words
+        stop_lists = self.model.vector_stop_words
         words = []
-        for word, count in Counter(tokenize(query)).items():
+        for word, count in Counter(tokens).items():
             if wanted := tuple(one for one in self._readings(word) if word not in stop_lists[one.analysis]):
                 terms = tuple(one.term for one in wanted if one.term is not None)
-                words.append(QueryWord(word, float(count), "query", wanted, terms))
+                words.append(QueryWord(word, float(count), wanted, terms))
         return words
 
 

@@ -1,0 +1,123 @@
+"""Words that may stand in for the user's own: synonyms, other spellings and the collection's associations."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from indexer.model.mapped import Model
+from indexer.querying.spelling import nearest_word
+from indexer.querying.words import QueryReader, QueryWord
+
+# The weight that the stand-ins of one word share, by where they come from. The user's own word has 1.
+SHARES = {"own": 0.6, "starter": 0.3, "office": 0.1, "spelling": 0.7, "cognate": 0.5, "mined": 0.1}
+_HEAVIEST = {"spelling": 0.7, "cognate": 0.5}
+_HEAVIEST_SYNONYM = 0.4
+_MOST_OF_A_SOURCE = 8
+_LONGEST_PHRASE = 4
+_SHORTEST_PREFIX, _PREFIX_SHARE, _WORDS_WITH_PREFIX, _MOST_COGNATES = 5, 0.6, 200, 3
+# A lone word's cognates (internet, internal) would be noise. Among other words they only break near-ties.
+_WORDS_FOR_COGNATES = 3
+_MINED_FROM, _MINED_LEAST, _MINED_DICE, _MOST_MINED = 50, 4, 0.4, 2
+_WORDS_FOR_MINING = 4
+_LETTERS_AND_NUMBER = re.compile(r"([a-z]{2,})(\d+)")
+
+
+class StandIn(NamedTuple):
+    original: tuple[QueryWord, ...]
+    words: tuple[str, ...]  # several are a phrase
+    weight: float
+
+
+def stand_ins(reader: QueryReader, tokens: Sequence[str], words: Sequence[QueryWord], mine: bool) -> list[StandIn]:
+    model = reader.model
+    by_text = {word.text: word for word in words}
+    own_terms = {term for word in words for term in word.terms}
+    found: dict[tuple[str, ...], StandIn] = {}
+    for span in _spans(tokens):
+        original = tuple(by_text[token] for token in span if token in by_text)
+        if not original:
+            continue
+        sources = _synonyms(model, span, original)
+        sources["spelling"] = _spellings(model, span, original[0], len(words))
+        if len(span) == 1 and len(words) >= _WORDS_FOR_COGNATES:
+            sources["cognate"] = _cognates(model, original[0])
+        if len(span) == 1 and mine and len(words) <= _WORDS_FOR_MINING:
+            sources["mined"] = _associations(model, original[0])
+        for source, phrases in sources.items():
+            # Another form of one of the query's words is matched already.
+            new = [p for p in phrases[:_MOST_OF_A_SOURCE] if len(p) > 1 or own_terms.isdisjoint(reader.terms_of(p[0]))]
+            for phrase in new:
+                share = SHARES[source] / (1 if source in _HEAVIEST else len(new))
+                weight = min(share, _HEAVIEST.get(source, _HEAVIEST_SYNONYM))
+                if phrase != span and (phrase not in found or found[phrase].weight < weight):
+                    found[phrase] = StandIn(original, phrase, weight)
+    return list(found.values())
+
+
+def _spans(tokens: Sequence[str]) -> Iterator[tuple[str, ...]]:
+    spans = (tuple(tokens[at : at + size]) for size in range(1, _LONGEST_PHRASE + 1) for at in range(len(tokens)))
+    return iter(dict.fromkeys(spans))
+
+
+def _synonyms(model: Model, span: tuple[str, ...], original: Sequence[QueryWord]) -> dict[str, list[tuple[str, ...]]]:
+    keys = [" ".join(span)]
+    if len(span) == 1:
+        # Only a stem that the word begins with is the same word inflected: cars, juaranya; but not Bekasi.
+        keys += [r.stem for r in original[0].readings if r.analysis == "en" or span[0] == f"{r.stem}nya"]
+    sources = defaultdict(list)
+    entry = next((number for key in keys if (number := model.thesaurus_keys.find(key)) is not None), None)
+    for line in [] if entry is None else model.thesaurus_values[entry].split("\n"):
+        source, *words = line.split()
+        sources[source].append(tuple(words))
+    return sources
+
+
+def _spellings(model: Model, span: tuple[str, ...], first: QueryWord, query_words: int) -> list[tuple[str, ...]]:
+    if len(span) == 2:
+        joined = "".join(span)  # covid-19 and covid19, e-mail and email
+        return [(joined,)] if model.words.find(joined) is not None else []
+    if len(span) > 2:
+        return []
+    if parts := _LETTERS_AND_NUMBER.fullmatch(first.text):
+        return [parts.groups()] if all(model.words.find(part) is not None for part in parts.groups()) else []
+    # Alone, a misspelt word is better answered by "did you mean".
+    near = nearest_word(model, first.text) if not first.terms and 1 < query_words <= 20 else None
+    return [(near,)] if near else []
+
+
+def _cognates(model: Model, word: QueryWord) -> list[tuple[str, ...]]:
+    """Words with a long beginning in common, which a stemmer leaves apart: statistic and statistician."""
+    if len(word.text) < _SHORTEST_PREFIX or not word.text.isalpha() or not word.terms:
+        return []
+    prefix = word.text[: max(_SHORTEST_PREFIX, round(_PREFIX_SHARE * len(word.text)))]
+    first, stop = model.words.range_of(prefix)
+    numbers = np.arange(first, min(stop, first + _WORDS_WITH_PREFIX))
+    numbers = numbers[np.argsort(model.word_postings.starts[numbers] - model.word_postings.starts[numbers + 1])]
+    seen, cognates = set(word.terms), []
+    for number in numbers[: 4 * _MOST_COGNATES].tolist():
+        other, terms = model.words[number], {int(table[number]) for table in model.word_terms.values()} - {-1}
+        if (
+            seen.isdisjoint(terms)
+            and other.isalpha()
+            and word.text.startswith(other[: math.ceil(_PREFIX_SHARE * len(other))])
+        ):
+            seen |= terms
+            cognates.append((other,))
+    return list(cognates[:_MOST_COGNATES])
+
+
+def _associations(model: Model, word: QueryWord) -> list[tuple[str, ...]]:
+    """Words that stand out in nearly the same articles as this one, by Dice's coefficient on a sample."""
+    if not word.terms:
+        return []
+    documents = model.term_postings[max(word.terms, key=model.frequency)][0]
+    sample = documents[:: 1 + len(documents) // _MINED_FROM]
+    terms, counts = np.unique(model.key_terms[sample][model.key_weights[sample] > 0], return_counts=True)
+    starts = model.term_postings.starts
+    dice = 2 * counts * len(documents) / len(sample) / (len(documents) + starts[terms + 1] - starts[terms])
+    dice[(counts < _MINED_LEAST) | np.isin(terms, word.terms)] = 0
+    return [(model.word_of(terms[n]),) for n in np.argsort(-dice)[:_MOST_MINED] if dice[n] >= _MINED_DICE]

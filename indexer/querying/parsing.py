@@ -1,0 +1,76 @@
+"""The query language. Whatever is not a well-formed operator is read as plain words, so no query is an error."""
+
+import re
+from datetime import date
+from typing import NamedTuple
+
+from indexer.analysis import tokenize
+
+MOST_CHARACTERS = 10_000
+MOST_WORDS = 500
+MOST_OPERATORS = 30
+
+_QUOTES = str.maketrans(dict.fromkeys("“”„«»＂", '"'))
+_PIECE = re.compile(
+    r'(?P<sign>(?<!\S)[-+](?=[\w".]))?(?:(?P<field>site|title|lang|after|before):\s?)?(?:"(?P<quoted>[^"]*)"|(?P<bare>[^\s"]+))',
+    re.IGNORECASE,
+)
+_DAY = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?")
+_LANGUAGE_NAMES = {"indonesia": "id", "indonesian": "id", "english": "en", "inggris": "en"}
+
+
+class Condition(NamedTuple):
+    field: str  # text, phrase, title, site, lang, after or before
+    words: tuple[str, ...]  # tokens that must stand together; for the last four fields, the one value
+    negated: bool = False
+
+
+class Query(NamedTuple):
+    tokens: list[str]  # all that is to be scored, in order
+    conditions: list[Condition]
+    notices: list[str]
+
+
+def parse_query(text: str, operators: bool = True) -> Query:
+    query = Query([], [], [])
+    if not operators:
+        query.tokens.extend(tokenize(text[:MOST_CHARACTERS]))
+    for piece in _PIECE.finditer(text[:MOST_CHARACTERS].translate(_QUOTES)) if operators else ():
+        _read_piece(piece, query)
+    if len(text) > MOST_CHARACTERS or len(query.tokens) > MOST_WORDS or len(query.conditions) > MOST_OPERATORS:
+        query.notices.append(f"Only the first {MOST_WORDS} words and {MOST_OPERATORS} operators were used.")
+    return Query(query.tokens[:MOST_WORDS], query.conditions[:MOST_OPERATORS], query.notices)
+
+
+def _read_piece(piece: re.Match[str], query: Query) -> None:
+    field, negated = (piece["field"] or "").lower(), piece["sign"] == "-"
+    value = piece["bare"] or piece["quoted"]
+    if field and field != "title":
+        if setting := _setting(field, value):
+            query.conditions.append(Condition(field, (setting,), negated))
+            return
+        if field in ("after", "before"):
+            query.notices.append(
+                f"{field}:{value[:20]} is not a date such as {field}:2024-03-31, so it was read as words."
+            )
+    words = tokenize(value)[:MOST_WORDS]
+    if words and (field == "title" or piece["quoted"] or piece["sign"]):
+        kind = "title" if field == "title" else "phrase" if piece["quoted"] else "text"
+        query.conditions.append(Condition(kind, tuple(words), negated))
+    if not negated:
+        query.tokens.extend(words)
+
+
+def _setting(field: str, value: str) -> str | None:
+    value = value.strip().rstrip(",;")
+    if field == "site":
+        host, slash, path = re.sub(r"^\w+://", "", value).partition("/")
+        host = host.lower().strip("*.").removeprefix("www.")
+        return host and host + (slash + path if path else "")
+    if field == "lang":
+        return _LANGUAGE_NAMES.get(value.lower(), re.split("[-_]", value.lower())[0])
+    try:
+        day = _DAY.fullmatch(value)
+        return date(*(int(part or 1) for part in day.groups())).isoformat() if day else None
+    except ValueError:
+        return None

@@ -1,0 +1,1 @@
+"""Scoring articles. Each step takes and changes one `Scores`."""

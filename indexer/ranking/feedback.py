@@ -1,0 +1,111 @@
+"""Steps that draw on other articles: pseudo-relevance feedback, neighbours, and room for other meanings."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from indexer.model.arrays import Array
+from indexer.model.mapped import Model
+from indexer.ranking.scores import Scores, top_documents
+from indexer.ranking.textbook import bm25_idf
+
+CANDIDATES = 200
+FEEDBACK = 0.65  # of the best score
+NEIGHBOURS = 0.65
+# How fast an article's say in the feedback falls with its score.
+TEMPERATURE = 0.05
+IDF_POWER = 1.5
+_NEAREST = 12
+_LONELINESS = 0.1
+# An article with none of the query's words needs this share of the best feedback score, and two of its terms.
+_RELATED = 0.15
+_FIRST_PAGE = 10
+_PLACES_FOR_OTHER_MEANINGS = (2, 5, 8)
+_STRONG_MATCH = 0.6
+_UNLIKE = 0.25
+
+
+def feedback_terms(model: Model, scores: Scores, documents: int, count: int) -> tuple[Array, Array]:
+    """The key terms of the best articles, with weights of which the largest is 1."""
+    top = scores.top(documents)
+    if not len(top):
+        return top, top
+    say = np.exp((scores.values[top] / scores.values[top[0]] - 1) / TEMPERATURE)
+    terms, places = np.unique(model.key_terms[top].ravel(), return_inverse=True)
+    weights = np.bincount(places, (model.key_weights[top] * say[:, None]).ravel())
+    chosen = top_documents(weights, count)
+    return terms[chosen], weights[chosen] / max(weights.max(), 1e-30)
+
+
+def term_scores(model: Model, terms: Array, weights: Array) -> tuple[Array, Array]:
+    """Each article's score for weighted terms, and how many of them it holds."""
+    found, held = np.zeros(model.size, np.float32), np.zeros(model.size, np.uint8)
+    for term, weight in zip(terms.tolist(), weights.tolist(), strict=True):
+        documents, saturation = model.term_postings[term]
+        np.add.at(found, documents, saturation * np.float32(weight * bm25_idf(model.size, len(documents)) ** IDF_POWER))
+        np.add.at(held, documents, np.uint8(1))
+    return found, held
+
+
+def add_feedback(scores: Scores, model: Model, terms: Array, weights: Array, allowed: Array | None) -> None:
+    found, held = term_scores(model, terms, weights)
+    if allowed is not None:
+        found *= allowed
+    if not (most := found.max(initial=0)):
+        return
+    found *= np.float32(FEEDBACK * scores.values.max() / most)
+    # Most of a collection holds one of the terms. Only those that would be among the best come in without a match.
+    matched = scores.values > 0
+    found *= matched | ((held > 1) & (found >= _RELATED * found.max()))
+    best = top_documents(scores.values + found, CANDIDATES)
+    matched[best] = True
+    gaining = np.flatnonzero(matched & (found > 0))
+    scores.add("feedback", gaining, found[gaining])
+
+
+def similarities(model: Model, documents: Array, without: Sequence[int] = ()) -> Array:
+    """Cosines between articles over their key terms; zero between an article and itself."""
+    terms, columns, holders = np.unique(model.key_terms[documents].ravel(), return_inverse=True, return_counts=True)
+    shared = (holders > 1) & ~np.isin(terms, without)
+    # Terms that only one article holds all go to a column that is then dropped.
+    column_of = np.where(shared, np.cumsum(shared), 0)
+    vectors = np.zeros((len(documents), np.count_nonzero(shared) + 1), np.float32)
+    rows = np.repeat(np.arange(len(documents)), model.key_terms.shape[1])
+    vectors[rows, column_of[columns]] = model.key_weights[documents].ravel()
+    vectors[:, 0] = 0
+    cosines: Array = vectors @ vectors.T
+    np.fill_diagonal(cosines, 0)
+    return cosines
+
+
+def add_neighbours(scores: Scores, model: Model) -> None:
+    """Articles that resemble each other tend to answer the same queries."""
+    top = scores.top(CANDIDATES)
+    if len(top) < 2:
+        return
+    cosines = similarities(model, top)
+    if len(top) > _NEAREST:
+        cosines *= cosines >= np.partition(cosines, -_NEAREST, axis=1)[:, -_NEAREST, None]
+    scores.add("neighbours", top, NEIGHBOURS * (cosines @ scores.values[top]) / (cosines.sum(axis=1) + _LONELINESS))
+
+
+def strong_matches(scores: Scores) -> Array:
+    top = scores.top(CANDIDATES)
+    strong: Array = top[scores.values[top] >= _STRONG_MATCH * scores.values[top[:1]].sum()]
+    return strong
+
+
+def make_room_for_other_meanings(scores: Scores, model: Model, strong: Array, query_terms: Sequence[int]) -> None:
+    """Feedback follows the meaning that happens to lead. `strong` matched well before it did."""
+    page = scores.top(_FIRST_PAGE)
+    left_out = strong[~np.isin(strong, page)]
+    if not len(left_out):
+        return
+    likeness = similarities(model, np.concatenate([page, left_out]), query_terms)[:, : len(page)].mean(axis=1)
+    unlike = likeness < _UNLIKE * np.median(likeness[: len(page)])
+    present = np.count_nonzero(unlike[: len(page)])
+    others = left_out[unlike[len(page) :]]
+    for place, document in zip(_PLACES_FOR_OTHER_MEANINGS[present:], others.tolist(), strict=False):
+        above, below = scores.values[scores.top(place + 1)[-2:]]
+        lift = max((above + below) / 2, below * 1.0001) - scores.values[document]
+        scores.add("other meaning", np.array([document]), np.array([lift]))

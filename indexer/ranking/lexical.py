@@ -1,0 +1,145 @@
+"""What `best` adds to BM25 from an article's own words: their forms, their place, and their standing together."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from indexer.model.arrays import Array
+from indexer.model.mapped import Model
+from indexer.querying.expansion import StandIn
+from indexer.querying.matching import phrase_places
+from indexer.querying.words import QueryReader, QueryWord
+from indexer.ranking.scores import Scores
+from indexer.ranking.textbook import bm25_idf, bm25_saturation, idf_of
+from indexer.terms import ANALYSES
+
+# The share of a word's score that needs the word as written. Indonesian stems join far more, names included.
+AS_WRITTEN = {"id": 0.4}
+AS_WRITTEN_OTHERWISE = 0.15
+# A word that articles repeat once they use it is more likely their subject.
+BURSTINESS = 0.35
+TITLE = 0.25
+ADJACENT, NEAR = 0.15, 0.1
+# Two words alone are most likely a phrase; the more words, the less any pair of them is.
+SHORT_QUERY_ADJACENT = 5.0
+ANCHORS = 0.3
+_OPENING_TOKENS = 10
+_NEAR_TOKENS = 7
+_TOKENS_READ = 3000
+
+
+def add_words(scores: Scores, model: Model, words: Sequence[QueryWord]) -> None:
+    for word in words:
+        if not word.terms:
+            continue
+        idf, main = idf_of(model, word), max(word.terms, key=model.frequency)
+        weight = word.weight * (1 + BURSTINESS * (float(model.arrays["terms.burstiness"][main]) - 1))
+        number = model.words.find(word.text)
+        share = 0.0 if number is None else AS_WRITTEN.get(model.terms[main][:2], AS_WRITTEN_OTHERWISE)
+        for term in word.terms:
+            documents, saturation = model.term_postings[term]
+            scores.add("stems", documents, saturation * np.float32((1 - share) * weight * idf))
+        if number is not None:
+            documents, saturation = model.word_postings[number]
+            written_idf = bm25_idf(model.size, len(documents))
+            if len(word.terms) < sum(one.term is not None for one in word.readings):
+                # It is a stop word in another of the collection's languages, whose articles it must not match.
+                wanted = [ANALYSES.index(one.analysis) for one in word.readings if one.term in word.terms]
+                saturation = saturation * np.isin(model.arrays["documents.analysis"][documents], wanted)
+            scores.add("as written", documents, saturation * np.float32(share * weight * written_idf))
+
+
+def add_stand_ins(scores: Scores, reader: QueryReader, stand_ins: Sequence[StandIn]) -> None:
+    """For each of the user's words only its best stand-in counts, and only by what it beats the word itself by."""
+    model = reader.model
+    for original in dict.fromkeys(one.original for one in stand_ins):
+        ceiling = sum(idf_of(model, word) for word in original)
+        weight = min(word.weight for word in original)
+        found = [_postings(reader, one, ceiling) for one in stand_ins if one.original == original]
+        documents, amounts = (np.concatenate(column) for column in zip(*found, strict=True))
+        best = np.zeros(model.size, np.float32)
+        np.maximum.at(best, documents, amounts.astype(np.float32))
+        for word in original:
+            for term in word.terms:
+                having, saturation = model.term_postings[term]
+                best[having] -= saturation * np.float32(idf_of(model, word))
+        gaining = np.flatnonzero(best > 0)
+        scores.add("thesaurus", gaining, weight * best[gaining])
+
+
+def _postings(reader: QueryReader, stand_in: StandIn, ceiling: float) -> tuple[Array, Array]:
+    model = reader.model
+    if len(stand_in.words) > 1:
+        documents, counts = np.unique(phrase_places(model, stand_in.words)[0], return_counts=True)
+        saturation = bm25_saturation(counts, model.relative_lengths(documents))
+    else:
+        postings = [model.term_postings[term] for term in reader.terms_of(stand_in.words[0])]
+        documents = np.concatenate([np.zeros(0, np.int32), *(having for having, _ in postings)])
+        saturation = np.concatenate([np.zeros(0, np.float32), *(weights for _, weights in postings)])
+    # A rare synonym must not outweigh the word that was typed.
+    return documents, saturation * stand_in.weight * min(bm25_idf(model.size, len(documents)), ceiling)
+
+
+def add_anchors(scores: Scores, model: Model, words: Sequence[QueryWord]) -> None:
+    """What other pages call an article."""
+    for word in words:
+        for reading in word.readings:
+            number = None if reading.is_stop_word else model.anchor_terms.find(f"{reading.analysis}:{reading.stem}")
+            if number is not None:
+                documents, saturation = model.anchor_postings[number]
+                idf = min(idf_of(model, word), bm25_idf(model.size, len(documents)))
+                scores.add("anchors", documents, saturation * np.float32(ANCHORS * word.weight * idf))
+
+
+def add_places(scores: Scores, model: Model, tokens: Sequence[str], words: Sequence[QueryWord], top: Array) -> None:
+    """Reads the best articles' own tokens, so its cost does not grow with the collection."""
+    words = [word for word in words if word.terms]
+    if not words or not len(top):
+        return
+    slots, rows, offsets = _occurrences(model, words, top)
+    idfs = np.array([idf_of(model, word) for word in words])
+    opening = offsets < np.maximum(model.arrays["documents.title_length"][top], _OPENING_TOKENS)[rows]
+    in_title = np.zeros((len(top), len(words)))
+    in_title[rows[opening], slots[opening]] = 1
+    scores.add("title", top, TITLE * in_title @ (idfs * [word.weight for word in words]))
+
+    slot_of = {word.text: slot for slot, word in enumerate(words)}
+    typed = [(place, slot_of[token]) for place, token in enumerate(tokens) if token in slot_of]
+    # Apart in this numbering, so that no pair reaches from one article into the next.
+    places = rows * (2 * _TOKENS_READ) + offsets
+    places_of = [places[slots == slot] for slot in range(len(words))]
+    adjacent, lengths = max(ADJACENT, SHORT_QUERY_ADJACENT / len(words) ** 2), model.relative_lengths(top)
+    bonus = np.zeros(len(top))
+    for (first_place, first), (second_place, second) in pairwise(typed):
+        before, after = places_of[first], places_of[second]
+        if not len(before) or not len(after):
+            continue
+        for weight, least, most in (
+            (adjacent, 1, second_place - first_place),
+            (NEAR * (first != second), -_NEAR_TOKENS, _NEAR_TOKENS),
+        ):
+            together = before[after.searchsorted(before + most, side="right") > after.searchsorted(before + least)]
+            counts = np.bincount(together // (2 * _TOKENS_READ), minlength=len(top))
+            bonus += weight * min(idfs[first], idfs[second]) * bm25_saturation(counts, lengths + 1e-6)
+    scores.add("proximity", top, bonus)
+
+
+def _occurrences(model: Model, words: Sequence[QueryWord], top: Array) -> tuple[Array, Array, Array]:
+    """For each token of `top` that matches a word: the word's number, the article's place in `top`, and its offset."""
+    starts = model.arrays["tokens.starts"]
+    firsts = starts[top]
+    sizes = np.minimum(starts[top + 1] - firsts, _TOKENS_READ)
+    stream = model.arrays["tokens.words"]
+    tokens = np.concatenate([stream[at : at + size] for at, size in zip(firsts.tolist(), sizes.tolist(), strict=True)])
+    slot_of_term = np.zeros(len(model.terms) + 1, np.int16)
+    for slot, word in enumerate(words, 1):
+        slot_of_term[list(word.terms)] = slot
+    slots = np.zeros(len(tokens), np.int16)
+    for analysis, terms in model.word_terms.items():
+        analysed = model.arrays["documents.analysis"][top] == ANALYSES.index(analysis)
+        if analysed.any():
+            np.copyto(slots, slot_of_term[terms[tokens]], where=analysed.all() or np.repeat(analysed, sizes))
+    found, ends = np.flatnonzero(slots), np.cumsum(sizes)
+    rows = ends.searchsorted(found, side="right")
+    return slots[found] - 1, rows, found - (ends - sizes)[rows]

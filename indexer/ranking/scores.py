@@ -1,0 +1,41 @@
+"""The running score of every article."""
+
+import numpy as np
+
+from indexer.model.arrays import Array
+
+_GROUP_SIZE = 64
+
+
+class Scores:
+    """Zero means no match. With `explain`, what each named step added is kept too."""
+
+    def __init__(self, size: int, explain: bool = False, dtype: type = np.float32) -> None:
+        self.values: Array = np.zeros(size, dtype)
+        self._parts: dict[str, Array] | None = {} if explain else None
+
+    def add(self, part: str, documents: Array, amounts: Array) -> None:
+        amounts = amounts.astype(self.values.dtype, copy=False)
+        np.add.at(self.values, documents, amounts)
+        if self._parts is not None:
+            np.add.at(self._parts.setdefault(part, np.zeros_like(self.values)), documents, amounts)
+
+    def parts_of(self, document: int) -> dict[str, float] | None:
+        if self._parts is None:
+            return None
+        return {name: float(values[document]) for name, values in self._parts.items() if values[document]}
+
+    def top(self, limit: int) -> Array:
+        return top_documents(self.values, limit)
+
+
+def top_documents(scores: Array, limit: int) -> Array:
+    """The best matching documents, best first; the one stored first wins a tie."""
+    floor = 0.0
+    groups = len(scores) // _GROUP_SIZE
+    if 0 < limit < groups:
+        # At least `limit` documents reach the limit-th best of the groups' maxima, and few others do.
+        maxima = scores[: groups * _GROUP_SIZE].reshape(_GROUP_SIZE, groups).max(axis=0)
+        floor = np.partition(maxima, -limit)[-limit]
+    candidates = np.flatnonzero(scores >= floor if floor > 0 else scores > 0)
+    return candidates[np.argsort(-scores[candidates], kind="stable")[:limit]]
