@@ -53,11 +53,15 @@ def test_crawled_text_cannot_act_on_the_terminal(search, form):
 
 
 def test_json_output(search):
-    result = json.loads(search("--json", "--", "-beras").out)
+    result = json.loads(search("--json", "--no-feedback", "--no-thesaurus", "--", "-guru", "beras").out)
     assert result["hits"][0].pop("score") > 0
     assert result == {
-        "query": "-beras",
+        "query": "-guru beras",
         "total": 1,
+        "offset": 0,
+        "did_you_mean": None,
+        "notices": [],
+        "counts": None,
         "terms": [{"term": "beras", "weight": 1, "source": "query"}],
         "hits": [
             {
@@ -68,6 +72,8 @@ def test_json_output(search):
                 "site": "news.test",
                 "published": None,
                 "also_at": ["https://a.test/1", "https://b.test/1"],
+                "language": "id",
+                "parts": None,
             }
         ],
     }

@@ -160,8 +160,9 @@ def test_models_of_other_releases(data):
     build_model(write_views(data, ["gaji guru"]), IndexOptions(idf="log"))
     change_manifest(data, analysis_version=0)
     with pytest.raises(IndexerError, match="older release"):
-        Searcher.open(data)
-    assert build_model(data).options == {"idf": "log"}
+        Searcher.open(shutil.copytree(data / "model", data.parent / "copied"))
+    assert Searcher.open(data).search("gaji").total == 1
+    assert build_model(data).options["idf"] == "log"
     change_manifest(data, format_version=999)
     before = folders(data)
     for action in (Searcher.open, build_model):

@@ -9,7 +9,7 @@ from sklearn.base import clone
 from sklearn.metrics.pairwise import cosine_similarity
 
 from indexer.analysis import stem, stop_words, tokenize
-from indexer.ranking.textbook import top_documents
+from indexer.ranking.scores import top_documents
 
 WORDS = {
     "id": "memasang pemasangan antena yang dan guru gaji digaji kerja bekerja server debian ada keadaan",
