@@ -70,7 +70,8 @@ def test_the_balanced_formula():
 
 
 def test_the_balanced_threshold_follows_the_number_of_distinct_terms():
-    assert make_scorer(flat(*(f"t{n}" for n in range(84))), "balanced").threshold == pytest.approx(1.5)
+    sizes = {21: 0.75, 84: 0.75 * 4 ** (1 / 12), 10_000: 1.0}
+    assert {n: make_scorer(flat(*(f"t{k}" for k in range(n)))).threshold for n in sizes} == pytest.approx(sizes)
     assert make_scorer(flat("owl|hoot", "Owls"), "balanced").threshold == pytest.approx(0.75 / math.sqrt(21))
 
 
@@ -162,3 +163,44 @@ def test_terms_add_up_to_the_score(text, method, language):
     relevance = score(flat("web", "web design", "design"), text, method, language=language)
     assert sum(relevance.terms.values()) == pytest.approx(relevance.score)
     assert list(relevance.terms.values()) == sorted(relevance.terms.values(), reverse=True)
+
+
+@pytest.mark.parametrize("size", [0, 20, 500, 10_000])
+def test_a_topic_of_any_size_needs_no_threshold(size):
+    topic = flat("owl", "nest", "egg", *(f"t{n}" for n in range(size)))
+    about = "The owl sat on an egg in its nest. " * 6 + "word " * 250
+    by_chance = "word " * 1500 + " ".join(f"t{n}" for n in range(min(size, 15)))
+    assert score(topic, about, title="Owls").on_topic
+    assert not score(topic, by_chance).on_topic
+
+
+def excluding(wanted, unwanted):
+    return Topic("t", "en", (*flat(*wanted).concepts, Concept((Label(unwanted),), excludes=True)))
+
+
+@pytest.mark.parametrize("method", SCORING_METHODS)
+def test_excluding_terms(method):
+    topic, text = excluding(["jaguar", "jungle"], "car"), "A jaguar in the jungle. " * 40
+    assert score(topic, text, method).on_topic
+    barred = score(topic, "A car, a fast car. " + text, method)
+    assert not barred.on_topic and barred.terms["car"] < 0 and barred.reason.endswith("against it: car")
+    assert score(topic, text * 5 + "We went home by car.", method).on_topic
+
+
+@pytest.mark.parametrize("method", SCORING_METHODS)
+def test_the_longer_of_a_wanted_and_an_excluding_term_counts(method):
+    assert list(score(excluding(["bird"], "bird flu"), "bird flu", method).terms) == ["bird flu"]
+    assert list(score(excluding(["java script"], "java"), "java script", method).terms) == ["java script"]
+
+
+@pytest.mark.parametrize("scale", [0.01, 100])
+def test_balanced_takes_weights_on_any_scale(scale):
+    weights = {"owl": 16, "egg": 4, "nest": 1}
+    topic = Topic("t", "en", tuple(Concept((Label(term),), weight=w * scale) for term, w in weights.items()))
+    assert score(topic, "", title="owl egg nest").terms == pytest.approx({"owl": 0.5, "egg": 0.25, "nest": 0.125})
+
+
+def test_labels_of_another_language_are_no_false_friends():
+    topic = Topic("t", None, (Concept((Label("paint", "en"), Label("cat", "id"))),))
+    assert not score(topic, "a cat", language="en").terms
+    assert score(topic, "mengecat", language="id").terms and score(topic, "paint", language="id").terms

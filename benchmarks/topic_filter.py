@@ -1,0 +1,95 @@
+"""F1 and CPU time of the topic filter: python -m benchmarks.topic_filter DATA_FOLDER [TOPIC...]
+
+DATA_FOLDER holds (itself or under focus/) topics/index.tsv, whose columns are a topic's name, its data set and the
+label prefixes that count as on topic; topics/NAME.yaml; and for each data set pages.jsonl.xz and labels.tsv.
+"""
+
+import argparse
+import json
+import lzma
+import tempfile
+import time
+from collections.abc import Mapping
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import f1_score
+from sklearn.model_selection import StratifiedKFold, cross_val_predict
+
+from benchmarks.harness import read_table
+from smartspider.crawl.options import RuleChoices
+from smartspider.exchange.importing import Importer
+from smartspider.pages import detect_language
+from smartspider.records import stored_records
+from smartspider.rules import adopt_rules, chosen_values
+from smartspider.store import Database
+
+BASE = "https://set.test/"
+METHODS: dict[str, dict[str, Any]] = {
+    "weighted": {"scoring": "weighted"},
+    "balanced": {"learning": False},
+    "learning": {},
+}
+
+
+@lru_cache(maxsize=1)
+def read_set(folder: Path, scratch: Path) -> tuple[list[str], Path, Any]:
+    """The pages' ids, a file of them to import, and their features for the supervised classifier."""
+    with lzma.open(folder / "pages.jsonl.xz", "rt", encoding="utf-8") as lines:
+        pages = [json.loads(line) for line in lines]
+    file = scratch / "records.jsonl"
+    with file.open("w", encoding="utf-8") as records:
+        for page in pages:
+            record = {"url": BASE + page["id"], "title": page["title"], "text": page["text"]}
+            print(json.dumps(record | {"language": detect_language(page["text"])}), file=records)
+    texts = (f"{page['title']} {page['text'][:4000]}" for page in pages)
+    return [page["id"] for page in pages], file, TfidfVectorizer(sublinear_tf=True, min_df=2).fit_transform(texts)
+
+
+def kept_by_import(file: Path, topic: Path, choices: Mapping[str, Any]) -> set[str]:
+    with tempfile.TemporaryDirectory() as folder, Database.open(Path(folder), create=True) as database:
+        with database.write() as connection:
+            rules = adopt_rules(connection, chosen_values(RuleChoices(str(topic), duplicates="off", **choices)))
+        importer = Importer(database, rules, print)
+        importer.add_file(file)
+        importer.finish()
+        with database.read() as connection:
+            return {record["url"].removeprefix(BASE) for record in stored_records(connection, every_url=False)}
+
+
+def supervised(features: Any, truth: list[bool]) -> Any:
+    """Logistic regression that is given the true labels, by five-fold cross-validation."""
+    model = LogisticRegression(C=10, class_weight="balanced", solver="liblinear", random_state=0)
+    return cross_val_predict(model, features, truth, cv=StratifiedKFold(5, shuffle=True, random_state=0))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("topics", nargs="*", help="only these")
+    arguments = parser.parse_args()
+    data = arguments.data / "focus" if (arguments.data / "focus").is_dir() else arguments.data
+    print(f"| Topic | {' | '.join(METHODS)} | supervised | CPU, learning over balanced |\n{'|---' * 6}|")
+    with tempfile.TemporaryDirectory() as scratch:
+        for name, dataset, prefixes, *_ in read_table(data / "topics" / "index.tsv"):
+            if arguments.topics and name not in arguments.topics:
+                continue
+            ids, file, features = read_set(data / dataset, Path(scratch))
+            labels = read_table(data / dataset / "labels.tsv")
+            relevant = {page for page, label in labels if label.startswith(tuple(prefixes.split(",")))}
+            truth, scores, seconds = [page in relevant for page in ids], [], {}
+            for method, choices in METHODS.items():
+                started = time.process_time()
+                kept = kept_by_import(file, data / "topics" / f"{name}.yaml", choices)
+                seconds[method] = time.process_time() - started
+                scores.append(f1_score(truth, [page in kept for page in ids]))
+            scores.append(f1_score(truth, supervised(features, truth)))
+            figures = " | ".join(f"{score:.2f}" for score in scores)
+            print(f"| {name} | {figures} | {seconds['learning'] / seconds['balanced']:.1f} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
