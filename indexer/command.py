@@ -1,6 +1,7 @@
 """The index command: `python -m indexer` and `smartspider index`."""
 
 import argparse
+import os
 import sys
 import time
 from collections.abc import Sequence
@@ -18,13 +19,44 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the TF-IDF model's idf: smooth is scikit-learn's, log is ln(N/df), inverse is 1/df "
         "(default: as before, at first smooth)",
     )
+    parser.add_argument(
+        "--synonyms",
+        action="append",
+        metavar="FILE",
+        help="synonyms as comma lists (Solr), MyThes or Open Multilingual Wordnet; repeatable; "
+        "none forgets them (default: as before)",
+    )
+    parser.add_argument(
+        "--overrides", metavar="FILE", help="your own stems and stop words; none forgets them (default: as before)"
+    )
+    parser.add_argument(
+        "--office-thesauri",
+        action=argparse.BooleanOptionalAction,
+        help="use LibreOffice's thesauri where they are installed (default: as before, at first yes)",
+    )
+
+
+def _options(args: argparse.Namespace) -> IndexOptions:
+    synonyms = args.synonyms and tuple(path for name in dict.fromkeys(args.synonyms) if (path := _path(name)))
+    return IndexOptions(args.idf, synonyms, args.overrides and _path(args.overrides), args.office_thesauri)
+
+
+def _path(name: str) -> str:
+    return "" if name.lower() == "none" else os.path.expanduser(name)  # noqa: PTH111
+
+
+def check(args: argparse.Namespace) -> None:
+    """Raises now what the build would raise over the user's files."""
+    from indexer.building.remembering import choose
+
+    choose(_options(args), args.data / MODEL_NAME, report=lambda line: None)
 
 
 def run(args: argparse.Namespace) -> int:
     from indexer.building import build_model
 
     started = time.perf_counter()
-    manifest = build_model(args.data, IndexOptions(idf=args.idf), report=_report)
+    manifest = build_model(args.data, _options(args), report=_report)
     if not manifest.documents:
         _report("The collection has no kept articles, so the model is empty. Crawl or import some, then index again.")
         return 0

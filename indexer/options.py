@@ -12,9 +12,12 @@ class IndexOptions(NamedTuple):
     """What a model remembers for its next build. None means "as before"."""
 
     idf: str | None = None
+    synonyms: tuple[str, ...] | None = None  # paths; () forgets them
+    overrides: str | None = None  # a path; "" forgets it
+    office_thesauri: bool | None = None
 
     def over(self, earlier: "IndexOptions") -> "IndexOptions":
-        return IndexOptions(*(old if new is None else new for new, old in zip(self, earlier, strict=True)))
+        return earlier._replace(**{name: value for name, value in self._asdict().items() if value is not None})
 
 
-DEFAULT_OPTIONS = IndexOptions(idf="smooth")
+DEFAULT_OPTIONS = IndexOptions(idf="smooth", synonyms=(), overrides="", office_thesauri=True)

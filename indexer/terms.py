@@ -1,6 +1,6 @@
 """How a word as written becomes a term. The build and the query must agree on this."""
 
-from collections.abc import Container
+from collections.abc import Container, Mapping
 
 from indexer.analysis import stem
 from indexer.analysis.stemming import STEMMED_LANGUAGES
@@ -14,13 +14,13 @@ def analysis_of(language: str | None) -> str:
     return language if language in STEMMED_LANGUAGES else AS_WRITTEN
 
 
-def term_of(word: str, analysis: str, stop_words: Container[str]) -> str:
+def term_of(word: str, analysis: str, stop_words: Container[str], stems: Mapping[str, str]) -> str:
     """`id:pasang` for a stem, `id!yang` for a stop word.
 
     Languages do not share terms, so a query word is stemmed once for each, and each article is matched in its own.
-    Stop words stand apart from stems so that "ada" does not make "keadaan" look common.
+    Stop words stand apart from stems so that "ada" does not make "keadaan" look common. `stems` are the user's own.
     """
-    return f"{analysis}!{word}" if word in stop_words else f"{analysis}:{stem(word, analysis)}"
+    return f"{analysis}!{word}" if word in stop_words else f"{analysis}:{stems.get(word) or stem(word, analysis)}"
 
 
 def stem_in(term: str) -> str:

@@ -22,12 +22,14 @@ class TextAnalyzer:
     def __init__(self, stop_lists: dict[str, frozenset[str]]) -> None:
         self.language = next(iter(stop_lists))
         self.stop_lists = stop_lists
+        self.stems: dict[str, dict[str, str]] = {}  # the user's own, by analysis
 
     def __call__(self, document: str | tuple[str, str | None]) -> list[str]:
         text, language = (document, self.language) if isinstance(document, str) else document
         analysis = analysis_of(language)
         stops = self.stop_lists.get(analysis, stop_words(analysis))
-        return [stem(word, analysis) for word in tokenize(text) if word not in stops]
+        stems = self.stems.get(analysis, {})
+        return [stems.get(word) or stem(word, analysis) for word in tokenize(text) if word not in stops]
 
     def __repr__(self) -> str:
         return f"TextAnalyzer(language={self.language!r})"

@@ -44,6 +44,13 @@ def save(vectorizer: TfidfVectorizer, path: Path) -> None:
     joblib.dump(vectorizer, path)
 
 
+def override_stems(path: Path, stems: dict[str, dict[str, str]]) -> None:
+    """Teaches the user's stems to the vectorizer that this build has just saved."""
+    vectorizer = joblib.load(path)
+    vectorizer.analyzer.stems = stems
+    save(vectorizer, path)
+
+
 def weigh(vectorizer: TfidfVectorizer, features: Array, rows: Array, counts: Array, row_count: int) -> Array:
     """The second half of `vectorizer.transform`, on counts that are sorted by feature and then by row."""
     transformer = TfidfTransformer(norm=vectorizer.norm, sublinear_tf=vectorizer.sublinear_tf)

@@ -1,7 +1,12 @@
+import os
+
 import pytest
 
 from tests.support.command import Collection
 from tests.support.site import Site
+
+# Results must not depend on whether this machine has LibreOffice.
+os.environ["SMARTSPIDER_THESAURI"] = os.devnull
 
 
 @pytest.fixture

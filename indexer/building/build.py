@@ -9,14 +9,16 @@ from indexer.analysis import ANALYSIS_VERSION
 from indexer.building.lexicon import write_lexicon
 from indexer.building.links import write_anchors, write_pagerank
 from indexer.building.postings import write_postings
+from indexer.building.remembering import Choices, choose
 from indexer.building.scanning import scan_articles
 from indexer.building.thesaurus import write_thesaurus
 from indexer.errors import IndexerError
 from indexer.location import MODEL_NAME
 from indexer.model.arrays import ArrayWriter
-from indexer.model.manifest import FORMAT_VERSION, Manifest, NewerModelError, read_fields
+from indexer.model.manifest import FORMAT_VERSION, VECTORIZER_NAME, Manifest
 from indexer.model.publishing import build_lock, new_folder, publish
-from indexer.options import DEFAULT_OPTIONS, IDF_FORMULAS, IndexOptions
+from indexer.options import IndexOptions
+from indexer.synonyms.formats import Rule
 from indexer.views import find_database, open_snapshot
 
 
@@ -29,7 +31,7 @@ def build_model(
         database = find_database(data)
         root.mkdir(exist_ok=True)
         with build_lock(root, report):
-            chosen = (options or IndexOptions()).over(_remembered_options(root)).over(DEFAULT_OPTIONS)
+            chosen = choose(options or IndexOptions(), root, report)
             with new_folder(root) as folder:
                 manifest = _write_model(database, folder, chosen, report)
                 publish(root, manifest)
@@ -40,26 +42,23 @@ def build_model(
     return manifest
 
 
-def _remembered_options(root: Path) -> IndexOptions:
-    try:
-        idf = read_fields(root)["options"]["idf"]
-    except NewerModelError:
-        raise
-    except (IndexerError, KeyError, TypeError):
-        return IndexOptions()  # There is no model yet, or a damaged one that this build replaces.
-    return IndexOptions(idf=idf if idf in IDF_FORMULAS else None)
-
-
-def _write_model(database: Path, folder: Path, options: IndexOptions, report: Callable[[str], None]) -> Manifest:
+def _write_model(database: Path, folder: Path, chosen: Choices, report: Callable[[str], None]) -> Manifest:
     output, scratch = ArrayWriter(folder), ArrayWriter(folder / "scratch")
     with open_snapshot(database) as snapshot:
         scan = scan_articles(snapshot.articles(), output, scratch, report)
-        lexicon = write_lexicon(scan, output, report)
+        lexicon = write_lexicon(scan, chosen.overrides, output, report)
         ids = output.read("documents.id", 0, len(scan.analyses))
         write_pagerank(snapshot.links(), ids, output)
         write_anchors(snapshot.anchors(), ids, scan.analyses, lexicon.term_of, output, scratch)
-        write_thesaurus(snapshot.synonym_groups(), output)
-    average_length = write_postings(scan, lexicon, str(options.idf), output, scratch, report)
+        own = [*(Rule(group, group) for group in snapshot.synonym_groups()), *chosen.synonyms]
+    write_thesaurus(own, bool(chosen.options.office_thesauri), set(scan.words), lexicon, output, report)
+    average_length = write_postings(scan, lexicon, str(chosen.options.idf), output, scratch, report)
+    if lexicon.own_stems and lexicon.features:
+        from indexer.vectorizer import override_stems
+
+        override_stems(folder / VECTORIZER_NAME, lexicon.own_stems)
+    for name, content in chosen.copies.items():
+        (folder / name).write_bytes(content)
     shutil.rmtree(scratch.folder)
     return Manifest(
         format_version=FORMAT_VERSION,
@@ -68,11 +67,12 @@ def _write_model(database: Path, folder: Path, options: IndexOptions, report: Ca
         built_at=datetime.now(UTC).isoformat(timespec="seconds"),
         collection=snapshot.collection,
         changes=snapshot.changes,
-        options=options._asdict(),
+        options=chosen.for_manifest(),
         documents=len(scan.analyses),
         languages=scan.languages,
         stop_words={analysis: sorted(words) for analysis, words in lexicon.stop_words.items()},
         vector_stop_words={analysis: sorted(words) for analysis, words in lexicon.vector_stop_words.items()},
+        stems=lexicon.own_stems,
         average_length=average_length,
         files=output.seal(),
     )

@@ -11,6 +11,7 @@ from indexer.building.parallel import map_on_cores
 from indexer.building.scanning import Scan
 from indexer.model.arrays import Array, ArrayWriter
 from indexer.model.mapped import ABSENT
+from indexer.overrides import Overrides
 from indexer.querying.spelling import letter_bits
 from indexer.terms import ANALYSES, analysis_of, stem_in, term_of
 from indexer.text_analyzer import vector_stop_words
@@ -29,12 +30,13 @@ class Lexicon(NamedTuple):
     features: dict[str, int]  # the vectorizer's vocabulary
     stop_words: dict[str, frozenset[str]]
     vector_stop_words: dict[str, frozenset[str]]
+    own_stems: dict[str, dict[str, str]]
 
     def term_of(self, word: str, analysis: str) -> str:
-        return term_of(word, analysis, self.stop_words[analysis])
+        return term_of(word, analysis, self.stop_words[analysis], self.own_stems.get(analysis, {}))
 
 
-def write_lexicon(scan: Scan, output: ArrayWriter, report: Callable[[str], None]) -> Lexicon:
+def write_lexicon(scan: Scan, overrides: Overrides, output: ArrayWriter, report: Callable[[str], None]) -> Lexicon:
     order = sorted(range(len(scan.words)), key=scan.words.__getitem__)
     words = [scan.words[number] for number in order]
     used_in = scan.used_in[order]
@@ -47,8 +49,9 @@ def write_lexicon(scan: Scan, output: ArrayWriter, report: Callable[[str], None]
         report(f"Stemming {len(words):,} distinct words")
 
     analyses = list(dict.fromkeys(map(analysis_of, scan.languages)))
-    stops = {analysis: stop_words(analysis) for analysis in analyses}
-    vector_stops = {analysis: vector_stop_words(analysis) for analysis in analyses}
+    stops = {analysis: overrides.stop_words(analysis, stop_words(analysis)) for analysis in analyses}
+    vector_stops = {analysis: overrides.stop_words(analysis, vector_stop_words(analysis)) for analysis in analyses}
+    own_stems = overrides.stems()
     shape = (len(ANALYSES), len(words))
     word_terms, word_features = np.full(shape, ABSENT, np.int32), np.full(shape, ABSENT, np.int32)
     is_content = np.zeros(shape, bool)
@@ -61,7 +64,7 @@ def write_lexicon(scan: Scan, output: ArrayWriter, report: Callable[[str], None]
         numbers = np.flatnonzero(used_in & (1 << row))
         used = [words[number] for number in numbers.tolist()]
         tasks = (
-            (used[start : start + WORDS_PER_TASK], analysis, stops[analysis])
+            (used[start : start + WORDS_PER_TASK], analysis, stops[analysis], own_stems.get(analysis, {}))
             for start in range(0, len(used), WORDS_PER_TASK)
         )
         terms = list(chain.from_iterable(map_on_cores(_terms_of, tasks)))
@@ -76,12 +79,14 @@ def write_lexicon(scan: Scan, output: ArrayWriter, report: Callable[[str], None]
     features = _write_vocabulary(output, "features", {stem for _, row_stems in stems.values() for stem in row_stems})
     for row, (numbers, row_stems) in stems.items():
         word_features[row, numbers] = [features[stem] for stem in row_stems]
-    return Lexicon(renumbering, word_terms, word_features, is_content, term_count, features, stops, vector_stops)
+    return Lexicon(
+        renumbering, word_terms, word_features, is_content, term_count, features, stops, vector_stops, own_stems
+    )
 
 
-def _terms_of(task: tuple[list[str], str, frozenset[str]]) -> list[str]:
-    words, analysis, stops = task
-    return [term_of(word, analysis, stops) for word in words]
+def _terms_of(task: tuple[list[str], str, frozenset[str], dict[str, str]]) -> list[str]:
+    words, analysis, stops, stems = task
+    return [term_of(word, analysis, stops, stems) for word in words]
 
 
 def _write_vocabulary(output: ArrayWriter, name: str, strings: set[str]) -> dict[str, int]:

@@ -32,6 +32,7 @@ class Manifest(NamedTuple):
     languages: dict[str, int]  # articles by language, the main one first; "" is unknown
     stop_words: dict[str, list[str]]  # by analysis, for those in use, the main one first
     vector_stop_words: dict[str, list[str]]  # the same for the TF-IDF model
+    stems: dict[str, dict[str, str]]  # the user's overrides, by analysis
     average_length: float
     files: dict[str, FileEntry]
 
@@ -79,6 +80,7 @@ def read_manifest(root: Path, analysis_version: int) -> Manifest:
             raise OlderModelError(root)
         if not FOLDER_PATTERN.fullmatch(fields["folder"]):
             raise ValueError(fields["folder"])
+        fields.setdefault("stems", {})
         fields["files"] = {name: FileEntry(*entry) for name, entry in fields["files"].items()}
         return Manifest._make(fields[name] for name in Manifest._fields)
     except (ValueError, KeyError, TypeError, AttributeError) as error:

@@ -90,7 +90,7 @@ class Model:
         number = self.words.find(word)
         if number is not None and (term := int(self.word_terms[analysis][number])) != ABSENT:
             return self.terms[term]
-        return term_of(word, analysis, self.stop_words[analysis])
+        return term_of(word, analysis, self.stop_words[analysis], self.manifest.stems.get(analysis, {}))
 
     def frequency(self, term: int) -> int:
         start, stop = self.term_postings.starts[term : term + 2].tolist()

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from indexer.model.mapped import Model
+from indexer.querying.inflection import other_forms
 from indexer.querying.spelling import nearest_word
 from indexer.querying.words import QueryReader, QueryWord
 
@@ -16,8 +17,7 @@ from indexer.querying.words import QueryReader, QueryWord
 SHARES = {"own": 0.6, "starter": 0.3, "office": 0.1, "spelling": 0.7, "cognate": 0.5, "mined": 0.1}
 _HEAVIEST = {"spelling": 0.7, "cognate": 0.5}
 _HEAVIEST_SYNONYM = 0.4
-_MOST_OF_A_SOURCE = 8
-_LONGEST_PHRASE = 4
+_LONGEST_PHRASE = 6
 _SHORTEST_PREFIX, _PREFIX_SHARE, _WORDS_WITH_PREFIX, _MOST_COGNATES = 5, 0.6, 200, 3
 # A lone word's cognates (internet, internal) would be noise. Among other words they only break near-ties.
 _WORDS_FOR_COGNATES = 3
@@ -41,7 +41,7 @@ def stand_ins(reader: QueryReader, tokens: Sequence[str], words: Sequence[QueryW
         original = tuple(by_text[token] for token in span if token in by_text)
         if not original:
             continue
-        sources = _synonyms(model, span, original)
+        sources = _synonyms(reader, span)
         sources["spelling"] = _spellings(model, span, original[0], len(words))
         if len(span) == 1 and len(words) >= _WORDS_FOR_COGNATES:
             sources["cognate"] = _cognates(model, original[0])
@@ -49,7 +49,7 @@ def stand_ins(reader: QueryReader, tokens: Sequence[str], words: Sequence[QueryW
             sources["mined"] = _associations(model, original[0])
         for source, phrases in sources.items():
             # Another form of one of the query's words is matched already.
-            new = [p for p in phrases[:_MOST_OF_A_SOURCE] if len(p) > 1 or own_terms.isdisjoint(reader.terms_of(p[0]))]
+            new = [p for p in phrases if len(p) > 1 or own_terms.isdisjoint(reader.terms_of(p[0]))]
             for phrase in new:
                 share = SHARES[source] / (1 if source in _HEAVIEST else len(new))
                 weight = min(share, _HEAVIEST.get(source, _HEAVIEST_SYNONYM))
@@ -63,16 +63,20 @@ def _spans(tokens: Sequence[str]) -> Iterator[tuple[str, ...]]:
     return iter(dict.fromkeys(spans))
 
 
-def _synonyms(model: Model, span: tuple[str, ...], original: Sequence[QueryWord]) -> dict[str, list[tuple[str, ...]]]:
-    keys = [" ".join(span)]
-    if len(span) == 1:
-        # Only a stem that the word begins with is the same word inflected: cars, juaranya; but not Bekasi.
-        keys += [r.stem for r in original[0].readings if r.analysis == "en" or span[0] == f"{r.stem}nya"]
-    sources = defaultdict(list)
-    entry = next((number for key in keys if (number := model.thesaurus_keys.find(key)) is not None), None)
-    for line in [] if entry is None else model.thesaurus_values[entry].split("\n"):
-        source, *words = line.split()
-        sources[source].append(tuple(words))
+def _synonyms(reader: QueryReader, span: tuple[str, ...]) -> dict[str, list[tuple[str, ...]]]:
+    """Each source answers for the words as typed, or else for another form of the last."""
+    model, before = reader.model, "".join(f"{word} " for word in span[:-1])
+    first, stop = model.thesaurus_keys.range_of(before)
+    sources: dict[str, list[tuple[str, ...]]] = {}
+    if first == stop:
+        return sources
+    for form in (span[-1], *other_forms(span[-1], reader.readings(span[-1]))):
+        if (entry := model.thesaurus_keys.find(before + form)) is not None:
+            listed = defaultdict(list)
+            for line in model.thesaurus_values[entry].split("\n"):
+                source, *words = line.split()
+                listed[source].append(tuple(words))
+            sources = listed | sources
     return sources
 
 

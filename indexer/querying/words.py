@@ -29,12 +29,12 @@ class QueryReader:
     def __init__(self, model: Model) -> None:
         self.model = model
         # The cache must not refer back to the reader, or a dropped model would stay mapped until a collection.
-        self._readings = lru_cache(maxsize=20_000)(lambda word: _readings(model, word))
+        self.readings = lru_cache(maxsize=20_000)(lambda word: _readings(model, word))
 
     def read(self, tokens: Sequence[str]) -> list[QueryWord]:
         """Stop words are left out, unless they are all that a language sees in the query."""
         counts = Counter(tokens)
-        readings = {word: self._readings(word) for word in counts}
+        readings = {word: self.readings(word) for word in counts}
         has_content = {one.analysis for several in readings.values() for one in several if not one.is_stop_word}
         words = []
         for word, count in counts.items():
@@ -46,14 +46,14 @@ class QueryReader:
 
     def terms_of(self, word: str) -> list[int]:
         """Wherever it is not a stop word."""
-        return [one.term for one in self._readings(word) if one.term is not None and not one.is_stop_word]
+        return [one.term for one in self.readings(word) if one.term is not None and not one.is_stop_word]
 
     def read_as_vector(self, tokens: Sequence[str]) -> list[QueryWord]:
         """As the vectorizer reads it: its stop words never count."""
         stop_lists = self.model.vector_stop_words
         words = []
         for word, count in Counter(tokens).items():
-            if wanted := tuple(one for one in self._readings(word) if word not in stop_lists[one.analysis]):
+            if wanted := tuple(one for one in self.readings(word) if word not in stop_lists[one.analysis]):
                 terms = tuple(one.term for one in wanted if one.term is not None)
                 words.append(QueryWord(word, float(count), wanted, terms))
         return words

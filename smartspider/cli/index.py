@@ -6,6 +6,7 @@ from indexer import command
 from smartspider.advice import suggest_next
 
 add_arguments = command.add_arguments
+check = command.check
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -13,6 +13,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     """An interrupted crawl is indexed too: Ctrl-C is how a crawl without limits usually ends."""
+    index.check(arguments)  # A mistyped file must not wait for the end of the crawl.
     code = crawl.crawl(arguments)
     # Scrapy leaves its own handlers behind.
     signal.signal(signal.SIGINT, signal.default_int_handler)
