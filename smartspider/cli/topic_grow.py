@@ -41,7 +41,8 @@ def run(arguments: argparse.Namespace) -> int:
         console.say(f"Learned: {named}")
     else:
         _write(path, text, arguments.force)
-        console.say(f"Learned: {named}\nWrote {path}. Look it over, then use it with --topic.")
+        console.say(f"Learned: {named}")
+        console.say(f"Wrote {path}. Look it over, then use it with --topic.")
     return 0
 
 

@@ -271,7 +271,8 @@ def test_a_page_that_leaves_the_topic_is_not_spared(database):
 def test_grow_writes_a_topic_that_finds_more(collection):
     collection.add(MIXED, "--keywords", KEYWORDS)
     file = collection.folder / "grown.yaml"
-    collection.run("topic", "grow", file, "--terms", 8)
+    said = collection.run("topic", "grow", file, "--terms", 8).err
+    assert [line.split()[0] for line in said.splitlines()] == ["Learned:", "Wrote"]
     learned = [concept for concept in load_topic(file).concepts if concept.learned]
     assert len(learned) == 8 and {concept.name for concept in learned} <= set(FIELDS["birds"].split())
     assert all(concept.parent is not None and 0 < concept.weight < 0.1 for concept in learned)
