@@ -21,6 +21,7 @@ COMMANDS = {
     "crawl": ("smartspider.cli.crawl", "fetch sites and keep their on-topic articles"),
     "index": ("smartspider.cli.index", "build the search model from the kept articles"),
     "search": ("search_cli", "search the model"),
+    "evaluate": ("smartspider.cli.evaluate", "measure each ranking against relevance judgements"),
     "status": ("smartspider.cli.status", "show what became of each site's pages"),
     "why": ("smartspider.cli.why", "explain what became of one address"),
     "inspect": ("smartspider.cli.inspect", "show what would be read from a page, and store nothing"),

@@ -1,0 +1,113 @@
+"""A BEIR folder: finding its files, and indexing its corpus apart from any collection."""
+
+import gzip
+import io
+import json
+import sqlite3
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from indexer.building import build_model
+from indexer.errors import IndexerError
+from indexer.location import DATABASE_NAME, MODEL_NAME
+from indexer.model.mapped import Model
+from indexer.table_file import GZIP_MARK
+from indexer.views import SCHEMA_VERSION
+
+_ENDINGS = (".jsonl", ".tsv", ".csv", ".txt", ".trec", ".qrels", "")
+_VIEWS = f"""
+    PRAGMA journal_mode = OFF;
+    CREATE TABLE index_state AS SELECT {SCHEMA_VERSION} AS schema_version, 'evaluation' AS collection, 0 AS changes;
+    CREATE TABLE index_articles (
+        id INTEGER PRIMARY KEY, url, site, title, text, language, published, expires,
+        author, organisation, place, change
+    );
+    CREATE TABLE index_copies (article_id, url);
+    CREATE TABLE index_links (source_id, target_id, anchor);
+    CREATE TABLE index_synonyms (group_id, term);
+"""
+
+
+class Document(NamedTuple):
+    id: str
+    title: str
+    text: str
+
+
+def find_file(folder: Path, *stems: str) -> Path | None:
+    names = (stem + ending + packed for stem in stems for ending in _ENDINGS for packed in ("", ".gz"))
+    return next((folder / name for name in names if (folder / name).is_file()), None)
+
+
+def find_judgements(folder: Path, split: str | None = None) -> Path | None:
+    """Of several splits, the one that BEIR reports on."""
+    splits = sorted(path for path in (folder / "qrels").glob("[!.]*") if path.is_file())
+    if split is None:
+        usual = find_file(folder, "qrels/test", "qrels/dev", "qrels", "judgements", "judgments")
+        if usual or len(splits) < 2:
+            return usual or next(iter(splits), None)
+    elif chosen := find_file(folder / "qrels", split):
+        return chosen
+    names = ", ".join(path.name.partition(".")[0] for path in splits) or "none"
+    raise IndexerError(f"Give --split one of the splits in {folder / 'qrels'} (it has {names}), or give --judgements.")
+
+
+def read_corpus(path: Path) -> Iterator[Document]:
+    """Line by line, since a corpus may be larger than memory."""
+    try:
+        with path.open("rb") as raw:
+            stream = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(GZIP_MARK) else raw
+            encoding = "utf-16" if stream.peek(2)[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
+            for number, line in enumerate(io.TextIOWrapper(stream, encoding, "replace"), 1):
+                if line.strip():
+                    yield _document(line, path, number)
+    except (OSError, EOFError, zlib.error) as error:
+        raise IndexerError(f"Cannot read {path} ({error}). Check the file, or fetch it again.") from error
+
+
+def _document(line: str, path: Path, number: int) -> Document:
+    try:
+        fields = json.loads(line)
+    except (ValueError, RecursionError):
+        fields = None
+    match fields:
+        case {"_id": str() | int() as name, "text": str() | None as text}:
+            parts = (str(name).strip(), str(fields.get("title") or ""), text or "")
+            # JSON can hold half of a surrogate pair, which SQLite refuses.
+            return Document._make(part.encode(errors="replace").decode() for part in parts)
+    raise IndexerError(
+        f'{path}, line {number}: not a document. Write each line as {{"_id": "d1", "title": "...", "text": "..."}}.'
+    )
+
+
+@contextmanager
+def indexed_corpus(
+    path: Path, language_of: Callable[[str], str | None], report: Callable[[str], None] = lambda line: None
+) -> Iterator[tuple[Model, dict[str, int]]]:
+    """A temporary model of every document, copies and empty ones too, and the document number of each id."""
+    numbers: dict[str, int] = {}
+
+    def rows() -> Iterator[tuple[object, ...]]:
+        for number, document in enumerate(read_corpus(path)):
+            if numbers.setdefault(document.id, number) != number:
+                raise IndexerError(f"{path}: two documents have the id {document.id}. Give each its own.")
+            yield number, *document, language_of(f"{document.title}\n{document.text}")
+
+    with TemporaryDirectory(prefix="smartspider-evaluate-", ignore_cleanup_errors=True) as scratch:
+        data = Path(scratch)
+        try:
+            with closing(sqlite3.connect(data / DATABASE_NAME)) as connection, connection:
+                connection.executescript(_VIEWS)
+                connection.executemany(
+                    "INSERT INTO index_articles (id, url, title, text, language) VALUES (?, ?, ?, ?, ?)", rows()
+                )
+        except sqlite3.Error as error:
+            raise IndexerError(f"Cannot write in {data} ({error}). Set TMPDIR to a folder with more room.") from error
+        if not numbers:
+            raise IndexerError(f"{path} has no documents. Write one JSON object a line.")
+        build_model(data, report=report)
+        yield Model.open(data / MODEL_NAME), numbers

@@ -1,0 +1,85 @@
+"""Reads relevance judgements: BEIR's TSV, TREC qrels, or a spreadsheet's CSV."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from indexer.errors import IndexerError
+from indexer.query_file import QUERY_ID, QUERY_TEXT
+from indexer.table_file import DELIMITERS, Row, headed_rows, read_text, split_rows
+
+_COLUMNS = {
+    "id": f"{QUERY_ID}|topic",
+    "text": QUERY_TEXT,
+    "url": "(?:page|article|document|doc)?(?:url|link|address)|alamat|tautan",
+    "document": "(?:corpus|doc|document)(?:id|no)?|dokumen",
+    "grade": "score|grade|rel|relevan(?:ce|t|si|cy)?(?:score|grade)?|isrelevant|label|judge?ment|rating|nilai|skor",
+}
+_NEEDED = [{query, document} for query in ("id", "text") for document in ("url", "document")]
+_BY_WIDTH = {2: ("id", "document"), 3: ("id", "document", "grade"), 4: ("id", "iteration", "document", "grade")}
+_WORDS = dict.fromkeys(("yes", "y", "true", "x", "relevant", "ya", "benar", "relevan"), 1) | dict.fromkeys(
+    ("no", "n", "false", "not relevant", "irrelevant", "tidak", "salah", "tidak relevan"), 0
+)
+
+
+class Judgement(NamedTuple):
+    query: str  # its id, or failing that its text
+    text: str  # of the query, where the file gives it
+    document: str
+    grade: int  # relevant from 1 up
+
+
+def read_judgements(path: Path) -> list[Judgement]:
+    """A row with an empty grade is not judged yet. Without a column of grades, every row is relevant."""
+    content = read_text(path)
+    rows = headed_rows(path, content, _COLUMNS, _NEEDED)
+    if rows and "grade" not in rows[0][1]:
+        _refuse_unnamed_grades(path, rows)
+    judgements = []
+    for line, row in _bare_rows(path, content) if rows is None else rows:
+        query, document = row.get("id") or row.get("text"), row.get("url") or row.get("document")
+        if row.get("grade") == "":
+            continue
+        if not query or not document:
+            raise IndexerError(f"{path}, line {line}: the query or the document is missing. Fill in both on each row.")
+        judgements.append(Judgement(query, row.get("text", ""), document, _grade(row.get("grade", "1"), path, line)))
+    if not judgements:
+        raise IndexerError(f"{path} has no judgements. Write one a line, under the heading `query,url,relevance`.")
+    return judgements
+
+
+def _refuse_unnamed_grades(path: Path, rows: list[Row]) -> None:
+    """Grades under a heading that we do not know would otherwise all be read as relevant."""
+    negative = {"0", *(word for word, grade in _WORDS.items() if not grade)}
+    for column in (column for column in rows[0][1] if column not in _COLUMNS):
+        values = {row[column].lower() for _, row in rows} - {""}
+        if values & negative and values <= {*_WORDS, *"01234"}:
+            raise IndexerError(f"{path}: the column {column} looks like grades. Name it `relevance`, or remove it.")
+
+
+def _bare_rows(path: Path, content: str) -> list[Row]:
+    """Without a heading the number of columns tells the form, and the way of splitting that fits most lines wins."""
+    spaced = [(number, line.split()) for number, line in enumerate(content.split("\n"), 1)]
+    splits = [list(split_rows(path, content, delimiter)) for delimiter in DELIMITERS]
+    splits.append([(number, cells) for number, cells in spaced if cells and cells[0] != "#"])
+    rows = max(splits, key=lambda rows: sum((len(cells) in _BY_WIDTH) + _is_graded(cells) for _, cells in rows))
+    for line, cells in rows:
+        is_heading = re.fullmatch("|".join(_COLUMNS.values()), cells[-1].lower())
+        if is_heading or len(cells) not in _BY_WIDTH or len(cells) != len(rows[0][1]):
+            raise IndexerError(
+                f"{path}, line {line}: not a judgement. Write TREC qrels (`q1 0 DOCUMENT 1`), "
+                "or a table with the heading `query,url,relevance`."
+            )
+    return [(line, dict(zip(_BY_WIDTH[len(cells)], cells, strict=True))) for line, cells in rows]
+
+
+def _is_graded(cells: list[str]) -> bool:
+    return len(cells) in (3, 4) and cells[-1].lstrip("-").isdigit()
+
+
+def _grade(written: str, path: Path, line: int) -> int:
+    if number := re.fullmatch(r"([+-]?[0-9]{1,6})(?:[.,]0+)?", written):
+        return int(number[1])
+    if written.lower() in _WORDS:
+        return _WORDS[written.lower()]
+    raise IndexerError(f"{path}, line {line}: {written[:40]!r} is not a grade. Write a whole number, or yes or no.")

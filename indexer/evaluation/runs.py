@@ -1,0 +1,59 @@
+"""Runs the judged queries under each ranking and each position of the switches."""
+
+import time
+from collections.abc import Iterator, Sequence
+from itertools import product
+from typing import NamedTuple
+
+from indexer.evaluation.measures import DEPTH, Measures, mean, measure
+from indexer.evaluation.questions import Question
+from indexer.model.mapped import Model
+from indexer.options import FEEDBACK_DOCUMENTS, FEEDBACK_TERMS
+from indexer.querying.matching import Filter
+from indexer.querying.parsing import parse_query
+from indexer.querying.words import QueryReader
+from indexer.ranking.pipeline import Method, rank
+from indexer.ranking.scores import Scores
+
+
+class Setting(NamedTuple):
+    ranking: str
+    thesaurus: bool = False
+    feedback: bool = False
+    pagerank: bool = False
+
+
+DEFAULT = Setting("best", True, True, True)
+
+
+class Runner:
+    """Ranks as a search does, without making a thousand hits for each query."""
+
+    def __init__(self, model: Model, *, operators: bool = False) -> None:
+        self.model = model
+        self.uses_links = model.has_links or len(model.anchor_terms) > 0
+        self._operators = operators
+        self._reader, self._filter = QueryReader(model), Filter(model)
+        self._expired = model.expired(time.time())
+
+    def scores(self, text: str, setting: Setting) -> Scores:
+        query = parse_query(text, self._operators)
+        method = Method(
+            **setting._asdict(), feedback_documents=FEEDBACK_DOCUMENTS, feedback_terms=FEEDBACK_TERMS, explain=False
+        )
+        return rank(self._reader, query, method, self._filter.allowed(query.conditions), self._expired).scores
+
+    def measure_each(self, questions: Sequence[Question], setting: Setting) -> list[Measures]:
+        return [
+            measure(self.scores(text, setting).top(DEPTH).tolist(), grades, self.model.size)
+            for text, grades in questions
+        ]
+
+    def compare(self, questions: Sequence[Question], rankings: Sequence[str]) -> Iterator[tuple[Setting, Measures]]:
+        measured: dict[Setting, Measures] = {}
+        for ranking, switches in product(rankings, product((True, False), repeat=3)):
+            setting = Setting(ranking, *switches)
+            in_effect = setting._replace(pagerank=setting.pagerank and self.uses_links)
+            if in_effect not in measured:
+                measured[in_effect] = mean(self.measure_each(questions, in_effect))
+            yield setting, measured[in_effect]
