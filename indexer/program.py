@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from indexer.analysis.printing import printable
+from indexer.analysis.threads import use_one_blas_thread
 from indexer.errors import IndexerError
 from indexer.location import default_data_folder
 
@@ -22,6 +23,7 @@ def run_program(
         help="the collection's folder (default: $SMARTSPIDER_DATA, else ./data)",
     )
     args = parser.parse_args(argv)
+    use_one_blas_thread()
     try:
         status = run(args)
         sys.stdout.flush()

@@ -1,6 +1,7 @@
 """Picks the passage of a hit that shows most of the query, and finds the matches in it."""
 
 import re
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from indexer.querying.words import QueryWord
 
 _WINDOW = 32  # tokens
 _LEAD = 6  # tokens shown before the first match
-_STRIDE = 400  # characters
+_STRIDES = (400, 80)  # characters
 _LONGEST = 400  # characters
 _BLANK = re.compile(r"[\s。、，]")
 
@@ -55,19 +56,16 @@ def _passage(text: str, first: int, length: int) -> str:
     """The text of the window that starts at token number `first`, on one line."""
     # No token spans a blank, so the text before the window can be counted quickly, a piece at a time.
     offset = skipped = 0
-    while (stop := _next_blank(text, offset + _STRIDE)) < len(text) and first:
-        count = len(tokenize(text[offset:stop]))
-        if skipped + count > first:
-            break
-        offset, skipped = stop, skipped + count
+    for stride in _STRIDES:
+        while (stop := _next_blank(text, offset + stride)) < len(text) and first:
+            count = len(tokenize(text[offset:stop]))
+            if skipped + count > first:
+                break
+            offset, skipped = stop, skipped + count
     region = text[offset : _next_blank(text, stop + _LONGEST)]
-    start, end = 0, len(region)
-    for number, (_, token_start, _) in enumerate(token_spans(region), skipped):
-        if number == first and first:
-            start = token_start
-        elif number == first + _WINDOW:
-            end = token_start
-            break
+    starts = [start for _, start, _ in islice(token_spans(region), first - skipped, first - skipped + _WINDOW + 1)]
+    start = starts[0] if first and starts else 0
+    end = starts[_WINDOW] if len(starts) > _WINDOW else len(region)
     passage = " ".join(printable(region[start:end]).split())
     is_cut = first + _WINDOW < length or len(passage) > _LONGEST or offset + end < len(text)
     return "… " * (first > 0) + passage[:_LONGEST] + " …" * is_cut

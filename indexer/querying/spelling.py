@@ -25,23 +25,28 @@ def nearest_word(model: Model, word: str) -> str | None:
     """The commonest of the collection's words that is the fewest slips from `word`."""
     if len(word) < _SHORTEST or not word.isalpha():
         return None
+    utf8 = np.frombuffer(word.encode(), np.uint8)
+    own, letters = letter_bits(utf8, np.array([0, len(utf8)])), model.arrays["words.letters"]
+    most_slips = 1 if len(word) < _LONG else 2
+    # A slip takes away at most one letter and brings at most one, and one that changes the length does only one.
+    near = np.flatnonzero(np.bitwise_count(letters ^ own) <= 2 * most_slips)
+    starts = model.arrays["words.starts"]
+    longer = starts[near + 1] - starts[near] - len(utf8)
+    fewest_slips = np.maximum(
+        np.bitwise_count(letters[near] & ~own) + np.maximum(-longer, 0),
+        np.bitwise_count(own & ~letters[near]) + np.maximum(longer, 0),
+    )
+    found = (_commonest(model, word, near[fewest_slips <= slips], slips) for slips in range(1, most_slips + 1))
+    return next(filter(None, found), None)
+
+
+def _commonest(model: Model, word: str, candidates: Array, slips: int) -> str | None:
     from rapidfuzz.distance import OSA
 
-    slips = 1 if len(word) < _LONG else 2
-    utf8 = np.frombuffer(word.encode(), np.uint8)
-    # A slip changes at most two of the bits.
-    differing = np.bitwise_count(model.arrays["words.letters"] ^ letter_bits(utf8, np.array([0, len(utf8)])))
-    near = np.flatnonzero(differing <= 2 * slips)
-    starts, postings = model.arrays["words.starts"], model.word_postings.starts
-    near = near[abs(starts[near + 1] - starts[near] - len(utf8)) <= slips]
-    frequencies = postings[near + 1] - postings[near]
-    likeliest = np.lexsort((-frequencies, differing[near]))[:_MOST_CANDIDATES]
-    choices = [
-        (distance, -frequency, other)
-        for number, frequency in zip(near[likeliest].tolist(), frequencies[likeliest].tolist(), strict=True)
-        if 0 < (distance := OSA.distance(word, other := model.words[number], score_cutoff=slips)) <= slips
-    ]
-    return min(choices)[2] if choices else None
+    starts = model.word_postings.starts
+    order = np.argsort(starts[candidates] - starts[candidates + 1], kind="stable")[:_MOST_CANDIDATES]
+    others = map(model.words.__getitem__, candidates[order].tolist())
+    return next((other for other in others if OSA.distance(word, other, score_cutoff=slips) == slips), None)
 
 
 def corrected(model: Model, text: str, unknown: set[str]) -> str | None:

@@ -10,6 +10,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
+from indexer.analysis.threads import use_one_blas_thread
 from indexer.errors import IndexerError
 from smartspider import console
 from smartspider.errors import UsageError, UserError
@@ -60,6 +61,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     warnings.filterwarnings("ignore", message=".*PySocks")
+    use_one_blas_thread()
     try:
         code = _run(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
