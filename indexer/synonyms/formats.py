@@ -13,13 +13,13 @@ _MYTHES_START = re.compile(r"\s*(?:([\w-]+)[ \t]*\n\s*)?[^|\n]*\|\d+[ \t]*\n\s*[
 _MYTHES_ANTONYMS = re.compile(r"\W*ant(?:[oó]n[iy]m\w*)?\b", re.IGNORECASE)
 _MYTHES_NO_SYNONYM = re.compile(r"\((?:ant[oó]n[iy]m|generic|related|oberbegriff)", re.IGNORECASE)
 _REMARK = re.compile(r"\([^)]*\)")
-_WORDNET_LINE = re.compile(r'^[ "]*\d{8}-[nvarsx]\b', re.MULTILINE)
-_WORDNET_LEMMA = re.compile(r'^[ "]*(\d{8}-[nvarsx])[\t,; "]+(?:[\w-]+:)?lemma[\t,; "]+([^\t\n]+)', re.MULTILINE)
+_WORDNET_LINE = re.compile(r"\b\d{8}-[nvarsx]\b", re.IGNORECASE)
+_WORDNET_LEMMA = re.compile(r'(?im)^[ "]*(\d{8}-[nvarsx])[\t,; "]+(?:[\w-]+:)?lemma[\t,; "]+([^\t\n]+)')
 # An escaped mark is punctuation inside a term, which the tokeniser would drop; only c\# must keep it.
 _ESCAPED_SEPARATOR = re.compile(r"\\[\\,;=>]|(?<!\w)\\#")
 _COMMENT_OR_BOOST = re.compile(r'(?:^|[\s"])#.*|\|\d*\.?\d+')
 _SEPARATOR = re.compile(r"[,;\t]")
-_OTHER_FILE = re.compile(r'\s*(?:[{<]|\[\s*["\[{]|%PDF)')
+_OTHER_FILE = re.compile(r'\s*(?:[{<]|\[\s*["\[{]|%PDF|[\w-]+\n\d+\n)')  # The last is a MyThes .idx file.
 
 
 class Rule(NamedTuple):
@@ -84,7 +84,7 @@ def mythes_senses(text: str, name: str, wanted: Container[str] | None = None) ->
 def _wordnet_rules(text: str) -> Iterator[Rule]:
     synsets = defaultdict(list)
     for synset, lemma in _WORDNET_LEMMA.findall(text):
-        synsets[synset].append(_REMARK.sub("", lemma))
+        synsets[synset.lower()].append(_REMARK.sub("", lemma))
     return (Rule(lemmas, lemmas) for lemmas in synsets.values())
 
 
