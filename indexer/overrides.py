@@ -22,7 +22,7 @@ class Overrides:
 
     @classmethod
     def read(cls, content: bytes, name: str) -> "Overrides":
-        overrides, analyses = cls(), ANALYSES
+        overrides, analyses = cls(), _analyses_of("all")
         for number, written in enumerate(decode_text(content).split("\n"), 1):
             line = _COMMENT.sub("", written.replace('"', "")).strip().strip(",;\t ").lower()
             try:
@@ -49,7 +49,8 @@ class Overrides:
 
     def _stem(self, word: str, analysis: str) -> str:
         """`mice => mouse` gives mice whatever stem mouse has. A kept word points at itself."""
-        same_as, passed = self._same_as[analysis], []
+        same_as = self._same_as[analysis]
+        passed: list[str] = []
         while word in same_as:
             if word in passed:
                 return min(passed[passed.index(word) :])

@@ -45,7 +45,7 @@ def write_thesaurus(
     if with_office:
         rules = _installed(lexicon.stop_words, words - stop_words, report)
         sources["office"] = _entries(rules, is_held_as_written, _MOST_SYNONYMS["office"])
-    lines = defaultdict(list)
+    lines: defaultdict[str, list[str]] = defaultdict(list)
     for source, entries in sources.items():
         for key, synonyms in entries.items():
             lines[key] += [f"{source} {synonym}" for synonym in synonyms]

@@ -22,7 +22,8 @@ _SHORTEST_PREFIX, _PREFIX_SHARE, _WORDS_WITH_PREFIX, _MOST_COGNATES = 5, 0.6, 20
 # A lone word's cognates (internet, internal) would be noise. Among other words they only break near-ties.
 _WORDS_FOR_COGNATES = 3
 _MINED_FROM, _MINED_LEAST, _MINED_DICE, _MOST_MINED = 50, 4, 0.4, 2
-_WORDS_FOR_MINING = 4
+# A longer query finds enough by its own words, and loose stand-ins only blur it.
+_WORDS_FOR_LOOSE_SOURCES = 4
 _LETTERS_AND_NUMBER = re.compile(r"([a-z]{2,})(\d+)")
 
 
@@ -42,10 +43,12 @@ def stand_ins(reader: QueryReader, tokens: Sequence[str], words: Sequence[QueryW
         if not original:
             continue
         sources = _synonyms(reader, span)
+        if len(words) > _WORDS_FOR_LOOSE_SOURCES:
+            sources.pop("office", None)
         sources["spelling"] = _spellings(model, span, original[0], len(words))
         if len(span) == 1 and len(words) >= _WORDS_FOR_COGNATES:
             sources["cognate"] = _cognates(model, original[0])
-        if len(span) == 1 and mine and len(words) <= _WORDS_FOR_MINING:
+        if len(span) == 1 and mine and len(words) <= _WORDS_FOR_LOOSE_SOURCES:
             sources["mined"] = _associations(model, original[0])
         for source, phrases in sources.items():
             # Another form of one of the query's words is matched already.

@@ -132,6 +132,7 @@ def test_an_installed_thesaurus_gives_first_senses_and_has_a_switch(indexed, dat
     searcher = indexed(english("big", "large", "small", "pregnant"))
     assert found(searcher, "big") == [0, 1]
     assert found(searcher, "sizeable") == [0]
+    assert found(searcher, "big red old wooden barn") == [0]
     for options in (IndexOptions(office_thesauri=False), IndexOptions()):
         build_model(data, options)
         assert found(Searcher.open(data), "big") == [0]
