@@ -19,10 +19,10 @@ def vector_stop_words(analysis: str) -> frozenset[str]:
 class TextAnalyzer:
     """Gives the stems of a string in the collection's main language, or of a pair (text, language)."""
 
-    def __init__(self, stop_lists: dict[str, frozenset[str]]) -> None:
+    def __init__(self, stop_lists: dict[str, frozenset[str]], stems: dict[str, dict[str, str]]) -> None:
         self.language = next(iter(stop_lists))
         self.stop_lists = stop_lists
-        self.stems: dict[str, dict[str, str]] = {}  # the user's own, by analysis
+        self.stems = stems  # the user's own, by analysis
 
     def __call__(self, document: str | tuple[str, str | None]) -> list[str]:
         text, language = (document, self.language) if isinstance(document, str) else document

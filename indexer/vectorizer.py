@@ -32,9 +32,9 @@ def inverse_frequencies(frequencies: Array, documents: int, formula: str) -> Arr
     return idf
 
 
-def fitted_vectorizer(vocabulary: dict[str, int], idf: Array, stop_lists: dict[str, frozenset[str]]) -> TfidfVectorizer:
+def fitted_vectorizer(vocabulary: dict[str, int], idf: Array, analyzer: TextAnalyzer) -> TfidfVectorizer:
     """What `fit` would give, from frequencies counted block by block: `fit` needs the whole matrix in memory."""
-    vectorizer = TfidfVectorizer(analyzer=TextAnalyzer(stop_lists), token_pattern=None)
+    vectorizer = TfidfVectorizer(analyzer=analyzer, token_pattern=None)
     vectorizer.vocabulary_ = vocabulary
     vectorizer.idf_ = idf
     return vectorizer
@@ -42,13 +42,6 @@ def fitted_vectorizer(vocabulary: dict[str, int], idf: Array, stop_lists: dict[s
 
 def save(vectorizer: TfidfVectorizer, path: Path) -> None:
     joblib.dump(vectorizer, path)
-
-
-def override_stems(path: Path, stems: dict[str, dict[str, str]]) -> None:
-    """Teaches the user's stems to the vectorizer that this build has just saved."""
-    vectorizer = joblib.load(path)
-    vectorizer.analyzer.stems = stems
-    save(vectorizer, path)
 
 
 def weigh(vectorizer: TfidfVectorizer, features: Array, rows: Array, counts: Array, row_count: int) -> Array:

@@ -15,7 +15,7 @@ from indexer.building.thesaurus import write_thesaurus
 from indexer.errors import IndexerError
 from indexer.location import MODEL_NAME
 from indexer.model.arrays import ArrayWriter
-from indexer.model.manifest import FORMAT_VERSION, VECTORIZER_NAME, Manifest
+from indexer.model.manifest import FORMAT_VERSION, Manifest
 from indexer.model.publishing import build_lock, new_folder, publish
 from indexer.options import IndexOptions
 from indexer.synonyms.formats import Rule
@@ -53,10 +53,6 @@ def _write_model(database: Path, folder: Path, chosen: Choices, report: Callable
         own = [*(Rule(group, group) for group in snapshot.synonym_groups()), *chosen.synonyms]
     write_thesaurus(own, bool(chosen.options.office_thesauri), set(scan.words), lexicon, output, report)
     average_length = write_postings(scan, lexicon, str(chosen.options.idf), output, scratch, report)
-    if lexicon.own_stems and lexicon.features:
-        from indexer.vectorizer import override_stems
-
-        override_stems(folder / VECTORIZER_NAME, lexicon.own_stems)
     for name, content in chosen.copies.items():
         (folder / name).write_bytes(content)
     shutil.rmtree(scratch.folder)

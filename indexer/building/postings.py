@@ -14,6 +14,7 @@ from indexer.model.arrays import Array, ArrayWriter
 from indexer.model.manifest import VECTORIZER_NAME
 from indexer.model.mapped import ABSENT
 from indexer.ranking.textbook import bm25_saturation
+from indexer.text_analyzer import TextAnalyzer
 
 BLOCK_TOKENS = 4_000_000
 
@@ -81,7 +82,9 @@ def _write_cosine(
 
         idf = vectorizer.inverse_frequencies(frequencies, counted[-1][1], formula)
         output.append("features.idf", idf, "<f8")
-        fitted = vectorizer.fitted_vectorizer(lexicon.features, idf, lexicon.vector_stop_words)
+        fitted = vectorizer.fitted_vectorizer(
+            lexicon.features, idf, TextAnalyzer(lexicon.vector_stop_words, lexicon.own_stems)
+        )
         vectorizer.save(fitted, output.folder / VECTORIZER_NAME)
         for first, stop, size in counted:
             features, rows, counts = scratch.read(f"counts.{first}", 0, 3 * size).reshape(3, size)

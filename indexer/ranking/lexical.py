@@ -74,11 +74,19 @@ def _postings(reader: QueryReader, stand_in: StandIn, ceiling: float) -> tuple[A
         documents, counts = np.unique(phrase_places(model, stand_in.words)[0], return_counts=True)
         saturation = bm25_saturation(counts, model.relative_lengths(documents))
     else:
-        postings = [model.term_postings[term] for term in reader.terms_of(stand_in.words[0])]
+        postings = [_forms_of(model, stand_in.words[0], term) for term in reader.terms_of(stand_in.words[0])]
         documents = np.concatenate([np.zeros(0, np.int32), *(having for having, _ in postings)])
         saturation = np.concatenate([np.zeros(0, np.float32), *(weights for _, weights in postings)])
     # A rare synonym must not outweigh the word that was typed.
     return documents, saturation * stand_in.weight * min(bm25_idf(model.size, len(documents)), ceiling)
+
+
+def _forms_of(model: Model, word: str, term: int) -> tuple[Array, Array]:
+    """A derived Indonesian synonym has a meaning of its own, so meninggal must not bring in all of tinggal."""
+    number = model.words.find(word)
+    if model.terms[term].startswith("id:") and model.terms[term] != f"id:{word}" and number is not None:
+        return model.word_postings[number]
+    return model.term_postings[term]
 
 
 def add_anchors(scores: Scores, model: Model, words: Sequence[QueryWord]) -> None:

@@ -41,6 +41,12 @@ def test_synonyms_and_their_phrases_rank_below_the_word_itself(tmp_path):
         assert places(searcher.search("hospital", ranking=ranking, thesaurus=True))[:2] == [0, 1]
 
 
+def test_a_derived_indonesian_synonym_does_not_bring_in_its_whole_stem(tmp_path):
+    texts = ["Tokoh itu wafat kemarin.", "Tokoh itu meninggal kemarin.", "Mereka tinggal di desa."]
+    build_model(write_views(tmp_path, texts, synonyms=[["wafat", "meninggal"]]))
+    assert places(Searcher.open(tmp_path).search("wafat", feedback=False)) == [0, 1]
+
+
 def test_feedback_finds_related_articles_that_lack_the_word(tmp_path):
     bees = "hive honey queen drone nectar pollen swarm comb wax"
     searcher = searcher_of(tmp_path, [about(bees, n, "apiary" if n < 2 else "") for n in range(6)])
