@@ -7,7 +7,6 @@ import tempfile
 import time
 from contextlib import closing
 from pathlib import Path
-from statistics import median
 
 from benchmarks.harness import Page, as_html, print_table, read_graph, read_table, run, serve
 from indexer import Searcher
@@ -15,6 +14,7 @@ from indexer import Searcher
 TOPIC, LABEL = "birds", "subject.Science.Biology.Birds"
 ON_TOPIC, OFF_TOPIC, COPIES = 80, 160, 60
 LONGEST_TEXT = 8000
+ROUNDS = 15
 QUERIES = ("migration of seabirds", "nest and eggs", "history of europe", "colour", "largest species in africa")
 
 
@@ -33,13 +33,13 @@ def make_site(folder: Path) -> dict[str, str]:
 
 
 def search_milliseconds(searcher: Searcher) -> float:
-    def one_round() -> float:
-        started = time.perf_counter()
-        for query in QUERIES:
-            searcher.search(query)
-        return 1000 * (time.perf_counter() - started) / len(QUERIES)
-
-    return median(one_round() for _ in range(15))
+    """CPU time, which other work on the machine disturbs least. The first round only warms up."""
+    for query in QUERIES:
+        searcher.search(query)
+    started = time.process_time()
+    for query in QUERIES * ROUNDS:
+        searcher.search(query)
+    return 1000 * (time.process_time() - started) / (len(QUERIES) * ROUNDS)
 
 
 def measure(url: str, *flags: object) -> list[str]:
@@ -64,7 +64,8 @@ def main() -> None:
     setups = {"plain": keep_copies, "topic only": (*topic, *keep_copies), "duplicates only": (), "both": topic}
     with serve(make_site(focus / "wikispeedia").get) as site:
         rows = [[name, *measure(site.url + "/", *flags)] for name, flags in setups.items()]
-    print_table(["Set-up", "Pages kept", "Database, MB", "Model, MB", "Crawl, s", "Crawl, CPU s", "Search, ms"], rows)
+    head = ["Set-up", "Pages kept", "Database, MB", "Model, MB", "Crawl, s", "Crawl, CPU s", "Search, CPU ms"]
+    print_table(head, rows)
 
 
 if __name__ == "__main__":
