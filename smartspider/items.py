@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from smartspider.crawl.missing import Likeness
-from smartspider.pages import Document
+from smartspider.pages import Document, File
 from smartspider.visit import Visit
 
 
@@ -12,5 +12,5 @@ class PageItem:
     """Every URL makes one, failures too. Stages mark it and pass it on; only storage drops it."""
 
     visit: Visit
-    document: Document | None = None
+    document: Document | File | None = None
     missing_page: Likeness | None = None  # how its server answers for a page that it lacks

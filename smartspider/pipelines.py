@@ -1,25 +1,35 @@
 """The stages of a page: cleaning, relevance, near-duplicates and storage."""
 
+import asyncio
 import logging
 from abc import ABC, abstractmethod
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from scrapy.exceptions import DropItem
 
 from smartspider.component import CrawlComponent
 from smartspider.crawl.cleaning import clean
+from smartspider.documents import read_file
 from smartspider.items import PageItem
 from smartspider.outcomes import Cause, Status
+from smartspider.pages import File
 from smartspider.records import visit_record
 
 logger = logging.getLogger(__name__)
+
+# A PDF can take seconds, in which the crawl goes on.
+_FILE_READERS = ThreadPoolExecutor(2, "read-file")
 
 
 class _MarkingPipeline(CrawlComponent, ABC):
     @abstractmethod
     def mark(self, item: PageItem) -> None: ...
 
-    def process_item(self, item: PageItem) -> PageItem:
+    async def process_item(self, item: PageItem) -> PageItem:
+        return self._marked(item)
+
+    def _marked(self, item: PageItem) -> PageItem:
         try:
             self.mark(item)
         except Exception as error:
@@ -30,9 +40,16 @@ class _MarkingPipeline(CrawlComponent, ABC):
 
 
 class CleaningPipeline(_MarkingPipeline):
+    async def process_item(self, item: PageItem) -> PageItem:
+        if isinstance(item.document, File):
+            return await asyncio.wrap_future(_FILE_READERS.submit(self._marked, item))
+        return self._marked(item)
+
     def mark(self, item: PageItem) -> None:
         document, item.document = item.document, None
-        if document:
+        if isinstance(document, File):
+            read_file(item.visit, document)
+        elif document:
             clean(item.visit, document, item.missing_page)
 
 

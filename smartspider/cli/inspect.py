@@ -6,6 +6,7 @@ import argparse
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from urllib.parse import quote
 
 from indexer.analysis.printing import printable
 from smartspider import console
@@ -14,7 +15,8 @@ from smartspider.cli.output import print_fields, print_json
 from smartspider.crawl.options import DEFAULT_MEGABYTES, RuleChoices, add_scoring_arguments
 from smartspider.errors import UserError
 from smartspider.judging import load_classifier
-from smartspider.pages import Unreadable, extract_article, parse_html
+from smartspider.pages import File, Form, NoArticle, Unreadable, extract_article, form_of, parse_html
+from smartspider.pages.files import saved_type
 from smartspider.rules import Rules, build_rules, chosen_values, merged
 from smartspider.store import Database, options
 from smartspider.store.database import FILE_NAME
@@ -28,7 +30,7 @@ _MOST_BYTES = int(DEFAULT_MEGABYTES * 2**20)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("sources", nargs="+", metavar="FILE|URL", help="a saved page, or an address to fetch")
+    parser.add_argument("sources", nargs="+", metavar="FILE|URL", help="a saved page, PDF or text, or an address to fetch")
     parser.add_argument("--json", action="store_true", help="print a line of JSON for each")
     add_scoring_arguments(parser)
 
@@ -68,12 +70,20 @@ def _article(source: str) -> Article:
 
         body, url, content_type = fetch_page(source, _MOST_BYTES)
     else:
-        body, url, content_type = _read(Path(source)), "https://saved.invalid/", None
+        body, url = _read(Path(source)), "https://saved.invalid/" + quote(Path(source).name, errors="replace")
+        content_type = saved_type(body, source)
     if len(body) > _MOST_BYTES:
         raise UserError(f"{source} is larger than {DEFAULT_MEGABYTES:g} MB, the limit for a page")
+    if not (form := form_of(body, content_type or "")):
+        raise UserError(f"{source} is not a web page, a PDF or plain text; give one of those")
     try:
-        return extract_article(parse_html(body, url, content_type))
-    except Unreadable as error:
+        if form is Form.HTML:
+            return extract_article(parse_html(body, url, content_type))
+        article, note = File(form, body, url, content_type).read()
+        if note:
+            console.say(f"{source}: {note}")
+        return article
+    except (Unreadable, NoArticle) as error:
         raise UserError(f"{source} cannot be read: {error}") from None
 
 

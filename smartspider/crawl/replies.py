@@ -9,15 +9,13 @@ from smartspider.crawl import discovery
 from smartspider.crawl.failures import cause_of_status, describe_status
 from smartspider.crawl.requests import PRODUCT, REDIRECTS, header, location
 from smartspider.outcomes import DISCOVERY, Cause, Kind, Relation, Status
-from smartspider.pages import Document, Unreadable, parse_html
+from smartspider.pages import Document, File, Form, Unreadable, form_of, parse_html
+from smartspider.pages.files import HTML_TYPES
 from smartspider.pages.links import Resolver
 from smartspider.recording.redirects import TEMPORARY_REDIRECTS
 from smartspider.urls import Scope
 from smartspider.visit import Lead, Lease, Visit
 
-_HTML_TYPES = ("text/html", "application/xhtml+xml")
-_HTML_START = re.compile(rb"<(?:!doctype\s+html|html|head|body)[\s>]", re.IGNORECASE)
-_BINARY_START = (b"%PDF-", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"PK\x03\x04", b"\x1f\x8b", b"RIFF", b"ID3")
 _VALUED_DIRECTIVES = ("unavailable_after", "max-snippet", "max-image-preview", "max-video-preview")
 # Blog software gives each post a feed of its comments, so feeds are only taken near the seeds.
 _DEEPEST_FEED_PAGE = 1
@@ -30,8 +28,8 @@ class ReplyReader:
         self._scope = scope
         self._find_listings = find_listings
 
-    def read(self, visit: Visit, lease: Lease, response: Response, sitemaps: Sequence[str]) -> Document | None:
-        """Fills in `visit`. Returns the parsed page, if there is one to look for an article in."""
+    def read(self, visit: Visit, lease: Lease, response: Response, sitemaps: Sequence[str]) -> Document | File | None:
+        """Fills in `visit`. Returns the parsed page or the unread file, if there is one to look for an article in."""
         if response.status == 304 and (lease.etag or lease.last_modified):
             visit.unchanged = True
         elif response.status in REDIRECTS:
@@ -76,16 +74,21 @@ class ReplyReader:
         else:
             visit.decide(Status.REDIRECTED, f"redirects ({how}) to {target.url}")
 
-    def _content(self, visit: Visit, lease: Lease, response: Response, sitemaps: Sequence[str]) -> Document | None:
+    def _content(
+        self, visit: Visit, lease: Lease, response: Response, sitemaps: Sequence[str]
+    ) -> Document | File | None:
         content_type = header(response, "Content-Type")
         if listing := discovery.read_listing(response.body, response.url, expected=lease.kind in DISCOVERY):
             self._listing(visit, listing)
         elif lease.kind in DISCOVERY:
             visit.decide(Status.NO_CONTENT, f"it was expected to be a {lease.kind}, but is not one")
-        elif not _is_html(response.body, content_type):
+        elif not (form := form_of(response.body, content_type)):
             named = content_type.partition(";")[0].strip()[:100]
-            kind = "a binary file" if not named or named in _HTML_TYPES else named
+            kind = "a binary file" if not named or named in HTML_TYPES else named
             visit.decide(Status.EXCLUDED, f"{kind}, not a web page", Cause.FILE_TYPE)
+        elif form is not Form.HTML:
+            self._heed_noindex(visit, _header_directives(response))
+            return None if visit.status else File(form, response.body, response.url, content_type)
         else:
             document = parse_html(response.body, response.url, content_type)
             if not document.refresh:
@@ -93,6 +96,11 @@ class ReplyReader:
                 return document
             self._redirect(visit, lease, document.refresh, "meta refresh")
         return None
+
+    @staticmethod
+    def _heed_noindex(visit: Visit, directives: frozenset[str]) -> None:
+        if directives & {"noindex", "none"}:
+            visit.decide(Status.EXCLUDED, "its robots directive says noindex", Cause.NOINDEX)
 
     def _listing(self, visit: Visit, listing: discovery.Listing) -> None:
         visit.kind = listing.kind
@@ -109,8 +117,7 @@ class ReplyReader:
     ) -> None:
         visit.kind = Kind.PAGE
         target_of = self._scope.target
-        if directives & {"noindex", "none"}:
-            visit.decide(Status.EXCLUDED, "its robots directive says noindex", Cause.NOINDEX)
+        self._heed_noindex(visit, directives)
         if self._find_listings and lease.depth == 0:
             visit.leads = self._listings(sitemaps, Kind.SITEMAP)
             # robots.txt often still names the sitemap of a former domain.
@@ -139,13 +146,6 @@ class ReplyReader:
 def _elsewhere(url: str, reference: str) -> str | None:
     target = Resolver(url).resolve(reference)
     return target if target != url else None
-
-
-def _is_html(body: bytes, content_type: str) -> bool:
-    if body.startswith(_BINARY_START):
-        return False
-    declared = content_type.strip().lower()
-    return not declared or declared.startswith(_HTML_TYPES) or bool(_HTML_START.search(body, 0, 1024))
 
 
 def _header_directives(response: Response) -> frozenset[str]:

@@ -29,13 +29,13 @@ def find_published(
     """`items` are the schema.org items that describe the page."""
     values = [text_of(item.get("datePublished") or item.get("datePosted")) for item in items]
     values += [meta[name] for name in _META_NAMES if name in meta]
-    stated = [date for value in dict.fromkeys(values) if (date := normalise_date(value, day_first)) and _is_past(date)]
+    stated = [date for value in dict.fromkeys(values) if (date := normalise_date(value, day_first)) and is_past(date)]
     bylines = [byline_dates(lines, day_first) for lines in near]
     if not stated:
         # Under an event's name, a bare date says when it takes place.
         event = any("startDate" in item for item in items)
         shown = _shown_dates(tree, title, near, bylines, day_first)
-        stated = [dated.date for dated in shown if _is_past(dated.date) and (dated.labelled or not event)][:1]
+        stated = [dated.date for dated in shown if is_past(dated.date) and (dated.labelled or not event)][:1]
     if not stated:
         return None
     best = stated[0]
@@ -46,7 +46,7 @@ def find_published(
     return best
 
 
-def _is_past(date: str) -> bool:
+def is_past(date: str) -> bool:
     return date[:_DAY] <= (datetime.now(UTC) + timedelta(days=2)).isoformat()
 
 

@@ -15,7 +15,7 @@ MAX_URL_LENGTH = 2048
 
 _NOT_TEXT = re.compile(
     r"\.(?:jpe?g|png|gif|webp|avif|svg|ico|bmp|tiff?|psd|mp[34]|m4[av]|mov|avi|mkv|webm|flv|wmv|wav|ogg|flac|zip|rar|7z"
-    r"|tar|tar\.gz|tgz|bz2|xz|iso|dmg|exe|msi|apk|deb|rpm|jar|css|woff2?|ttf|eot|pdf|epub|docx?|xlsx?|pptx?|od[tsp])$",
+    r"|tar|tar\.gz|tgz|bz2|xz|iso|dmg|exe|msi|apk|deb|rpm|jar|css|woff2?|ttf|eot|epub|docx?|xlsx?|pptx?|od[tsp])$",
     re.IGNORECASE,
 )
 _REGEX_SYNTAX = re.compile(r"[\\^$|()\[\]{}+]|\.\*")

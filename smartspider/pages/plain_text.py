@@ -1,0 +1,89 @@
+"""The article in a text without markup."""
+
+import re
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from indexer.analysis import decode_text
+from smartspider.article import Article
+from smartspider.pages.bylines import byline_dates
+from smartspider.pages.cleaning import one_line
+from smartspider.pages.dates import writes_day_first
+from smartspider.pages.decoding import decode
+from smartspider.pages.language import detect_language
+from smartspider.pages.metadata import MAX_TITLE
+from smartspider.pages.publication import is_past
+from smartspider.pages.wrapping import paragraphs_of
+
+MOST_CHARACTERS = 1_000_000
+
+_OPENING_LINES = 12
+_LONGEST_HEADING = 150
+_SAMPLE = 50_000
+_LEAST_LETTERS = 60
+_NOT_PROSE_NAME = re.compile(
+    r"\.(?:[ch](?:pp)?|cc|cs|go|rs|java|m?js|ts|css|py|rb|p[lm]|sh|bat|sql|json|ya?ml|toml|ini|conf|cfg|log|[ct]sv"
+    r"|diff|patch|asc|sig|pem|srt|vtt|tex|bib|po)$|/(?:robots|ads|app-ads|security|llms|requirements|cmakelists)\.txt$",
+    re.IGNORECASE,
+)
+_NOT_PROSE_LINE = re.compile(
+    r"[{}]$|\);$|^(?:#\s?(?:include|define|if|endif)|def |class \w+[(:]|import \w|from \S+ import |//|/\*|#!)"
+    r"|^[\w.\[\]$-]+ ?[+:]?= ?\S|^.{0,40}\d\d:\d\d:\d\d"
+)
+_CODE_MARK = re.compile(r"[\d_=<>{}\\/|@$]|\w[(\[]|[a-z]\.[a-z]|[a-z],[a-z]")
+
+
+class NoArticle(Exception):
+    """A sound file with nothing to keep. The message is the reason, in plain words."""
+
+
+class Reading(NamedTuple):
+    article: Article
+    note: str = ""  # what was left unread
+
+
+def read_plain_text(body: bytes, url: str, content_type: str | None = None) -> Reading:
+    """Raises NoArticle for what is not prose."""
+    text = decode_text(body) if b"\0" in body[:200] else decode(body, content_type)
+    if _NOT_PROSE_NAME.search(urlsplit(url).path) or not _is_prose(text[:_SAMPLE]):
+        raise NoArticle("plain text that is not prose, such as code, a log or a list")
+    return reading_of(text[: 2 * MOST_CHARACTERS].splitlines())
+
+
+def reading_of(
+    lines: list[str], title: str = "", created: str | None = None, author: str | None = None, note: str = ""
+) -> Reading:
+    """A date that the opening lines show counts for more than the day on which the file was `created`."""
+    paragraphs = paragraphs_of(lines)
+    opening = [line for line in map(one_line, lines[: 10 * _OPENING_LINES]) if any(map(str.isalpha, line))]
+    if not title and opening:
+        first = next((one for one in paragraphs if one.startswith(opening[0])), opening[0])
+        title = (first if len(first) <= _LONGEST_HEADING else opening[0]).strip("#=*_ ")
+        title = title if len(title) <= _LONGEST_HEADING else title[:_LONGEST_HEADING].rsplit(" ", 1)[0] + "…"
+    if len(paragraphs) > 1 and paragraphs[0].strip("#=*_ ") == title:
+        del paragraphs[0]
+    text = "\n".join(paragraphs)
+    if len(text) > MOST_CHARACTERS:
+        text, note = text[:MOST_CHARACTERS], f"only its first {MOST_CHARACTERS:,} characters were read"
+    language = detect_language(f"{title}\n{text}")
+    shown = byline_dates(
+        [one_line(line) for line in lines if line.strip()][:_OPENING_LINES], writes_day_first(language, None)
+    )
+    dates = [dated.date for dated in sorted(shown, key=lambda dated: not dated.labelled) if is_past(dated.date)]
+    published = dates[0] if dates and dates[0] != (created or "")[:10] else created
+    return Reading(Article(title[:MAX_TITLE], text, language, published, author), note)
+
+
+def _is_prose(sample: str) -> bool:
+    """Whether half of it stands in lines of several plain words, and few of its lines are like code or a log."""
+    lines = [line for line in map(one_line, sample.splitlines()) if any(map(str.isalnum, line))]
+    prose = technical = 0
+    for line in lines:
+        words = line.split()
+        if _NOT_PROSE_LINE.search(line):
+            technical += 1
+        elif len(words) >= 4:
+            prose += len(line) * (sum(len(word) for word in words if _CODE_MARK.search(word)) < 0.35 * len(line))
+        elif len(line) > 15 and len(line.encode()) > 2 * len(line):  # a script without spaces
+            prose += len(line)
+    return prose >= max(_LEAST_LETTERS, 0.5 * sum(map(len, lines))) and technical < 0.15 * len(lines)
