@@ -35,9 +35,11 @@ FIELDS = tuple(str(column.name) for column in RECORDS.selected_columns)
 
 
 def stored_records(connection: Connection, *, every_url: bool) -> Iterator[dict[str, Any]]:
-    query = RECORDS if every_url else RECORDS.where(urls.c.status == Status.KEPT)
-    for row in connection.execute(query.order_by(urls.c.id).execution_options(yield_per=500)):
-        yield dict(zip(FIELDS, row, strict=True))
+    """Copies come last, so that an import meets each kept article first and keeps the same one."""
+    is_copy = urls.c.status == Status.DUPLICATE
+    for wanted in (~is_copy, is_copy) if every_url else (urls.c.status == Status.KEPT,):
+        for row in connection.execute(RECORDS.where(wanted).order_by(urls.c.id).execution_options(yield_per=100)):
+            yield dict(zip(FIELDS, row, strict=True))
 
 
 def visit_record(visit: Visit, outcome: Outcome) -> dict[str, Any]:

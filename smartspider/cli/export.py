@@ -1,19 +1,86 @@
 """`smartspider export`."""
 
 import argparse
+import gzip
+import io
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, redirect_stdout
+from pathlib import Path
+from typing import IO, Any, cast
 
+from indexer.analysis.printing import printable
 from smartspider.cli.output import print_json
+from smartspider.errors import UsageError
+from smartspider.exchange.csv_writing import write_csv
+from smartspider.exchange.parquet import arrow, write_parquet
+from smartspider.exchange.replacing import replacing
 from smartspider.records import stored_records
 from smartspider.store import Database
+from smartspider.store.database import FILE_NAME
+
+_FORMATS = ("jsonl", "csv", "parquet")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--format", choices=["jsonl"], default="jsonl", help="JSON Lines, to standard output")
-    parser.add_argument("--all", action="store_true", help="every URL, not only the kept articles")
+    add = parser.add_argument
+    add("--format", choices=_FORMATS, help="as the ending of --output says, else jsonl")
+    add("-o", "--output", metavar="FILE", help="instead of standard output; packed if it ends in .gz")
+    add(
+        "--delimiter",
+        choices=[",", ";"],
+        metavar="MARK",
+        default=",",
+        help="for CSV: ; where Excel uses decimal commas",
+    )
+    add("--all", action="store_true", help="every URL, not only the kept articles")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    with Database.open(arguments.data) as database, database.read() as connection:
-        for record in stored_records(connection, every_url=arguments.all):
-            print_json(record)
+    path = None if arguments.output in (None, "-") else Path(arguments.output).expanduser()
+    form = arguments.format or _format_of(path)
+    if path and path.resolve().parent == arguments.data.resolve() and path.resolve().name.startswith(FILE_NAME):
+        raise UsageError(f"{path} is the collection's own database; choose another name")
+    if form == "parquet":
+        arrow()
+    with ExitStack() as stack:
+        database = stack.enter_context(Database.open(arguments.data))
+        output = stack.enter_context(replacing(path)) if path else sys.stdout.buffer
+        on_terminal = output.isatty()
+        if form == "parquet" and on_terminal:
+            raise UsageError("Parquet is not text; add --output articles.parquet")
+        if path and path.suffix.lower() == ".gz":
+            output = cast("IO[bytes]", stack.enter_context(gzip.GzipFile(path.name, "wb", 6, output)))
+        connection = stack.enter_context(database.read())
+
+        def records() -> Iterator[dict[str, Any]]:
+            return stored_records(connection, every_url=arguments.all)
+
+        if form == "parquet":
+            write_parquet(records(), output)
+        elif form == "csv":
+            write_csv((lambda: map(_harmless, records())) if on_terminal else records, output, arguments.delimiter)
+        else:
+            _write_json_lines(records(), output)
     return 0
+
+
+def _format_of(path: Path | None) -> str:
+    ending = Path(path.name.lower().removesuffix(".gz")).suffix[1:] if path else ""
+    if ending in ("xlsx", "xls", "ods", "tsv"):
+        raise UsageError(f"export does not write .{ending}; name the file .csv, which every spreadsheet opens")
+    return ending if ending in _FORMATS else "jsonl"
+
+
+def _write_json_lines(records: Iterable[dict[str, Any]], output: IO[bytes]) -> None:
+    text = io.TextIOWrapper(output, "utf-8", newline="\n")
+    try:
+        with redirect_stdout(text):
+            for record in records:
+                print_json(record)
+    finally:
+        text.detach()
+
+
+def _harmless(record: dict[str, Any]) -> dict[str, Any]:
+    return {name: printable(value) if isinstance(value, str) else value for name, value in record.items()}

@@ -6,23 +6,29 @@ from pathlib import Path
 from smartspider import console
 from smartspider.advice import suggest_next
 from smartspider.crawl.options import RuleChoices, add_rule_arguments
-from smartspider.errors import UserError
-from smartspider.exchange.importing import Importer, open_input
+from smartspider.errors import UsageError, UserError
+from smartspider.exchange.importing import Importer
+from smartspider.exchange.streams import open_input
 from smartspider.rules import adopt_rules, chosen_values
 from smartspider.store import Database
+from smartspider.urls import parse_address
 
 _MOST_WARNINGS = 20
+_FILES = "JSON Lines, JSON, CSV, Parquet or WARC, also gzipped; saved pages or a folder of them; - is standard input"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="JSON Lines; - is standard input")
+    parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help=_FILES)
+    parser.add_argument("--base-url", metavar="URL", help="the address that a folder of saved pages stands for")
     add_rule_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     chosen = chosen_values(RuleChoices.from_arguments(arguments))
+    if arguments.base_url is not None and not parse_address(arguments.base_url):
+        raise UsageError(f"--base-url must be like https://example.com/reports/, not {arguments.base_url!r}")
     for file in arguments.files:
-        if str(file) != "-" and not file.is_fifo():
+        if str(file) != "-" and not file.is_fifo() and not file.is_dir():
             open_input(file).close()
     warnings = 0
 
@@ -36,14 +42,15 @@ def run(arguments: argparse.Namespace) -> int:
         with database.write() as connection:
             importer = Importer(database, adopt_rules(connection, chosen), warn)
         for file in arguments.files:
-            importer.add_file(file)
+            importer.add_file(file, arguments.base_url)
         importer.finish()
     if warnings > _MOST_WARNINGS:
         console.say(f"... and {warnings - _MOST_WARNINGS:,} more like that.")
     if not importer.outcomes:
-        raise UserError('no record could be read; write one JSON object a line, with "url", "title" and "text"')
+        raise UserError('no record could be read; give saved pages, or records with "url", "title" and "text"')
     counts = [f"{count:,} {outcome}" for outcome, count in importer.outcomes.most_common()]
     left_out = f" {importer.refused:,} more could not be read." if importer.refused else ""
+    left_out += f" {importer.passed_over:,} more held no article." if importer.passed_over else ""
     console.say(f"Read {importer.outcomes.total():,} records: {', '.join(counts)}.{left_out}")
     suggest_next("index", arguments.data)
     return 0

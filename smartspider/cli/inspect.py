@@ -30,7 +30,9 @@ _MOST_BYTES = int(DEFAULT_MEGABYTES * 2**20)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("sources", nargs="+", metavar="FILE|URL", help="a saved page, PDF or text, or an address to fetch")
+    parser.add_argument(
+        "sources", nargs="+", metavar="FILE|URL", help="a saved page, PDF or text, or an address to fetch"
+    )
     parser.add_argument("--json", action="store_true", help="print a line of JSON for each")
     add_scoring_arguments(parser)
 

@@ -1,32 +1,22 @@
 """Puts records through relevance, duplicates and the store, as a crawl does with pages."""
 
-import io
-import re
-import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
-from typing import Any, cast
 
-from smartspider.article import Article
-from smartspider.errors import UserError
-from smartspider.exchange.json_lines import read_json_lines
+from smartspider.exchange.fields import is_outcome_only, visit_from
+from smartspider.exchange.sources import read_entries
 from smartspider.judging import Judging
 from smartspider.outcomes import Status
-from smartspider.pages import detect_language, normalise_date
 from smartspider.recording.recorder import Recorder
 from smartspider.rules import Rules
 from smartspider.store import Database
 from smartspider.store.examples import MOST_EXAMPLES
-from smartspider.store.statements import storable
-from smartspider.urls import Target, parse_address
-from smartspider.urls.scope import MAX_URL_LENGTH, site_name
 from smartspider.visit import Visit
 
 BATCH = 500
 _MOST_CHARACTERS = 64_000_000
-_LANGUAGE_NAMES = {"indonesian": "id", "indonesia": "id", "ind": "id", "in": "id", "english": "en", "eng": "en"}
 
 
 class Importer:
@@ -40,9 +30,11 @@ class Importer:
         self._batch_size = MOST_EXAMPLES if rules.basis else BATCH
         self.outcomes: Counter[str] = Counter()
         self.refused = 0
+        self.passed_over = 0  # pictures, redirects and the like
 
-    def add_file(self, path: Path) -> None:
-        visits = self._visits(path)
+    def add_file(self, path: Path, base_url: str | None = None) -> None:
+        """A file or a folder. `base_url` is the address of that folder, for saved pages."""
+        visits = self._visits(path, base_url)
         while batch := self._next_batch(visits):
             for visit in batch:
                 self._rules.judge_relevance(visit)
@@ -75,72 +67,21 @@ class Importer:
                 self.outcomes -= Counter([before])
                 self.outcomes[after] += 1
 
-    def _visits(self, path: Path) -> Iterator[Visit]:
-        with open_input(path) as stream:
-            for number, record, problem in read_json_lines(stream):
-                # A file that is one JSON array on one line.
-                for each in record if isinstance(record, list) else [record]:
-                    try:
-                        if problem:
-                            raise ValueError(problem)
-                        yield visit_from(each, lambda text, line=number: self._warn(f"{path}, line {line}: {text}"))
-                    except ValueError as error:
-                        self.refused += 1
-                        self._warn(f"{path}, line {number}: left out: {error}")
+    def _visits(self, root: Path, base_url: str | None) -> Iterator[Visit]:
+        for path, (place, record, problem, visit) in read_entries(root, base_url, self._warn):
 
+            def warn(text: str, path: Path = path, place: str = place) -> None:
+                self._warn(f"{path}, {place}: {text}" if place else f"{path}: {text}")
 
-def open_input(path: Path) -> io.BufferedReader:
-    try:
-        return cast("io.BufferedReader", sys.stdin.buffer) if str(path) == "-" else path.open("rb")
-    except OSError as error:
-        raise UserError(f"cannot read {path}: {error.strerror}; check the path") from None
-
-
-def visit_from(record: Any, warn: Callable[..., None]) -> Visit:
-    """Raises ValueError for a record that cannot be used."""
-    if not isinstance(record, dict):
-        raise ValueError("not a JSON object with url, title and text")
-    fields = {name.strip().lower(): value for name, value in record.items()}
-
-    def text_of(name: str) -> str:
-        value = fields.get(name)
-        if isinstance(value, dict | list):
-            raise ValueError(f'"{name}" must be a string')
-        return "" if value is None else storable(str(value))
-
-    def date_of(name: str) -> str | None:
-        written = text_of(name).strip()
-        date = normalise_date(written) if written else None
-        if written and not date:
-            warn(f'"{name}" is left empty, as {written[:60]!r} is not a clear date; write it like 2024-04-03')
-        return date
-
-    visit = Visit(_target(text_of("url").strip()))
-    if "text" not in fields:
-        raise ValueError('it has no "text"')
-    title, text = " ".join(text_of("title").split()), text_of("text")
-    language = _language(text_of("language")) or detect_language(f"{title}\n{text}")
-    extras = {name: text_of(name).strip() or None for name in ("author", "organisation", "place")}
-    visit.article = Article(title, text, language, date_of("published"), expires=date_of("expires"), **extras)
-    if not text.strip() and not title:
-        visit.decide(Status.NO_CONTENT, "the imported record has neither title nor text")
-    return visit
-
-
-def _target(url: str) -> Target:
-    address = parse_address(url)
-    if not address:
-        raise ValueError(f'"url" must be an http or https address, not {url[:80]!r}' if url else 'it has no "url"')
-    # Records that differ only after # are sections of one page, and each is worth keeping.
-    fragment = url[url.index("#") :].rstrip("#") if "#" in url else ""
-    if len((address.key + fragment).encode()) > MAX_URL_LENGTH:
-        raise ValueError(f'"url" is longer than {MAX_URL_LENGTH} characters')
-    return Target(
-        address.url + "%20".join(fragment.split()), address.key + fragment, address.origin, site_name(address)
-    )
-
-
-def _language(written: str) -> str | None:
-    code = re.split(r"[-_]", written.strip().lower())[0]
-    code = _LANGUAGE_NAMES.get(code, code)
-    return code if re.fullmatch("[a-z]{2}", code) else None
+            try:
+                if problem:
+                    raise ValueError(problem)
+                if visit:
+                    yield visit
+                elif record is None or is_outcome_only(record):
+                    self.passed_over += 1
+                else:
+                    yield visit_from(record, warn)
+            except ValueError as error:
+                self.refused += 1
+                warn(f"left out: {error}")

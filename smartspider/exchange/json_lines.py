@@ -1,58 +1,89 @@
-"""Reading JSON Lines, however it was saved."""
+"""Reading JSON: an object a line, or objects in an array or spread over many lines."""
 
-import codecs
-import io
 import json
+import re
 from collections.abc import Iterator
-from typing import IO, Any, NamedTuple
+from typing import Any
 
-MOST_LINE_BYTES = 20 * 2**20
+from smartspider.exchange.entries import FIELD_OF, MOST_RECORD_BYTES, TOO_LONG, Entry, bare_name
+from smartspider.exchange.streams import Text
+
+_DECODER = json.JSONDecoder(strict=False)
+_MARK = re.compile(r'\\.?|["{}]', re.DOTALL)
+_BETWEEN = "[],\n\t \x1a\ufeff\xef\xbb\xbf"
+_OPENS_A_BLOCK = re.compile(r'\[|\{\s*$|\{.*[\[{]$|\{\s*"[^"]*"\s*:\s*\[\s*\{')
 
 
-class Line(NamedTuple):
-    number: int
-    record: Any
-    problem: str | None = None
-
-
-def read_json_lines(stream: io.BufferedReader) -> Iterator[Line]:
-    for number, text in enumerate(_lines(stream), 1):
-        if text is None:
-            yield Line(number, None, f"longer than the limit of {MOST_LINE_BYTES >> 20} MB")
-        elif text := text.strip().lstrip("\ufeff"):
+def read_json(text: Text) -> Iterator[Entry]:
+    lines = [line for line in map(str.strip, text.first_lines) if line and not line.startswith(("#", "//"))]
+    is_spread = bool(lines and _OPENS_A_BLOCK.match(lines[0])) or any(line.startswith('"') for line in lines[1:2])
+    # A first record that lost its end looks like the start of a block.
+    one_a_line = len(lines) > 1 and lines[0].startswith("{") and lines[1].startswith("{") and lines[1].endswith("}")
+    for number, written in _objects(text) if is_spread and not one_a_line else enumerate(text.lines(), 1):
+        place = f"line {number}"
+        if written is None:
+            yield Entry(place, problem=TOO_LONG)
+        elif (written := written.strip()) and not written.startswith(("#", "//")):
             try:
-                yield Line(number, json.loads(text, strict=False))
+                values = list(_values(written))
             except (ValueError, RecursionError) as error:
-                yield Line(
-                    number, None, f"not JSON ({getattr(error, 'msg', 'too large or deep')}); write one object a line"
-                )
+                cause = getattr(error, "msg", "too large or deep").removesuffix(" at")
+                yield Entry(place, problem=f"not JSON ({cause}); write one object a line")
+            else:
+                yield from (Entry(place, record if record is not None else ()) for record in values)
 
 
-def _lines(stream: io.BufferedReader) -> Iterator[str | None]:
-    """None stands for a line that is too long."""
-    start = stream.peek(4)[:4]
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif b"\0" in start[:2]:
-        encoding = "utf-16-be" if start[0] == 0 else "utf-16-le"
-    else:
-        # Byte for byte, so that each line can be tried as UTF-8 by itself.
-        for line in _bounded(io.TextIOWrapper(stream, "latin-1")):
-            yield None if line is None else _decoded(line.encode("latin-1"))
-        return
-    yield from _bounded(io.TextIOWrapper(stream, encoding, "replace"))
+def _values(written: str) -> Iterator[Any]:
+    """Files that were joined can leave two objects on a line."""
+    end = 0
+    while end < len(written):
+        value, end = _DECODER.raw_decode(written, end)
+        yield from _records(value)
+        while end < len(written) and written[end] in ", \t\ufeff":
+            end += 1
 
 
-def _bounded(text: IO[str]) -> Iterator[str | None]:
-    while line := text.readline(MOST_LINE_BYTES):
-        too_long = len(line) == MOST_LINE_BYTES and not line.endswith("\n")
-        yield None if too_long else line
-        while too_long and line and not line.endswith("\n"):
-            line = text.readline(MOST_LINE_BYTES)
+def _records(value: Any) -> list[Any]:
+    """An array, also one such as {"articles": [...]}, holds many."""
+    if isinstance(value, dict) and "url" not in value:
+        lists = [one for one in value.values() if one and isinstance(one, list) and isinstance(one[0], dict)]
+        if len(lists) == 1 and not any(FIELD_OF.get(name, name) == "url" for name in map(bare_name, value)):
+            return lists[0]
+    return value if isinstance(value, list) else [value]
 
 
-def _decoded(line: bytes) -> str:
-    try:
-        return line.decode()
-    except UnicodeDecodeError:
-        return line.decode("cp1252", "replace")
+def _objects(text: Text) -> Iterator[tuple[int, str | None]]:
+    """The text of each outermost object, and of what does not belong between them, with its first line.
+
+    Unlike a parser, this carries on after a faulty object.
+    """
+    parts: list[str] = []
+    line = first_line = 1
+    depth = size = 0
+    in_string = escaped = False
+    for piece in text.pieces():
+        start, marks, escaped = 0, _MARK.finditer(piece, int(escaped)), False
+        for mark in marks:
+            if mark[0] in ('"', "\\"):
+                in_string ^= mark[0] == '"'
+                escaped = mark[0] == "\\"
+            elif mark[0] == "{" and not in_string:
+                if not depth:
+                    if stray := piece[start : mark.start()].strip(_BETWEEN):
+                        yield line, text.decoded(stray)
+                    start, first_line = mark.start(), line
+                depth += 1
+            elif mark[0] == "}" and not in_string and depth and not (depth := depth - 1):
+                parts.append(piece[start : mark.end()])
+                yield first_line, None if size > MOST_RECORD_BYTES else text.decoded("".join(parts))
+                parts, size, start = [], 0, mark.end()
+        if depth:
+            size += len(piece) - start
+            if size <= MOST_RECORD_BYTES:
+                parts.append(piece[start:])
+        elif stray := piece[start:].strip(_BETWEEN):
+            yield line, text.decoded(stray)
+        if piece.endswith("\n"):
+            line, in_string = line + 1, False
+    if depth:
+        yield first_line, None if size > MOST_RECORD_BYTES else text.decoded("".join(parts))

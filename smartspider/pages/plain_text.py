@@ -27,7 +27,7 @@ _NOT_PROSE_NAME = re.compile(
     re.IGNORECASE,
 )
 _NOT_PROSE_LINE = re.compile(
-    r"[{}]$|\);$|^(?:#\s?(?:include|define|if|endif)|def |class \w+[(:]|import \w|from \S+ import |//|/\*|#!)"
+    r"[{}]$|\);$|^(?:#\s?(?:include|define|if|endif)|def |class \w+[(:]|import \w|from \S+ import |//|/\*)"
     r"|^[\w.\[\]$-]+ ?[+:]?= ?\S|^.{0,40}\d\d:\d\d:\d\d"
 )
 _CODE_MARK = re.compile(r"[\d_=<>{}\\/|@$]|\w[(\[]|[a-z]\.[a-z]|[a-z],[a-z]")
@@ -45,7 +45,7 @@ class Reading(NamedTuple):
 def read_plain_text(body: bytes, url: str, content_type: str | None = None) -> Reading:
     """Raises NoArticle for what is not prose."""
     text = decode_text(body) if b"\0" in body[:200] else decode(body, content_type)
-    if _NOT_PROSE_NAME.search(urlsplit(url).path) or not _is_prose(text[:_SAMPLE]):
+    if text.startswith("#!") or _NOT_PROSE_NAME.search(urlsplit(url).path) or not _is_prose(text[:_SAMPLE]):
         raise NoArticle("plain text that is not prose, such as code, a log or a list")
     return reading_of(text[: 2 * MOST_CHARACTERS].splitlines())
 

@@ -10,7 +10,7 @@ import pytest
 from smartspider.article import Article
 from smartspider.cli import main
 from smartspider.crawl.options import RuleChoices
-from smartspider.exchange.importing import visit_from
+from smartspider.exchange.fields import visit_from
 from smartspider.judging import Judging
 from smartspider.learned import learned_terms
 from smartspider.recording.recorder import Recorder

@@ -1,0 +1,96 @@
+"""From an imported record's fields to its visit."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from smartspider.article import Article
+from smartspider.exchange.entries import FIELD_OF, bare_name
+from smartspider.outcomes import STORED, Status
+from smartspider.pages import detect_language, normalise_date
+from smartspider.store.statements import storable
+from smartspider.urls import Target, parse_address
+from smartspider.urls.scope import MAX_URL_LENGTH, site_name
+from smartspider.visit import Visit
+
+_LANGUAGE_NAMES = {"indonesian": "id", "indonesia": "id", "ind": "id", "in": "id", "english": "en", "eng": "en"}
+_WITHOUT_TEXT = tuple(status for status in Status if status not in STORED)
+
+
+def is_outcome_only(record: Any) -> bool:
+    """Whether it is what `export --all` writes for a URL that has no article."""
+    return (
+        isinstance(record, dict)
+        and not record.get("text")
+        and record.get("status") in _WITHOUT_TEXT
+        and "reason" in record
+    )
+
+
+def visit_from(record: Any, warn: Callable[..., None]) -> Visit:
+    """Raises ValueError for a record that cannot be used."""
+    if not isinstance(record, dict):
+        raise ValueError("not a JSON object with url, title and text")
+    fields = {bare_name(name): value for name, value in record.items()}
+    for other in sorted(fields.keys() & FIELD_OF.keys()):
+        if isinstance(fields[other], str):
+            fields.setdefault(FIELD_OF[other], fields[other])
+
+    def text_of(name: str) -> str:
+        value = fields.get(name)
+        if isinstance(value, str):
+            return storable(value)
+        if isinstance(value, dict | list):
+            raise ValueError(f'"{name}" must be a string')
+        if isinstance(value, bytes):
+            return storable(value.decode(errors="replace"))
+        return "" if value is None or value != value else str(value)  # pandas writes NaN for nothing
+
+    def date_of(name: str) -> str | None:
+        written = text_of(name).strip()
+        date = normalise_date(written) if written else None
+        if written and not date:
+            warn(f'"{name}" is left empty, as {written[:60]!r} is not a clear date; write it like 2024-04-03')
+        return date
+
+    visit = Visit(target_of(text_of("url").strip()))
+    if "text" not in fields:
+        raise ValueError('it has no "text"')
+    title, text = " ".join(text_of("title").split()), text_of("text")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    language = _language(text_of("language")) or detect_language(f"{title}\n{text}")
+    extras = {name: text_of(name).strip() or None for name in ("author", "organisation", "place")}
+    visit.article = Article(title, text, language, date_of("published"), expires=date_of("expires"), **extras)
+    if isinstance(original := fields.get("duplicateof"), str):
+        name_original(visit, original)
+    if not text.strip() and not title:
+        visit.decide(Status.NO_CONTENT, "the imported record has neither title nor text")
+    return visit
+
+
+def target_of(url: str) -> Target:
+    address = parse_address(url)
+    if not address:
+        raise ValueError(f'"url" must be an http or https address, not {url[:80]!r}' if url else 'it has no "url"')
+    # Records that differ only after # are sections of one page, and each is worth keeping.
+    fragment = url[url.index("#") :].rstrip("#") if "#" in url else ""
+    if len((address.key + fragment).encode()) > MAX_URL_LENGTH:
+        raise ValueError(f'"url" is longer than {MAX_URL_LENGTH} characters')
+    return Target(
+        address.url + "%20".join(fragment.split()), address.key + fragment, address.origin, site_name(address)
+    )
+
+
+def _language(written: str) -> str | None:
+    code = re.split(r"[-_]", written.strip().lower())[0]
+    code = _LANGUAGE_NAMES.get(code, code)
+    return code if re.fullmatch("[a-z]{2}", code) else None
+
+
+def name_original(visit: Visit, url: str | None) -> None:
+    """Of two copies, the one that the other names is kept."""
+    with suppress(ValueError):
+        if url and (original := target_of(url)).key != visit.target.key:
+            visit.canonical = original

@@ -1,0 +1,71 @@
+"""Reading and writing Parquet, which needs the extra of that name."""
+
+import io
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import IO, Any
+
+from smartspider.errors import UserError
+from smartspider.exchange.entries import FIELD_OF, Entry, bare_name
+from smartspider.exchange.streams import Source
+from smartspider.records import FIELDS
+
+_ROWS_A_READ = 100
+_CHARACTERS_A_GROUP = 16_000_000
+
+
+def arrow() -> Any:
+    try:
+        import pyarrow
+        import pyarrow.parquet
+    except ImportError:
+        raise UserError("Parquet needs pyarrow; add it with `pip install pyarrow`") from None
+    return pyarrow
+
+
+def read_parquet(source: Source, path: Path | None) -> Iterator[Entry]:
+    """Its index is at its end, so what has no `path` to be read from is first copied to a file."""
+    pyarrow, number = arrow(), 0
+    with path.open("rb") if path else tempfile.TemporaryFile() as file:
+        if not path:
+            shutil.copyfileobj(io.BufferedReader(source), file)
+        try:
+            table = pyarrow.parquet.ParquetFile(file, buffer_size=2**20, pre_buffer=False)
+            wanted = [
+                name for name in table.schema_arrow.names if bare_name(name) in {*FIELD_OF, *map(bare_name, FIELDS)}
+            ]
+            for batch in table.iter_batches(_ROWS_A_READ, columns=wanted, use_threads=False):
+                for record in _with_times_as_text(pyarrow, batch).to_pylist():
+                    number += 1
+                    yield Entry(f"row {number}", record)
+        except (pyarrow.ArrowException, OSError, ValueError):
+            yield Entry(f"row {number + 1} and after", problem="the Parquet file is damaged or cut short; get it again")
+
+
+def _with_times_as_text(pyarrow: Any, batch: Any) -> Any:
+    """Python's datetime cannot take the nanoseconds that pandas writes."""
+    fields = [one.with_type(pyarrow.string()) if pyarrow.types.is_timestamp(one.type) else one for one in batch.schema]
+    return batch.cast(pyarrow.schema(fields))
+
+
+def write_parquet(records: Iterable[dict[str, Any]], output: IO[bytes]) -> None:
+    pyarrow = arrow()
+    types = {"depth": pyarrow.int64(), "score": pyarrow.float64()}
+    schema = pyarrow.schema([(name, types.get(name, pyarrow.string())) for name in FIELDS])
+    with pyarrow.parquet.ParquetWriter(output, schema, compression="zstd") as writer:
+        for group in _groups(records):
+            writer.write_table(pyarrow.Table.from_pylist(group, schema))
+
+
+def _groups(records: Iterable[dict[str, Any]]) -> Iterator[list[dict[str, Any]]]:
+    group, size = [], 0
+    for record in records:
+        group.append(record)
+        size += 1000 + len(record["text"] or "")
+        if size > _CHARACTERS_A_GROUP:
+            yield group
+            group, size = [], 0
+    if group:
+        yield group

@@ -1,0 +1,97 @@
+"""Reading the pages in a web archive (ISO 28500)."""
+
+import io
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from scrapy.utils._compression import _DecompressionMaxSizeExceeded, _inflate, _unbrotli, _unzstd
+from scrapy.utils.gz import gunzip
+from warcio.bufferedreaders import ChunkedDataReader
+from warcio.exceptions import ArchiveLoadFailed
+from warcio.recordloader import ArcWarcRecordLoader
+
+from smartspider.exchange.entries import Entry
+from smartspider.exchange.saved_page import MOST_PAGE_BYTES, TOO_LARGE, page_entry
+from smartspider.exchange.streams import Source
+from smartspider.pages import File, Form, Unreadable, form_of, parse_html
+
+_RECORD_START = re.compile(rb"WARC/\d\.\d+\r?\n")
+_LONGEST_LINE = 2**18
+# Scrapy's own, which stop at a size where warcio's do not.
+_UNPACKERS = {"gzip": gunzip, "x-gzip": gunzip, "deflate": _inflate, "br": _unbrotli, "zstd": _unzstd}
+
+
+class _Archive(io.BufferedReader):
+    def readline(self, size: int | None = -1, /) -> bytes:
+        return super().readline(size if size is not None and 0 <= size < _LONGEST_LINE else _LONGEST_LINE)
+
+    def tell(self) -> int:
+        return 0  # warcio asks, for a length that is not used here
+
+
+def read_warc(source: Source) -> Iterator[Entry]:
+    """warcio's iterator ends at the first faulty record. This looks for the start of the next one."""
+    archive, loader = _Archive(source), ArcWarcRecordLoader(verify_http=False)
+    number, astray = 0, False
+    for line in iter(archive.readline, b""):
+        if not _RECORD_START.fullmatch(line):
+            if line.strip() and not astray:
+                astray = True
+                yield Entry(f"after record {number}", problem="bytes that belong to no record; the archive is damaged")
+            continue
+        number, astray = number + 1, False
+        place = f"record {number}"
+        try:
+            record = loader.parse_record_stream(archive, line, "warc", no_record_parse=True)
+            if record.length is None:
+                raise ValueError("it states no length; the archive is damaged or cut short")
+            url = record.rec_headers.get_header("WARC-Target-URI") or ""
+            place += f" ({url[:200]})" if url else ""
+            is_reply = record.rec_type in ("response", "resource") and url.lower().startswith(("http:", "https:"))
+            block = record.raw_stream.read(MOST_PAGE_BYTES + _LONGEST_LINE) if is_reply else b""
+            while record.raw_stream.read(_LONGEST_LINE):
+                pass
+            if record.raw_stream.limit:
+                raise ValueError("the archive is cut short; get it again for the rest")
+            if is_reply:
+                yield _page(place, url, record, io.BytesIO(block), loader)
+        except (ValueError, Unreadable, ArchiveLoadFailed) as error:
+            astray = True
+            yield Entry(place, problem=str(error)[:200])
+
+
+def _page(place: str, url: str, record: Any, block: io.BytesIO, loader: Any) -> Entry:
+    headers = record.rec_headers
+    if record.rec_type == "response":
+        headers = loader.http_parser.parse(block) if record.length else None
+        if not headers or headers.get_statuscode() != "200":
+            return Entry(place)
+    content_type = headers.get_header("Content-Type") or ""
+    if content_type.lower().startswith(("image/", "audio/", "video/", "font/")):
+        return Entry(place)
+    # Some archivers store the body decoded and keep the headers. Both steps leave such a body as it is.
+    is_chunked = "chunked" in (headers.get_header("Transfer-Encoding") or "").lower()
+    body = ChunkedDataReader(block).read() if is_chunked else block.read()
+    body = _decoded(body, headers.get_header("Content-Encoding") or "")
+    if not body or not (form := form_of(body, content_type)):
+        return Entry(place)
+    if max(len(body), record.length - _LONGEST_LINE) > MOST_PAGE_BYTES:
+        raise ValueError(TOO_LARGE)
+    page = parse_html(body, url, content_type) if form is Form.HTML else File(form, body, url, content_type)
+    entry = page_entry(place, url, page)
+    if entry.visit and record.rec_headers.get_header("WARC-Truncated"):
+        entry.visit.note = "the archive holds only its start"
+    return entry
+
+
+def _decoded(body: bytes, encodings: str) -> bytes:
+    for name in reversed(encodings.lower().replace(",", " ").split()):
+        try:
+            body = _UNPACKERS[name](body, max_size=MOST_PAGE_BYTES) if name in _UNPACKERS else body
+        except _DecompressionMaxSizeExceeded:
+            raise ValueError(TOO_LARGE) from None
+        except Exception:  # each library has its own
+            if b"\0" in body[:2000] or body.startswith(b"\x1f\x8b"):
+                raise ValueError(f"its {name} body is damaged") from None
+    return body
