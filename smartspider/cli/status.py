@@ -6,8 +6,8 @@ from typing import Any
 from indexer.analysis.printing import printable
 from smartspider.cli.output import print_json, print_table
 from smartspider.outcomes import Status
-from smartspider.rules import build_rules
-from smartspider.store import Database, options, reports
+from smartspider.overview import status_report
+from smartspider.store import Database, reports
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,16 +20,7 @@ def run(arguments: argparse.Namespace) -> int:
         if arguments.broken:
             report: dict[str, Any] = {"broken": reports.broken_links(connection)}
         else:
-            remembered = options.load(connection)
-            topic = build_rules(remembered).topic
-            report = {
-                "topic": topic.name if topic else None,
-                "scoring": remembered.get("scoring"),
-                "duplicates": remembered.get("duplicates"),
-                "articles": reports.count_kept(connection),
-                "sites": reports.site_figures(connection),
-                "traps": [{"pattern": shape, "set_aside": count} for shape, count in reports.traps(connection)],
-            }
+            report = status_report(connection)
     if arguments.json:
         print_json(report)
     elif arguments.broken:

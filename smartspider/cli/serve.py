@@ -1,0 +1,52 @@
+"""`smartspider serve`."""
+
+import argparse
+import os
+import socket
+
+from smartspider import console
+from smartspider.errors import UsageError, UserError
+
+DEFAULT_PORT = 8000
+_GRACE_SECONDS = 5
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--port", type=int, default=DEFAULT_PORT, metavar="N", help=f"0 takes any free one ({DEFAULT_PORT})")
+    add("--host", default="127.0.0.1", metavar="ADDRESS", help="where to listen (127.0.0.1: this computer only)")
+    add("--public-name", action="append", default=[], metavar="NAME", help="a host name to answer to; may be repeated")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    import uvicorn
+
+    from smartspider.web.access import TOKEN_VARIABLE, Access
+    from smartspider.web.app import create_app
+
+    if not 0 <= arguments.port < 2**16:
+        raise UsageError(f"--port cannot be {arguments.port}: give a number from 0 to 65535")
+    if arguments.data.is_file():
+        raise UserError(f"{arguments.data} is a file; give the collection's folder with --data")
+    host = arguments.host.strip("[]")
+    access = Access(host, arguments.public_name, os.environ.get(TOKEN_VARIABLE))
+    app = create_app(arguments.data, access)
+    with _listen(host, arguments.port) as listener:
+        shown = f"[{host}]" if ":" in host else host
+        console.say(f"Serving {arguments.data} at http://{shown}:{listener.getsockname()[1]}/ until Ctrl-C.")
+        if not access.is_private and not access.has_token:
+            console.say(f"Others can reach it, so it is read-only. Set ${TOKEN_VARIABLE} to run crawls from it.")
+        config = uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=_GRACE_SECONDS)
+        uvicorn.Server(config).run([listener])
+    return 0
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, TypeError) as error:
+        cause = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
+        raise UserError(f"cannot listen on {host}, port {port}: {cause}; choose another --port or --host") from None
+    # Connections inherit this. Without it, each answer on a kept connection waits 40 ms for an acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

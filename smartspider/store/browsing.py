@@ -1,0 +1,58 @@
+"""A collection one screen at a time. Paging goes by id, so that a late page costs no more than the first."""
+
+import time
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, Row, case, func, select
+
+from smartspider.outcomes import DISCOVERY, READ, STORED, Status
+from smartspider.store.runs import SILENCE_SECONDS
+from smartspider.store.schema import runs, urls
+
+_LISTED = select(urls.c.id, urls.c.url, urls.c.title, urls.c.status, urls.c.reason)
+_IS_PAGE = urls.c.kind.not_in(DISCOVERY)
+_PAGES_SAMPLED = 20_000
+
+
+class CopyGroup(NamedTuple):
+    kept: Row[Any]
+    copies: int
+    first_copies: Sequence[Row[Any]]
+
+
+def site_urls(connection: Connection, site: str, status: Status | None, after: int, limit: int) -> Sequence[Row[Any]]:
+    """In the order in which they were found."""
+    query = _LISTED.where(urls.c.site == site, _IS_PAGE, urls.c.id > after)
+    query = query.where(urls.c.status == status) if status else query
+    return connection.execute(query.order_by(urls.c.id).limit(limit)).all()
+
+
+def copy_groups(connection: Connection, after: int, limit: int, copies_named: int) -> list[CopyGroup]:
+    original = urls.c.duplicate_of
+    sizes = select(original, func.count()).where(original.is_not(None), original > after).group_by(original)
+    return [
+        CopyGroup(
+            connection.execute(_LISTED.where(urls.c.id == kept)).one(),
+            copies,
+            connection.execute(_LISTED.where(original == kept).order_by(urls.c.id).limit(copies_named)).all(),
+        )
+        for kept, copies in connection.execute(sizes.order_by(original).limit(limit)).all()
+    ]
+
+
+def harvest_over_time(connection: Connection, pages_read: int, slices: int) -> list[float]:
+    """The share on topic in equal slices of the pages read, oldest first. A large collection is sampled."""
+    step = pages_read // _PAGES_SAMPLED + 1
+    sliced = select(
+        func.ntile(slices).over(order_by=(urls.c.fetched_at, urls.c.id)).label("slice"),
+        case((urls.c.status.in_(STORED), 1.0), else_=0.0).label("on_topic"),
+    )
+    sample = sliced.where(urls.c.id % step == 0, urls.c.status.in_(READ), _IS_PAGE).subquery()
+    shares = select(func.avg(sample.c.on_topic)).group_by(sample.c.slice).order_by(sample.c.slice)
+    return [float(share) for share in connection.scalars(shares)]
+
+
+def is_being_crawled(connection: Connection) -> bool:
+    alive = select(runs.c.id).where(runs.c.ending.is_(None), runs.c.heartbeat > time.time() - SILENCE_SECONDS)
+    return connection.scalar(alive.limit(1)) is not None

@@ -1,0 +1,1 @@
+"""The web page and the API that `smartspider serve` starts. docs/web.md describes them."""

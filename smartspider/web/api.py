@@ -1,0 +1,77 @@
+"""JSON for programs."""
+
+import json
+from typing import Any
+
+from fastapi import APIRouter, HTTPException, Request, Response
+from pydantic import BaseModel, create_model
+
+from indexer.results import Hit, SearchResult, StoredArticle, Term
+from smartspider.web.asking import ArticleUrl, AskedInUrl
+from smartspider.web.holdings import NoCollectionError
+from smartspider.web.rendering import holdings_of
+
+
+class Problem(BaseModel):
+    error: str
+
+
+class Health(BaseModel):
+    status: str
+    indexed: int | None
+
+
+class CollectionStatus(BaseModel):
+    indexed: int | None
+    stale: bool
+    job: str | None
+    collection: dict[str, Any] | None
+
+
+def _described(result: Any, **nested: Any) -> Any:
+    """A result type as the OpenAPI description shows it: an object, where a named tuple would be a list."""
+    fields: dict[str, Any] = {name: (kind, ...) for name, kind in (result.__annotations__ | nested).items()}
+    return create_model(result.__name__, **fields)
+
+
+def json_response(value: object, code: int = 200) -> Response:
+    return Response(json.dumps(value), code, media_type="application/json")
+
+
+_LISTS = {name: list[_described(kind)] for name, kind in (("terms", Term), ("hits", Hit))}  # type: ignore[misc]
+
+router = APIRouter(responses={"4XX": {"model": Problem}, 503: {"model": Problem}})
+
+
+@router.get("/api/search", response_model=_described(SearchResult, **_LISTS))
+def search(request: Request, asked: AskedInUrl) -> Response:
+    """What `smartspider search --json` prints."""
+    return json_response(asked.answer(holdings_of(request).searcher()).as_dict())
+
+
+@router.get("/api/article", response_model=_described(StoredArticle))
+def article(request: Request, url: ArticleUrl) -> Response:
+    """An indexed article with its text."""
+    found = holdings_of(request).searcher().article(url)
+    if found is None:
+        raise HTTPException(404, "error_no_article")
+    return json_response(found._asdict())
+
+
+@router.get("/api/status")
+def status(request: Request) -> CollectionStatus:
+    """`collection` is what `smartspider status --json` prints, and `job` is the state of the console's last job."""
+    holdings, job = holdings_of(request), request.app.state.jobs.latest()
+    try:
+        collection = holdings.status.get()
+    except NoCollectionError:
+        collection = None
+    indexed = holdings.indexed()
+    stale = indexed is not None and holdings.searcher().is_stale()
+    return CollectionStatus(indexed=indexed, stale=stale, job=job and job.state, collection=collection)
+
+
+@router.get("/health")
+def health(request: Request) -> Health:
+    """200 while the server runs. `indexed` is null until there is a model."""
+    return Health(status="ok", indexed=holdings_of(request).indexed())

@@ -1,0 +1,56 @@
+"""Puts the routes together, and turns each failure into one plain sentence."""
+
+from importlib.metadata import version
+from pathlib import Path
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from indexer.errors import IndexerError
+from smartspider.errors import UserError
+from smartspider.web import api, collection_pages, console_pages, downloads, search_pages
+from smartspider.web.access import Access
+from smartspider.web.asking import LONGEST_QUERY, MOST_HITS, MOST_OFFSET
+from smartspider.web.guard import Guard
+from smartspider.web.holdings import Holdings, NoCollectionError
+from smartspider.web.jobs import Jobs
+from smartspider.web.languages import words_for, words_in
+from smartspider.web.rendering import access_of, render
+
+_LIMITS = {"q": LONGEST_QUERY, "limit": MOST_HITS, "offset": MOST_OFFSET}
+
+
+def create_app(data: Path, access: Access) -> FastAPI:
+    # FastAPI's own documentation pages load scripts from another host.
+    app = FastAPI(title="SmartSpider", version=version("smartspider-search"), docs_url=None, redoc_url=None)
+    app.state.holdings, app.state.jobs, app.state.access = Holdings(data), Jobs(data), access
+    app.state.was_active = False
+    for module in (search_pages, api, downloads, collection_pages, console_pages):
+        app.include_router(module.router)
+    app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
+    app.add_middleware(Guard, access=access)
+    for kind in (HTTPException, RequestValidationError, UserError, IndexerError):
+        app.add_exception_handler(kind, _explain)
+    return app
+
+
+def _explain(request: Request, error: Exception) -> Response:
+    for_program = request.url.path.startswith("/api/")
+    words = words_in("en") if for_program else words_for(request)
+    # A cause may name the server's folders, which are not for the public.
+    detail = str(error) if isinstance(error, UserError | IndexerError) and access_of(request).may_act(request) else None
+    if isinstance(error, NoCollectionError) and not for_program:
+        return render(request, "no_collection.html", detail=detail)
+    if isinstance(error, RequestValidationError):
+        name = str(error.errors()[0]["loc"][-1])
+        code = 400
+        message = words(f"error_{name}", n=_LIMITS[name]) if name in _LIMITS else words("error_value", name=name)
+    elif isinstance(error, HTTPException):
+        code, message = error.status_code, words(error.detail if error.detail in words.messages else "error_no_page")
+    else:
+        code, message = 503, words("error_no_model" if isinstance(error, IndexerError) else "error_unavailable")
+    if for_program:
+        return api.json_response({"error": detail or message}, code)
+    return render(request, "error.html", code, message=message, detail=detail)

@@ -1,0 +1,86 @@
+"""A search as a URL states it. The page, the API, the feed and the download all read it here."""
+
+from datetime import date
+from typing import Annotated, Any, Literal
+from urllib.parse import urlencode
+
+from fastapi import HTTPException, Query
+from pydantic import BaseModel, Field, model_validator
+
+from indexer.results import SearchResult
+from indexer.searcher import Searcher
+
+LONGEST_QUERY = 1000
+LONGEST_URL = 4096
+MOST_HITS = 100
+MOST_OFFSET = 10_000
+# No site has this name (RFC 2606), and operators alone list the newest articles first.
+_EVERYTHING = "-site:invalid"
+_SWITCH = "By default on for the ranking `best`, and off for the others"
+
+
+class Asked(BaseModel):
+    q: str = Field("", max_length=LONGEST_QUERY, description="Words, phrases and operators")
+    similar: str = Field("", max_length=LONGEST_URL, description="List articles like the one at this address")
+    site: str = Field("", max_length=300, pattern=r'^[^\s"]*$', description="Only this host and its subdomains")
+    lang: str = Field("", pattern=r"^[a-zA-Z]{0,3}$", description="Only this language (ISO 639-1)")
+    after: date | None = Field(None, description="Published on this day or later")
+    before: date | None = Field(None, description="Published before this day")
+    sort: Literal["score", "date"] = "score"
+    ranking: Literal["best", "bm25", "cosine"] = "best"
+    thesaurus: bool | None = Field(None, description=_SWITCH)
+    feedback: bool | None = Field(None, description=_SWITCH + "; off in order of date")
+    pagerank: bool | None = Field(None, description=_SWITCH)
+    limit: int = Field(10, ge=1, le=MOST_HITS)
+    offset: int = Field(0, ge=0, le=MOST_OFFSET)
+    counts: bool = Field(False, description="Count the hits by site, language and month")
+    explain: bool = Field(False, description="Give each score in parts")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_blanks(cls, given: dict[str, Any]) -> dict[str, Any]:
+        """A form sends its empty fields too."""
+        return {name: value for name, value in given.items() if value != ""}
+
+    @property
+    def filters(self) -> dict[str, str]:
+        return {name: str(value) for name in ("site", "lang", "after", "before") if (value := getattr(self, name))}
+
+    @property
+    def is_blank(self) -> bool:
+        return not (self.q.strip() or self.similar or self.filters)
+
+    def is_on(self, switch: str) -> bool:
+        usual = self.ranking == "best" and (switch != "feedback" or self.sort == "score")
+        return usual if (chosen := getattr(self, switch)) is None else bool(chosen)
+
+    def parameters(self, **changes: Any) -> dict[str, str]:
+        """What differs from the defaults. Any change starts again from the first page."""
+        values = dict(self) | {"offset": 0} | changes
+        return {
+            name: str(int(value) if isinstance(value, bool) else value)
+            for name, value in values.items()
+            if value is not None and (name not in Asked.model_fields or value != Asked.model_fields[name].default)
+        }
+
+    def link(self, path: str = "/", **changes: Any) -> str:
+        return f"{path}?{urlencode(self.parameters(**changes))}".removesuffix("?")
+
+    def answer(self, searcher: Searcher, **changes: Any) -> SearchResult:
+        # The filters go first, where an open quote or the limit on operators cannot reach them.
+        operators = "".join(f"{name}:{value} " for name, value in self.filters.items())
+        page = self.model_dump(include={"limit", "offset", "sort", "counts"}) | changes
+        if self.similar:
+            if searcher.article(self.similar) is None:
+                raise HTTPException(404, "error_no_article")
+            return searcher.similar(self.similar, query=operators + self.q, **page)
+        method = self.model_dump(include={"ranking", "thesaurus", "feedback", "pagerank", "explain"})
+        result = searcher.search(operators + self.q, **page, **method)
+        return result._replace(did_you_mean=result.did_you_mean and result.did_you_mean.removeprefix(operators))
+
+    def or_everything(self) -> "Asked":
+        return self.model_copy(update={"q": _EVERYTHING}) if self.is_blank else self
+
+
+AskedInUrl = Annotated[Asked, Query()]
+ArticleUrl = Annotated[str, Query(max_length=LONGEST_URL, description="The article's address, or that of a copy")]

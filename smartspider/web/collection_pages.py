@@ -1,0 +1,92 @@
+"""What the collection holds, and what became of each address."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, HTTPException, Query, Request, Response
+
+from smartspider.errors import UserError
+from smartspider.explaining import explain, find_row
+from smartspider.learned import collection_topic
+from smartspider.outcomes import READ, STORED, Status
+from smartspider.store import articles, browsing
+from smartspider.web.asking import ArticleUrl
+from smartspider.web.rendering import holdings_of, render
+
+ROWS = 50
+_CONCEPTS = 500
+_COPIES_NAMED = 5
+
+Place = Annotated[int, Query(ge=0, lt=2**63)]
+
+router = APIRouter(prefix="/collection", include_in_schema=False)
+
+
+@router.get("")
+def overview(request: Request, offset: Place = 0) -> Response:
+    holdings = holdings_of(request)
+    report, totals = holdings.status.get(), holdings.totals()
+    sites = sorted(report["sites"], key=lambda site: -site["counts"][Status.KEPT])
+    read = sum(totals[status] for status in READ)
+    return render(
+        request,
+        "collection.html",
+        report=report,
+        totals=totals,
+        read=read,
+        share=sum(totals[status] for status in STORED) / (read or 1),
+        harvest=holdings.harvest.get(),
+        sites=sites[offset : offset + ROWS],
+        offset=offset,
+        following=offset + ROWS if offset + ROWS < len(sites) else None,
+    )
+
+
+@router.get("/site")
+def site(request: Request, name: str, status: Status | None = None, after: Place = 0) -> Response:
+    holdings = holdings_of(request)
+    figures = next((site for site in holdings.status.get()["sites"] if site["site"] == name), None)
+    if figures is None:
+        raise HTTPException(404, "error_no_site")
+    with holdings.read() as connection:
+        rows = browsing.site_urls(connection, name, status, after, ROWS + 1)
+    following = rows[ROWS - 1].id if len(rows) > ROWS else None
+    return render(request, "site.html", site=figures, status=status, rows=rows[:ROWS], after=after, following=following)
+
+
+@router.get("/url")
+def address(request: Request, url: ArticleUrl) -> Response:
+    with holdings_of(request).read() as connection:
+        try:
+            row = find_row(connection, url)
+        except UserError:
+            row = None
+        if row is None:
+            raise HTTPException(404, "error_no_url")
+        facts, article = explain(connection, url), articles.load(connection, row.id)
+    return render(request, "url.html", facts=facts, article=article)
+
+
+@router.get("/copies")
+def copies(request: Request, after: Place = 0) -> Response:
+    with holdings_of(request).read() as connection:
+        groups = browsing.copy_groups(connection, after, ROWS + 1, _COPIES_NAMED)
+    following = groups[ROWS - 1].kept.id if len(groups) > ROWS else None
+    return render(request, "copies.html", groups=groups[:ROWS], after=after, following=following)
+
+
+@router.get("/topic")
+def topic(request: Request, offset: Place = 0) -> Response:
+    holdings = holdings_of(request)
+    with holdings.read() as connection:
+        saved = collection_topic(connection)
+    tree = saved and saved.in_tree_order()
+    rows = list(zip(tree.concepts, tree.levels(), tree.weights(), strict=True)) if tree else []
+    return render(
+        request,
+        "topic.html",
+        topic=tree,
+        rows=rows[offset : offset + _CONCEPTS],
+        learned=holdings.learned.get() if tree else [],
+        offset=offset,
+        following=offset + _CONCEPTS if offset + _CONCEPTS < len(rows) else None,
+    )

@@ -1,0 +1,135 @@
+"""The crawl console, and signing in to it."""
+
+from contextlib import suppress
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, HTTPException, Request, Response
+from fastapi.responses import RedirectResponse
+
+from smartspider.outcomes import Status
+from smartspider.store import browsing
+from smartspider.topics import catalogue
+from smartspider.web.access import SESSION_COOKIE
+from smartspider.web.crawl_form import FIELDS, FIRST_VALUES, FormError, crawl_arguments
+from smartspider.web.holdings import NoCollectionError
+from smartspider.web.jobs import Jobs
+from smartspider.web.languages import words_for
+from smartspider.web.rendering import access_of, holdings_of, render
+
+router = APIRouter(prefix="/crawl", include_in_schema=False)
+
+
+def _require_admin(request: Request) -> None:
+    if not access_of(request).may_act(request):
+        raise HTTPException(403, "error_sign_in" if access_of(request).has_token else "error_read_only")
+
+
+async def _form(request: Request) -> dict[str, str]:
+    return await access_of(request).read_form(request)
+
+
+async def _admin_form(request: Request) -> dict[str, str]:
+    _require_admin(request)
+    return await _form(request)
+
+
+Form = Annotated[dict[str, str], Depends(_form)]
+AdminForm = Annotated[dict[str, str], Depends(_admin_form)]
+
+
+@router.get("")
+def console(request: Request) -> Response:
+    if not access_of(request).may_act(request):
+        return render(request, "sign_in.html", has_token=access_of(request).has_token, wrong=False)
+    return _console(request)
+
+
+@router.get("/progress")
+def progress(request: Request) -> Response:
+    _require_admin(request)
+    return render(request, "progress.html", **_progress(request))
+
+
+@router.post("/start")
+def start(request: Request, form: AdminForm) -> Response:
+    form = {name: form.get(name, "") for name in FIELDS}
+    try:
+        arguments = crawl_arguments(form, words_for(request))
+    except FormError as mistake:
+        return _console(request, form, mistake)
+    return _begin(request, "run", arguments, form)
+
+
+@router.post("/resume")
+def resume(request: Request, _: AdminForm) -> Response:
+    job = _jobs(request).latest()
+    # Pages that were marked to be asked for again are still due.
+    return start(request, (job.form if job else {}) | {"revisit": ""})
+
+
+@router.post("/index")
+def rebuild(request: Request, _: AdminForm) -> Response:
+    return _begin(request, "index", [], None)
+
+
+@router.post("/stop")
+def stop(request: Request, _: AdminForm) -> Response:
+    _jobs(request).stop()
+    return _back()
+
+
+@router.post("/sign-in")
+def sign_in(request: Request, form: Form) -> Response:
+    access = access_of(request)
+    session = access.sign_in(form.get("token", ""))
+    if not session:
+        return render(request, "sign_in.html", 403, has_token=access.has_token, wrong=True)
+    response = _back()
+    response.set_cookie(SESSION_COOKIE, session, httponly=True, samesite="strict", secure=request.url.scheme == "https")
+    return response
+
+
+@router.post("/sign-out")
+def sign_out(request: Request, _: Form) -> Response:
+    access_of(request).sign_out(request)
+    return _back()
+
+
+def _jobs(request: Request) -> Jobs:
+    jobs: Jobs = request.app.state.jobs
+    return jobs
+
+
+def _back() -> Response:
+    return RedirectResponse("/crawl", 303)
+
+
+def _begin(request: Request, command: str, arguments: list[str], form: dict[str, str] | None) -> Response:
+    if not _jobs(request).start(command, arguments, form):
+        raise HTTPException(409, "error_busy")
+    return _back()
+
+
+def _progress(request: Request) -> dict[str, Any]:
+    holdings, job = holdings_of(request), _jobs(request).latest()
+    active = bool(job and job.is_active)
+    facts: dict[str, Any] = {"job": job, "active": active, "totals": None, "topic": None, "elsewhere": False}
+    if request.app.state.was_active and not active:
+        holdings.status.forget()
+    request.app.state.was_active = active
+    with suppress(NoCollectionError), holdings.read() as connection:
+        facts |= {"totals": holdings.totals(), "topic": holdings.status.get()["topic"]}
+        facts["elsewhere"] = not active and (not job or job.state != "lost") and browsing.is_being_crawled(connection)
+    indexed = holdings.indexed()
+    return facts | {
+        "indexed": indexed,
+        "stale": holdings.searcher().is_stale() if indexed is not None else bool(facts["totals"]),
+        "may_resume": bool(job and job.form and facts["totals"] and facts["totals"][Status.QUEUED]),
+    }
+
+
+def _console(request: Request, form: dict[str, str] | None = None, mistake: FormError | None = None) -> Response:
+    facts = _progress(request)
+    values = dict.fromkeys(FIELDS, "") | (form or (facts["job"] and facts["job"].form) or FIRST_VALUES)
+    page = {"form": values, "mistake": mistake, "topics": catalogue.NAMES, "has_token": access_of(request).has_token}
+    return render(request, "console.html", 400 if mistake else 200, **page, **facts)

@@ -1,0 +1,71 @@
+"""From the console's form to the words of a command. Nothing typed there can become an option or name a file."""
+
+import re
+from collections.abc import Mapping
+
+from smartspider.crawl.seeds import parse_seed
+from smartspider.errors import UserError
+from smartspider.topics import catalogue, chosen_topic
+from smartspider.urls.address import ip_literal
+from smartspider.web.languages import Words
+
+FIELDS = ("seeds", "topic", "keywords", "max_pages", "max_depth", "delay", "order", "revisit")
+FIRST_VALUES = {"max_pages": "200"}
+MOST_SEEDS = 200
+
+_WHOLE = r"[0-9]{1,9}"
+_NUMBERS = {"max_pages": rf"(?!0+$){_WHOLE}", "max_depth": _WHOLE, "delay": r"[0-9]{1,4}(?:\.[0-9]{1,3})?"}
+_CHOICES = {
+    "order": {"": [], "best-first": ["--order=best-first"]},
+    "revisit": {"": [], "new": ["--new"], "refresh": ["--refresh"]},
+    "topic": {"": [], "none": ["--topic=none"]}
+    | {name: [f"--topic={catalogue.path_of(name)}"] for name in catalogue.NAMES},
+}
+
+
+class FormError(Exception):
+    def __init__(self, field: str, message: str) -> None:
+        self.field, self.message = field, message
+
+
+def crawl_arguments(form: Mapping[str, str], words: Words) -> list[str]:
+    seeds = _seeds(form.get("seeds", ""), words)
+    arguments = []
+    for field, choices in _CHOICES.items():
+        if form.get(field, "") not in choices:
+            raise FormError(field, words("form_bad_choice"))
+        arguments += choices[form.get(field, "")]
+    for field, pattern in _NUMBERS.items():
+        if value := form.get(field, "").strip():
+            if not re.fullmatch(pattern, value):
+                raise FormError(field, words(f"form_bad_{field}"))
+            arguments.append(f"--{field.replace('_', '-')}={value}")
+    if keywords := ", ".join(filter(str.strip, form.get("keywords", "").replace("\0", "").splitlines())):
+        shipped = form.get("topic") in catalogue.NAMES
+        try:
+            chosen_topic(str(catalogue.path_of(form["topic"])) if shipped else None, keywords)
+        except UserError:
+            raise FormError("keywords", words("form_bad_keywords")) from None
+        arguments.append(f"--keywords={keywords}")
+    return [*arguments, "--", *seeds]
+
+
+def _seeds(typed: str, words: Words) -> list[str]:
+    seeds = [seed for seed in re.split(r"[,;]?\s+|[,;](?=https?://)", typed.strip() + " ") if seed]
+    if not 1 <= len(seeds) <= MOST_SEEDS:
+        raise FormError("seeds", words("form_no_seeds", n=MOST_SEEDS))
+    for seed in seeds:
+        if not _is_address(seed):
+            raise FormError("seeds", words("form_bad_seed", seed=seed[:80]))
+    return seeds
+
+
+def _is_address(seed: str) -> bool:
+    has_scheme = bool(re.match("https?://", seed, re.IGNORECASE))
+    try:
+        # Given a scheme, the parser does not look for a file of that name.
+        host = parse_seed(seed if has_scheme else f"http://{seed}").address.host
+    except ValueError:
+        return False
+    is_site = has_scheme or "." in host or host == "localhost" or bool(ip_literal(host))
+    return is_site and "\0" not in seed and not seed.startswith("-")

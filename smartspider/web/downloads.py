@@ -1,0 +1,76 @@
+"""A search for other programs to read: CSV, an Atom feed, and the OpenSearch description."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import StreamingResponse
+
+from indexer.results import Hit, SearchResult
+from indexer.searcher import Searcher
+from smartspider.errors import UserError
+from smartspider.exchange.spreadsheet import csv_chunks
+from smartspider.explaining import find_row
+from smartspider.web.asking import Asked, AskedInUrl
+from smartspider.web.holdings import Holdings
+from smartspider.web.rendering import holdings_of, render
+
+FEED_ENTRIES = 50
+_HITS_AT_ONCE = 500
+_COLUMNS = ("rank", "title", "url", "site", "published", "language", "score", "snippet", "also_at")
+
+router = APIRouter()
+
+
+@router.get("/search.csv", response_class=Response, responses={200: {"content": {"text/csv": {}}}})
+def download(request: Request, asked: AskedInUrl) -> Response:
+    """Every hit, whatever `limit` and `offset` say. `delimiter=semicolon` suits Excel set to Indonesian."""
+    searcher, asked = holdings_of(request).searcher(), asked.or_everything()
+    # Asked now, while a failure can still be the answer.
+    first = asked.answer(searcher, limit=_HITS_AT_ONCE, offset=0)
+    delimiter = ";" if request.query_params.get("delimiter") == "semicolon" else ","
+    chunks = csv_chunks(_COLUMNS, _rows(searcher, asked, first), delimiter=delimiter)
+    return StreamingResponse(chunks, 200, {"Content-Disposition": 'attachment; filename="smartspider.csv"'}, "text/csv")
+
+
+@router.get("/feed.atom", response_class=Response, responses={200: {"content": {"application/atom+xml": {}}}})
+def feed(request: Request, asked: AskedInUrl) -> Response:
+    """The 50 newest hits. Without a query, the newest articles."""
+    holdings = holdings_of(request)
+    asked = asked.model_copy(update={"sort": "date"})
+    hits = asked.or_everything().answer(holdings.searcher(), limit=FEED_ENTRIES, offset=0).hits
+    now = datetime.now(UTC).replace(microsecond=0)
+    fetched = _fetch_times(holdings, [hit for hit in hits if not hit.published])
+    entries = [(hit, _moment(hit.published or fetched.get(hit.url)) or now) for hit in hits]
+    updated = max((moment for _, moment in entries), default=now)
+    return render(request, "feed.xml", 200, "application/atom+xml", asked=asked, entries=entries, updated=updated)
+
+
+@router.get("/opensearch.xml", include_in_schema=False)
+def opensearch(request: Request) -> Response:
+    return render(request, "opensearch.xml", 200, "application/opensearchdescription+xml")
+
+
+def _rows(searcher: Searcher, asked: Asked, first: SearchResult) -> Iterator[tuple[object, ...]]:
+    for offset in range(0, first.total, _HITS_AT_ONCE):
+        page = asked.answer(searcher, limit=_HITS_AT_ONCE, offset=offset) if offset else first
+        for rank, hit in enumerate(page.hits, offset + 1):
+            cells = hit._asdict() | {"rank": rank, "score": round(hit.score, 4), "also_at": " ".join(hit.also_at)}
+            yield tuple(cells[name] for name in _COLUMNS)
+
+
+def _fetch_times(holdings: Holdings, undated: Sequence[Hit]) -> dict[str, str]:
+    """Atom needs a time for each entry, and one that moved would make old articles look new."""
+    if undated:
+        with suppress(UserError), holdings.read() as connection:
+            return {hit.url: row.fetched_at for hit in undated if (row := find_row(connection, hit.url))}
+    return {}
+
+
+def _moment(text: str | None) -> datetime | None:
+    try:
+        moment = datetime.fromisoformat(text or "")
+    except ValueError:
+        return None
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)

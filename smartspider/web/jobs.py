@@ -1,0 +1,124 @@
+"""The console's crawl or build: a process of its own, which any later server finds again through DATA/console/."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import psutil
+
+from smartspider.errors import UserError
+from smartspider.store.runs import _is_running as is_running
+from smartspider.web.access import TOKEN_VARIABLE
+
+_LOG_BYTES, _LOG_LINES = 2**14, 14
+# The exit code is lost with the server that started the process, so the outcome is read from what it wrote.
+_FAILED = "smartspider: "
+_INDEXED = ("Indexed ", "The collection has no kept articles")
+_CRAWLED = ("The collection holds ",)
+_FOR_TERMINALS = ("Next: ",)
+
+
+class Job(NamedTuple):
+    state: str  # crawling, indexing, stopping, finished, stopped, failed or lost
+    started: float
+    form: dict[str, str]  # of the last crawl
+    log: list[str]
+    error: str | None
+
+    @property
+    def is_active(self) -> bool:
+        return self.state in ("crawling", "indexing", "stopping")
+
+
+class Jobs:
+    def __init__(self, data: Path) -> None:
+        self._data = data.absolute()
+        self._folder = self._data / "console"
+        self._record, self._log = self._folder / "job.json", self._folder / "job.log"
+        self._lock = threading.Lock()
+
+    def latest(self) -> Job | None:
+        if not (record := self._load()):
+            return None
+        alive = is_running(record["pid"], record["process_started"])
+        log = self._last_lines()
+        error = next((line.removeprefix(_FAILED) for line in reversed(log) if line.startswith(_FAILED)), None)
+        if alive:
+            indexing = record["command"] == "index" or any(line.startswith(_CRAWLED) for line in log)
+            state = "indexing" if indexing else "stopping" if record["stopped"] else "crawling"
+        elif error or record["stopped"]:
+            state = "failed" if error else "stopped"
+        else:
+            state = "finished" if any(line.startswith(_INDEXED) for line in log) else "lost"
+        return Job(state, record["started"], record["form"], log[-_LOG_LINES:], error)
+
+    def start(self, command: str, arguments: Sequence[str] = (), form: Mapping[str, str] | None = None) -> bool:
+        """False if a job is still at work."""
+        with self._lock:
+            earlier = self.latest()
+            if earlier and earlier.is_active:
+                return False
+            try:
+                process = self._spawn([command, f"--data={self._data}", *arguments])
+                record = {"pid": process.pid, "process_started": psutil.Process(process.pid).create_time()}
+                threading.Thread(target=process.wait, daemon=True).start()
+                remembered = dict(form or (earlier.form if earlier else {}))
+                self._save(record | {"command": command, "started": time.time(), "stopped": False, "form": remembered})
+            except OSError as error:
+                raise UserError(f"cannot start a job in {self._folder}: {error.strerror}; check that folder") from None
+            return True
+
+    def stop(self) -> None:
+        """As Ctrl-C does: the crawl finishes its downloads and is indexed. Asked again, it stops at once."""
+        with self._lock:
+            record = self._load()
+            if record and is_running(record["pid"], record["process_started"]):
+                self._save(record | {"stopped": True})
+                with suppress(ProcessLookupError):
+                    if sys.platform == "win32":
+                        os.kill(record["pid"], signal.CTRL_BREAK_EVENT)
+                    else:
+                        os.killpg(record["pid"], signal.SIGTERM)
+
+    def _spawn(self, words: Sequence[str]) -> subprocess.Popen[bytes]:
+        self._folder.mkdir(parents=True, exist_ok=True)
+        with self._log.open("wb") as log:
+            return subprocess.Popen(
+                [sys.executable, "-P", "-m", "smartspider", *words],
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                cwd=self._folder,  # where no seed can be taken for one of the user's files
+                env={name: value for name, value in os.environ.items() if name != TOKEN_VARIABLE},
+                start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+            )
+
+    def _load(self) -> dict[str, Any] | None:
+        try:
+            record: dict[str, Any] = json.loads(self._record.read_bytes())
+        except (OSError, ValueError):
+            return None
+        return record
+
+    def _save(self, record: Mapping[str, Any]) -> None:
+        spare = self._record.with_suffix(".new")
+        spare.write_text(json.dumps(record), "utf-8")
+        spare.replace(self._record)
+
+    def _last_lines(self) -> list[str]:
+        try:
+            with self._log.open("rb") as log:
+                log.seek(max(0, log.seek(0, os.SEEK_END) - _LOG_BYTES))
+                lines = log.read().decode(errors="replace").splitlines()
+        except OSError:
+            return []
+        return [line for line in lines if line.strip() and not line.startswith(_FOR_TERMINALS)]

@@ -1,0 +1,62 @@
+"""The search page and the reader."""
+
+from fastapi import APIRouter, HTTPException, Request, Response
+
+from indexer.errors import IndexerError
+from smartspider.web.asking import MOST_OFFSET, ArticleUrl, Asked, AskedInUrl
+from smartspider.web.holdings import NoCollectionError
+from smartspider.web.languages import words_for
+from smartspider.web.rendering import access_of, holdings_of, render
+from smartspider.web.timeline import periods
+
+_NEWEST_SHOWN = 6
+_SIMILAR_SHOWN = 4
+_PAGES_AROUND = 2
+_WORDS_A_MINUTE = 200
+
+router = APIRouter(include_in_schema=False)
+
+
+@router.get("/")
+def search(request: Request, asked: AskedInUrl) -> Response:
+    try:
+        searcher = holdings_of(request).searcher()
+    except IndexerError as error:
+        return render(request, "welcome.html", detail=str(error), kept=_kept(request))
+    if not len(searcher):
+        return render(request, "welcome.html", detail=None, kept=_kept(request))
+    stale = access_of(request).may_act(request) and searcher.is_stale()
+    if asked.is_blank:
+        newest = asked.or_everything().answer(searcher, limit=_NEWEST_SHOWN, offset=0)
+        return render(request, "home.html", newest=newest, stale=stale)
+    result = asked.answer(searcher, counts=True)
+    page, last = asked.offset // asked.limit, min(result.total - 1, MOST_OFFSET) // asked.limit
+    return render(
+        request,
+        "results.html",
+        asked=asked,
+        result=result,
+        stale=stale,
+        original=searcher.article(asked.similar) if asked.similar else None,
+        periods=periods((result.counts or {})["month"], words_for(request)),
+        page=page,
+        pages=range(max(0, page - _PAGES_AROUND), min(last, page + _PAGES_AROUND) + 1),
+    )
+
+
+@router.get("/article")
+def read(request: Request, url: ArticleUrl) -> Response:
+    searcher = holdings_of(request).searcher()
+    article = searcher.article(url)
+    if article is None:
+        raise HTTPException(404, "error_no_article")
+    similar = Asked(similar=article.url, limit=_SIMILAR_SHOWN).answer(searcher)
+    minutes = max(1, round(len(article.text.split()) / _WORDS_A_MINUTE))
+    return render(request, "article.html", article=article, similar=similar, minutes=minutes)
+
+
+def _kept(request: Request) -> int:
+    try:
+        return int(holdings_of(request).status.get()["articles"])
+    except NoCollectionError:
+        return 0
