@@ -5,15 +5,36 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
+from indexer.analysis.postgres import VARIABLE
 from indexer.analysis.printing import printable
 from indexer.analysis.threads import use_one_blas_thread
 from indexer.errors import IndexerError
 from indexer.location import default_data_folder
 
 
+class _ChooseDatabase(argparse.Action):
+    """Through the environment it also reaches the processes that we start, and stays out of their command lines."""
+
+    def __call__(self, parser: Any, namespace: argparse.Namespace, values: Any, option_string: Any = None) -> None:
+        namespace.database = os.environ[VARIABLE] = values
+
+
+def add_database_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--database",
+        action=_ChooseDatabase,
+        metavar="URL",
+        help=f"postgresql://user:password@host/name, in place of the folder's SQLite file (default: ${VARIABLE})",
+    )
+
+
 def run_program(
-    parser: argparse.ArgumentParser, run: Callable[[argparse.Namespace], int], argv: Sequence[str] | None
+    parser: argparse.ArgumentParser,
+    run: Callable[[argparse.Namespace], int],
+    argv: Sequence[str] | None,
+    parse: Callable[[argparse.ArgumentParser, list[str]], argparse.Namespace] = argparse.ArgumentParser.parse_args,
 ) -> int:
     parser.add_argument(
         "--data",
@@ -22,7 +43,8 @@ def run_program(
         metavar="DIR",
         help="the collection's folder (default: $SMARTSPIDER_DATA, else ./data)",
     )
-    args = parser.parse_args(argv)
+    add_database_argument(parser)
+    args = parse(parser, list(sys.argv[1:] if argv is None else argv))
     use_one_blas_thread()
     try:
         status = run(args)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from indexer.analysis.postgres import VARIABLE
 from indexer.counting import count_hits
 from indexer.errors import IndexerError
 from indexer.location import DATABASE_NAME, MODEL_NAME
@@ -47,7 +48,7 @@ class Searcher:
         try:
             return cls(Model.open(root))
         except OlderModelError:
-            if root.name != MODEL_NAME or not (root.parent / DATABASE_NAME).is_file():
+            if root.name != MODEL_NAME or not (os.environ.get(VARIABLE) or (root.parent / DATABASE_NAME).is_file()):
                 raise
         from indexer.building import build_model
 
@@ -63,10 +64,10 @@ class Searcher:
         return bool(read_fields(self._model.root)["folder"] == self._model.manifest.folder)
 
     def is_stale(self) -> bool:
-        """Whether the database beside the model has changed since the model was built."""
+        """Whether the database beside the model, or at $SMARTSPIDER_DATABASE, has changed since the model was built."""
         from indexer.views import read_state
 
-        state = read_state(self._model.root.parent / DATABASE_NAME)
+        state = read_state(self._model.root.parent)
         return state not in (None, (self._model.manifest.collection, self._model.manifest.changes))
 
     def search(

@@ -1,15 +1,13 @@
 """Reads a collection through the SQL views that the crawler's store publishes."""
 
-import os
-import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from itertools import groupby
+from contextlib import contextmanager
+from itertools import groupby, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from indexer.errors import IndexerError
-from indexer.location import DATABASE_NAME
+from indexer.sources import Rows, Source, find_source
 
 if TYPE_CHECKING:
     from indexer.model.arrays import Array
@@ -36,20 +34,21 @@ class Article(NamedTuple):
 class Snapshot:
     """The views at one moment, however much a crawl writes meanwhile."""
 
-    def __init__(self, connection: sqlite3.Connection, path: Path) -> None:
-        self._connection = connection
-        version = connection.execute("SELECT schema_version FROM index_state").fetchone()
-        if version is None:
-            raise sqlite3.DatabaseError("index_state is empty")
-        if version[0] > SCHEMA_VERSION:
-            raise IndexerError(f"{path} was written by a newer release. Upgrade SmartSpider to index it.")
-        self.collection, self.changes = connection.execute("SELECT collection, changes FROM index_state").fetchone()
+    def __init__(self, rows: Rows, source: Source) -> None:
+        self._rows = rows
+        self._byte_order = source.byte_order
+        versions = list(rows("SELECT schema_version FROM index_state"))
+        if not versions:
+            raise IndexerError(f"{source.name} is damaged: index_state is empty. Restore it from a backup.")
+        if versions[0][0] > SCHEMA_VERSION:
+            raise IndexerError(f"{source.name} was written by a newer release. Upgrade SmartSpider to index it.")
+        self.collection, self.changes = next(rows("SELECT collection, changes FROM index_state"))
 
     def articles(self) -> Iterator[Article]:
         """The kept articles in order of id."""
-        copies = self._connection.execute("SELECT article_id, url FROM index_copies ORDER BY article_id, url")
+        copies = self._rows(f"SELECT article_id, url FROM index_copies ORDER BY article_id, url {self._byte_order}")
         copy = next(copies, None)
-        for row in self._connection.execute(
+        for row in self._rows(
             "SELECT id, url, coalesce(site, ''), coalesce(title, ''), coalesce(text, ''), language, published, expires,"
             " author, organisation, place, coalesce(change, 0) FROM index_articles ORDER BY id"
         ):
@@ -64,49 +63,33 @@ class Snapshot:
         """Rows of source and target, some at a time."""
         import numpy as np
 
-        rows = self._connection.execute("SELECT source_id, target_id FROM index_links WHERE source_id != target_id")
-        while some := rows.fetchmany(100_000):
+        rows = self._rows("SELECT source_id, target_id FROM index_links WHERE source_id != target_id")
+        while some := list(islice(rows, 100_000)):
             yield np.array(some, np.int32)
 
     def anchors(self) -> Iterator[tuple[int, str]]:
-        return self._connection.execute(
-            "SELECT DISTINCT target_id, anchor FROM index_links WHERE source_id != target_id AND anchor != ''"
-            " ORDER BY target_id, anchor"
+        return self._rows(
+            f"SELECT DISTINCT target_id, anchor {self._byte_order} FROM index_links"
+            " WHERE source_id != target_id AND anchor != '' ORDER BY 1, 2"
         )
 
     def synonym_groups(self) -> list[list[str]]:
-        rows = self._connection.execute("SELECT group_id, term FROM index_synonyms ORDER BY group_id")
+        rows = self._rows(f"SELECT group_id, term FROM index_synonyms ORDER BY group_id, term {self._byte_order}")
         return [[term for _, term in group] for _, group in groupby(rows, lambda row: row[0])]
 
 
-def read_state(path: Path) -> tuple[str, int] | None:
+def read_state(data: Path, database: str | None = None) -> tuple[str, int] | None:
     """A collection's id and change count; None where there is none that can be read at once."""
-    if not os.path.isfile(path):  # noqa: PTH113 - it answers False for a folder that cannot be read
-        return None
     try:
-        with closing(sqlite3.connect(path, timeout=0.2)) as connection:
-            state: tuple[str, int] | None = connection.execute("SELECT collection, changes FROM index_state").fetchone()
-            return state
-    except sqlite3.Error:
+        with find_source(data, database).open(hurry=True) as rows:
+            return next(
+                ((name, changes) for name, changes in rows("SELECT collection, changes FROM index_state")), None
+            )
+    except IndexerError:
         return None
-
-
-def find_database(data: Path) -> Path:
-    path = data / DATABASE_NAME
-    if not path.is_file():
-        raise IndexerError(f"There is no collection in {data}. Run `smartspider crawl URL` first, or give --data DIR.")
-    return path
 
 
 @contextmanager
-def open_snapshot(path: Path) -> Iterator[Snapshot]:
-    try:
-        with closing(sqlite3.connect(path, timeout=60, isolation_level=None)) as connection:
-            connection.execute("PRAGMA query_only = ON")
-            connection.execute("BEGIN")
-            yield Snapshot(connection, path)
-    except sqlite3.Error as error:
-        raise IndexerError(
-            f"Cannot read {path} as a SmartSpider collection ({error}). "
-            "Check --data; if the file is damaged, restore it or crawl into a new folder."
-        ) from error
+def open_snapshot(source: Source) -> Iterator[Snapshot]:
+    with source.open() as rows:
+        yield Snapshot(rows, source)

@@ -6,11 +6,14 @@ import subprocess
 import sys
 from pathlib import Path
 
+from indexer.analysis.postgres import VARIABLE, without_password
 from indexer.analysis.printing import printable
+
+_DATABASE_AT_START = os.environ.get(VARIABLE)
 
 
 def say(line: str) -> None:
-    print(printable(line), file=sys.stderr, flush=True)
+    print(without_password(printable(line)), file=sys.stderr, flush=True)
 
 
 def default_data_folder() -> Path:
@@ -20,4 +23,7 @@ def default_data_folder() -> Path:
 def suggest(command: str, data: Path) -> None:
     """Names the next command to type, as this user must type it."""
     quote = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    say(f"Next: smartspider {command}" + ("" if data == default_data_folder() else " " + quote(["--data", str(data)])))
+    flags = [] if data == default_data_folder() else ["--data", str(data)]
+    if os.environ.get(VARIABLE) != _DATABASE_AT_START:
+        flags += ["--database", os.environ.get(VARIABLE, "")]
+    say(f"Next: smartspider {command} {quote(flags)}".rstrip())

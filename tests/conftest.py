@@ -3,15 +3,26 @@ import os
 import pytest
 
 from tests.support.command import Collection
+from tests.support.postgres import Postgres
 from tests.support.site import Site
 
 # Results must not depend on whether this machine has LibreOffice.
 os.environ["SMARTSPIDER_THESAURI"] = os.devnull
+os.environ.pop("SMARTSPIDER_DATABASE", None)
 
 
 @pytest.fixture
-def collection(tmp_path):
-    return Collection(tmp_path)
+def collection(tmp_path, request):
+    """In SQLite, or in PostgreSQL too for a test that is marked `on_both_databases`."""
+    on_server = getattr(request, "param", "sqlite") == "postgresql" or os.environ.get("ALL_PG")
+    return Collection(tmp_path, request.getfixturevalue("postgres").new_database() if on_server else "")
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    server = Postgres()
+    yield server
+    server.close()
 
 
 @pytest.fixture

@@ -18,22 +18,30 @@ from indexer.model.arrays import ArrayWriter
 from indexer.model.manifest import FORMAT_VERSION, Manifest
 from indexer.model.publishing import build_lock, new_folder, publish
 from indexer.options import IndexOptions
+from indexer.sources import Source, find_source
 from indexer.synonyms.formats import Rule
-from indexer.views import find_database, open_snapshot
+from indexer.views import open_snapshot
 
 
 def build_model(
-    data: Path, options: IndexOptions | None = None, report: Callable[[str], None] = lambda line: None
+    data: Path,
+    options: IndexOptions | None = None,
+    report: Callable[[str], None] = lambda line: None,
+    *,
+    database: str | None = None,
 ) -> Manifest:
-    """Index the collection in the folder `data`, and make the result its current model."""
+    """Index the collection in the folder `data`, and make the result its current model.
+
+    `database` names a server to read it from, by default $SMARTSPIDER_DATABASE; "" means the folder's own file.
+    """
     root = data / MODEL_NAME
     try:
-        database = find_database(data)
-        root.mkdir(exist_ok=True)
+        source = find_source(data, database)
+        root.mkdir(parents=True, exist_ok=True)
         with build_lock(root, report):
             chosen = choose(options or IndexOptions(), root, report)
             with new_folder(root) as folder:
-                manifest = _write_model(database, folder, chosen, report)
+                manifest = _write_model(source, folder, chosen, report)
                 publish(root, manifest)
     except OSError as error:
         raise IndexerError(
@@ -42,9 +50,9 @@ def build_model(
     return manifest
 
 
-def _write_model(database: Path, folder: Path, chosen: Choices, report: Callable[[str], None]) -> Manifest:
+def _write_model(source: Source, folder: Path, chosen: Choices, report: Callable[[str], None]) -> Manifest:
     output, scratch = ArrayWriter(folder), ArrayWriter(folder / "scratch")
-    with open_snapshot(database) as snapshot:
+    with open_snapshot(source) as snapshot:
         scan = scan_articles(snapshot.articles(), output, scratch, report)
         lexicon = write_lexicon(scan, chosen.overrides, output, report)
         ids = output.read("documents.id", 0, len(scan.analyses))

@@ -109,5 +109,5 @@ def indexed_corpus(
             raise IndexerError(f"Cannot write in {data} ({error}). Set TMPDIR to a folder with more room.") from error
         if not numbers:
             raise IndexerError(f"{path} has no documents. Write one JSON object a line.")
-        build_model(data, report=report)
+        build_model(data, report=report, database="")
         yield Model.open(data / MODEL_NAME), numbers

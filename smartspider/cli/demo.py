@@ -1,15 +1,17 @@
 """`smartspider demo`: the real commands, on a site served from this process."""
 
 import argparse
+import os
 import shlex
 import shutil
 import sys
 from pathlib import Path
 
+from indexer.analysis.postgres import VARIABLE
 from smartspider import console
 from smartspider.cli.entry import main
 from smartspider.demo import DEMO_QUERIES, DEMO_TOPIC, serve_demo_site
-from smartspider.errors import UserError
+from smartspider.errors import UsageError, UserError
 
 _MARK = ".demo"
 
@@ -23,6 +25,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     data = arguments.data or console.default_data_folder() / "demo"
+    if arguments.database:
+        raise UsageError("the demo starts afresh each time, so it only works in a folder; leave out --database")
+    if os.environ.get(VARIABLE):
+        os.environ[VARIABLE] = ""
     _start_afresh(data)
     where = ["--data", str(data)]
     with serve_demo_site() as site:

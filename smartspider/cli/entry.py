@@ -12,16 +12,19 @@ from typing import NoReturn
 
 from indexer.analysis.threads import use_one_blas_thread
 from indexer.errors import IndexerError
+from indexer.program import add_database_argument
 from smartspider import console
 from smartspider.errors import UsageError, UserError
 
-# Each module has add_arguments(parser) and run(arguments). Only the one in use is imported, so a search starts fast.
+# Each module has add_arguments(parser) and run(arguments), and may have parse(parser, words).
+# Only the one in use is imported, so a search starts fast.
 COMMANDS = {
     "demo": ("smartspider.cli.demo", "crawl, index and search a small built-in site"),
     "run": ("smartspider.cli.run", "crawl, then index"),
     "crawl": ("smartspider.cli.crawl", "fetch sites and keep their on-topic articles"),
     "index": ("smartspider.cli.index", "build the search model from the kept articles"),
     "search": ("search_cli", "search the model"),
+    "serve": ("smartspider.cli.serve", "search, read and run crawls in a browser"),
     "evaluate": ("smartspider.cli.evaluate", "measure each ranking against relevance judgements"),
     "status": ("smartspider.cli.status", "show what became of each site's pages"),
     "why": ("smartspider.cli.why", "explain what became of one address"),
@@ -32,6 +35,7 @@ COMMANDS = {
     "topic apply": ("smartspider.cli.topic_apply", "judge the stored articles by the current topic"),
     "import": ("smartspider.cli.importing", "add articles from files"),
     "export": ("smartspider.cli.export", "write the articles out"),
+    "copy": ("smartspider.cli.copy", "copy a collection between SQLite and PostgreSQL"),
     "forget": ("smartspider.cli.forget", "remove a page or a site for good"),
 }
 _HELP = ("-h", "--help", "help")
@@ -52,6 +56,7 @@ def command_parser(name: str) -> argparse.ArgumentParser:
         default=console.default_data_folder(),
         help="the collection's folder ($SMARTSPIDER_DATA, else ./data)",
     )
+    add_database_argument(parser)
     import_module(module).add_arguments(parser)
     return parser
 
@@ -81,8 +86,10 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _first_word(words: list[str]) -> tuple[str, list[str]]:
-    """The command or action, which --data may come before, and the other words."""
-    leading = 2 if words[:1] == ["--data"] else 1 if words and words[0].startswith("--data=") else 0
+    """The command or action, which --data and --database may come before, and the other words."""
+    leading = 0
+    while leading < len(words) and words[leading].partition("=")[0] in ("--data", "--database"):
+        leading += 1 if "=" in words[leading] else 2
     return (words[leading : leading + 1] or ["--help"])[0], words[:leading] + words[leading + 1 :]
 
 
@@ -113,6 +120,9 @@ def _run(words: list[str]) -> int:
         return 0
     if name not in COMMANDS:
         raise UsageError(f"there is no command {name!r}; choose from {', '.join(COMMANDS)}")
-    parser = command_parser(name)
-    arguments = parser.parse_args(rest) if "--" in rest else parser.parse_intermixed_args(rest)
-    return int(import_module(COMMANDS[name][0]).run(arguments))
+    module = import_module(COMMANDS[name][0])
+    return int(module.run(getattr(module, "parse", _parse)(command_parser(name), rest)))
+
+
+def _parse(parser: argparse.ArgumentParser, words: list[str]) -> argparse.Namespace:
+    return parser.parse_args(words) if "--" in words else parser.parse_intermixed_args(words)

@@ -35,10 +35,9 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _remembered_topic(arguments: argparse.Namespace) -> Topic:
     from smartspider.store import Database, options
-    from smartspider.store.database import FILE_NAME
 
     remedy = "give a file, or a name from `smartspider topic list`"
-    if not (arguments.data / FILE_NAME).is_file():
+    if not Database.is_named(arguments.data):
         raise UserError(f"no collection in {arguments.data}; name one with --data, or {remedy}")
     with Database.open(arguments.data) as database, database.read() as connection:
         saved = options.load(connection).get("topic")

@@ -43,6 +43,12 @@ class Feeder:
             return not self._started and not self._free
         return not self._out and not self._waiting
 
+    def is_fetching(self, site: str) -> bool:
+        return site in self._out
+
+    def has_in_line(self, site: str) -> bool:
+        return site in self._waiting
+
     def prepare(self, database: Database, sites: Sequence[str] | None) -> None:
         """Called before the first lease. Breadth-first order needs only the depths, which are always kept."""
 

@@ -24,11 +24,16 @@ class Pace:
     def given_up(self) -> bool:
         return len(self._failing) >= FAILURES_TO_GIVE_UP
 
+    @property
+    def set_gap(self) -> float:
+        """What the user and the site ask for, without throttling."""
+        return max(self._delay, self.crawl_delay)
+
     def pause_left(self) -> float:
         return self._paused_until - time.monotonic()
 
     def wait_left(self) -> float:
-        gap = max(self._delay, self._throttle, self.crawl_delay)
+        gap = max(self.set_gap, self._throttle)
         return max(self._last_request + gap - time.monotonic(), self.pause_left())
 
     def asking(self) -> None:

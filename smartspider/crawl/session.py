@@ -14,6 +14,7 @@ from smartspider.crawl.options import CrawlOptions
 from smartspider.crawl.orders import feeder_for
 from smartspider.crawl.pace import LONGEST_WAIT, Pace
 from smartspider.crawl.seeds import gather_seeds
+from smartspider.crawl.sharing import Grant, Sharing
 from smartspider.crawl.tally import Tally, TrafficLog
 from smartspider.errors import UserError
 from smartspider.judging import Judging
@@ -27,6 +28,8 @@ from smartspider.urls import Scope
 from smartspider.visit import Lease, Visit
 
 HEARTBEAT_SECONDS = 5.0
+_SHARING_SECONDS = 1.0
+_SEARCH_SECONDS = 30.0
 _POLL_SECONDS = 0.25
 _CENTURY = 100 * 365 * 86400
 
@@ -53,18 +56,19 @@ class Crawl:
             self.feeder = feeder_for(options, self.run, self.rules)
             self._prepare_frontier(connection)
             work = self._sites_with_work(connection)
-            pauses = sites.pauses(connection, time.time())
+            pauses = sites.pauses(connection)
 
         self.feeder.prepare(self.database, self.sites)
         self.feeder.offer(work)
-        self.writer = Writer(self.database, self._record, self._committed)
-        self._judging = Judging(self.rules)
-        self._recorder = Recorder(
-            self.rules.detector, self.run, watch_traps=not options.follow_traps, judge=self._judging.judge_joined
-        )
+        self.writer = Writer(self.database, self.run, self._record, self._committed, self._start_recording)
+        self._start_recording()
+        self._sharing = Sharing(self.run, self.pace)
+        self._last_beat = self._last_search = time.monotonic()
+        self.database.keep_waiting = lambda: self.ending not in ("interrupted", "failed") and self.time_left() > 0
         self._traffic = TrafficLog()
-        self._paces = {site: Pace(options.delay, until - time.time()) for site, until in pauses.items()}
+        self._paces = {site: Pace(options.delay, seconds) for site, seconds in pauses.items()}
         self._follow_ups: list[Lease] = []
+        self._grant = Grant()  # of the latest batch's follow-ups
         self._wake = asyncio.Event()
         for site in set(pauses).intersection(work):
             self.leave_if_hopeless(site)
@@ -79,27 +83,12 @@ class Crawl:
 
     async def leases(self) -> AsyncIterator[Lease]:
         """Yields URLs to fetch until the run is over, which `ending` then says."""
-        last_beat = time.monotonic()
-        while not self.ending:
-            self._wake.clear()
-            while self._follow_ups:
-                yield self._follow_ups.pop(0)
-            if wanted := self.feeder.wanted(self._is_paused):
-                leases = await self.transact(partial(self.feeder.lease, wanted=wanted)) or []
-                self.feeder.took(leases)
-                for lease in leases:
-                    self._traffic.opened(lease.site)
-                    yield lease
-            if time.monotonic() - last_beat > HEARTBEAT_SECONDS:
-                self.feeder.offer(await self.transact(self._beat) or [])
-                last_beat = time.monotonic()
-            if self.time_left() <= 0:
-                self.stop("max-time")
-            elif self.feeder.idle:
-                self.stop("max-pages" if self.feeder.budget_spent else "finished")
-            elif not wanted:
-                with contextlib.suppress(TimeoutError):
-                    await asyncio.wait_for(self._wake.wait(), _POLL_SECONDS)
+        try:
+            async for lease in self._leases():
+                yield lease
+        except asyncio.CancelledError:
+            self.stop("interrupted")
+            raise
 
     async def commit(self, visit: Visit) -> Outcome | None:
         """None if the database failed, which ends the run."""
@@ -195,21 +184,76 @@ class Crawl:
     def _sites_with_work(self, connection: Connection) -> list[str]:
         return self.sites or list(dict.fromkeys(self.scope.sites + frontier.sites_with_work(connection)))
 
-    def _beat(self, connection: Connection) -> list[str]:
-        """Another process may have found, or given up, URLs of this run's sites."""
-        runs.keep_alive(connection, self.run)
-        return self.scope.sites
+    async def _leases(self) -> AsyncIterator[Lease]:
+        has_looked = False  # for work that other runs found, since this one last had any
+        while not self.ending:
+            self._wake.clear()
+            while self._follow_ups:
+                yield self._follow_ups.pop(0)
+            if wanted := self.feeder.wanted(self._is_paused):
+                grant = await self.transact(partial(self._lease, wanted=wanted)) or Grant()
+                self._sharing.accept(grant)
+                self.feeder.took(grant.leases)
+                has_looked &= not (grant.leases or grant.refused)
+                for lease in grant.leases:
+                    self._traffic.opened(lease.site)
+                    yield lease
+            if changes := self._sharing.changes(self.feeder):
+                await self.transact(changes)
+            is_sharing = self._sharing.awaited or self._sharing.has_company
+            if time.monotonic() - self._last_beat > (_SHARING_SECONDS if is_sharing else HEARTBEAT_SECONDS):
+                await self._beat()
+            if self.time_left() <= 0:
+                self.stop("max-time")
+            elif self.feeder.idle and self.feeder.budget_spent:
+                self.stop("max-pages")
+            elif self.feeder.idle and not self._sharing.awaited and has_looked:
+                self.stop("finished")
+            elif self.feeder.idle and not self._sharing.awaited:
+                await self._beat(search=True)
+                has_looked = True
+            elif not wanted:
+                with contextlib.suppress(TimeoutError):
+                    await asyncio.wait_for(self._wake.wait(), _POLL_SECONDS)
+
+    def _lease(self, connection: Connection, wanted: dict[str, int]) -> Grant:
+        def from_sites(free: set[str]) -> list[Lease]:
+            return self.feeder.lease(connection, {site: count for site, count in wanted.items() if site in free})
+
+        return self._sharing.lease(connection, wanted, from_sites)
+
+    async def _beat(self, search: bool = False) -> None:
+        """Another run may have found, or given up, URLs of this run's sites."""
+        beat = await self.transact(self._sharing.beat)
+        self._last_beat = time.monotonic()
+        if not beat:
+            return
+        self.feeder.offer(self._sharing.review(beat))
+        self.feeder.offer(beat.holdings.others.intersection(self.sites) if self.sites else beat.holdings.others)
+        if beat.others.lost or (
+            beat.others.alive and (search or self._last_beat - self._last_search > _SEARCH_SECONDS)
+        ):
+            self.feeder.offer(await self.transact(self._sites_with_work) or [])
+            self._last_search = time.monotonic()
+
+    def _start_recording(self) -> None:
+        self._judging = Judging(self.rules)
+        self._recorder = Recorder(
+            self.rules.detector, self.run, watch_traps=not self.options.follow_traps, judge=self._judging.judge_joined
+        )
 
     def _record(self, connection: Connection, visits: Sequence[Visit]) -> Recorded:
         self._traffic.write(connection, visits)
         recorded = self._judging.record(connection, visits, self._recorder)
         self.feeder.observe(connection, visits)
+        self._grant = self._sharing.keep_own(connection, recorded.follow_ups)
         return recorded
 
     def _committed(self, visits: Sequence[Visit], recorded: Recorded) -> None:
         self.feeder.offer(site for site in recorded.sites_with_work if self.sites is None or site in self.sites)
-        self.feeder.took(recorded.follow_ups, free=True)
-        self._follow_ups += recorded.follow_ups
+        self._sharing.accept(self._grant)
+        self.feeder.took(self._grant.leases, free=True)
+        self._follow_ups += self._grant.leases
         for visit, outcome in zip(visits, recorded.outcomes, strict=True):
             self.tally.count(visit, outcome)
             if visit.lease:

@@ -52,7 +52,7 @@ class PaceMiddleware(CrawlComponent):
             pace.answered(request.meta.get("download_latency", 0.0))
         if response.status >= 400 and (wait := retry_after(header(response, "Retry-After"), header(response, "Date"))):
             pace.pause(wait)
-            await self.crawl.transact(lambda connection: sites.pause(connection, site, time.time() + pace.pause_left()))
+            await self.crawl.transact(lambda connection: sites.pause(connection, site, pace.pause_left()))
             if self.crawl.leave_if_hopeless(site):
                 raise Postponed
         return response

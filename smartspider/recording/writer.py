@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 
 from smartspider.recording.pages import Outcome
 from smartspider.recording.recorder import Recorded
-from smartspider.store import Database
+from smartspider.store import Database, runs
 from smartspider.visit import Visit
 
 T = TypeVar("T")
@@ -21,9 +21,15 @@ class Writer:
     def __init__(
         self,
         database: Database,
+        run: int,
         record: Callable[[Connection, Sequence[Visit]], Recorded],
         committed: Callable[[Sequence[Visit], Recorded], None],
+        rolled_back: Callable[[], None],
     ) -> None:
+        """`rolled_back` is called before a transaction that an outage cut short is run again."""
+        self._run = run
+        self._rolled_back = rolled_back
+        self._transactions = 0
         self._database = database
         self._record = record
         self._committed = committed
@@ -51,11 +57,27 @@ class Writer:
         if self._failure:
             raise self._failure
         try:
-            with self._database.write() as connection:
-                return work(connection)
+            return self._database.transact(self._exactly_once(work) if self._database.is_server else work)
         except Exception as error:
             self._failure = error
             raise
+
+    def _exactly_once(self, work: Callable[[Connection], T]) -> Callable[[Connection], T]:
+        """When the line drops during a commit, only the database knows whether that went through."""
+        self._transactions += 1
+        results: list[T] = []
+        was_tried = False
+
+        def once(connection: Connection) -> T:
+            nonlocal was_tried
+            if runs.count_commit(connection, self._run, self._transactions):
+                if was_tried:
+                    self._rolled_back()
+                was_tried = True
+                results.append(work(connection))
+            return results[-1]
+
+        return once
 
     async def _flush(self) -> None:
         while self._waiting:

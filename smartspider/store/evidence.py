@@ -78,7 +78,10 @@ def save(connection: Connection, rows: Sequence[tuple[int, str, float | None]]) 
 
 
 def set_priorities(connection: Connection, priorities: Mapping[int, float]) -> None:
-    statement = "UPDATE urls SET priority = rated.column2 FROM (VALUES {}) AS rated WHERE urls.id = rated.column1"
+    statement = (
+        "UPDATE urls SET priority = CAST(rated.column2 AS DOUBLE PRECISION) FROM (VALUES {}) AS rated"
+        " WHERE urls.id = CAST(rated.column1 AS BIGINT)"
+    )
     _with_values(connection, statement, list(priorities.items()))
 
 

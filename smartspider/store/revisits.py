@@ -1,6 +1,5 @@
 """Deciding, as a run begins, which known URLs are due."""
 
-import time
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,7 +11,7 @@ from smartspider.store.frontier import DUE, QUEUE_AGAIN
 from smartspider.store.schema import links as link_table
 from smartspider.store.schema import runs, shapes, sites, urls
 from smartspider.store.shapes import TRAPPED
-from smartspider.store.statements import in_chunks
+from smartspider.store.statements import clock, in_chunks
 from smartspider.urls import Scope, Target
 
 MOST_FAILED_RUNS = 3
@@ -113,7 +112,7 @@ def _indexed_sitemaps(indexes: Select[Any] | Sequence[int], *, changed: bool) ->
 
 def mark_for_refresh(connection: Connection, run: int, of_sites: Sequence[str] | None, before: str | None) -> None:
     """Makes fetched pages due, apart from those that a recent, unfinished refresh has already seen."""
-    recent = (runs.c.id == sites.c.refresh_run) & (runs.c.started > time.time() - REFRESH_RESUMES_FOR)
+    recent = (runs.c.id == sites.c.refresh_run) & (runs.c.started > clock(connection) - REFRESH_RESUMES_FOR)
     unfinished = dict(connection.execute(select(sites.c.name, runs.c.id).join(runs, recent)).tuples().all())
     for site in of_sites or connection.scalars(select(sites.c.name)).all():
         first_run = unfinished.get(site, run)

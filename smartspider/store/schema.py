@@ -63,6 +63,7 @@ runs = Table(
     Column("started", Float, nullable=False),
     Column("heartbeat", Float, nullable=False),
     Column("ending", Text),
+    _counter("commits", BigInteger),
 )
 
 sites = Table(
@@ -76,7 +77,11 @@ sites = Table(
     _counter("paused_until", Float),
     Column("refresh_run", Integer),
     Column("forgotten", Boolean, nullable=False, server_default=false()),
+    Column("holder", Integer),
+    Column("heir", Integer),
+    _counter("gap", Float),
     _partial_index("sites_forgotten", "name", where="forgotten"),
+    _partial_index("sites_held", "holder", where="holder IS NOT NULL"),
 )
 
 origins = Table(

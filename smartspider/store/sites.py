@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from sqlalchemy import Connection, delete, literal_column, select, update
 
 from smartspider.store.schema import origins, sites
-from smartspider.store.statements import insert_rows, storable
+from smartspider.store.statements import clock, insert_rows, storable
 
 
 def register(connection: Connection, names: Iterable[str]) -> None:
@@ -19,14 +19,15 @@ def add_traffic(connection: Connection, site: str, **amounts: float) -> None:
     connection.execute(update(sites).where(sites.c.name == site).values(totals))
 
 
-def pause(connection: Connection, site: str, until: float) -> None:
+def pause(connection: Connection, site: str, seconds: float) -> None:
     register(connection, [site])
-    connection.execute(update(sites).where(sites.c.name == site).values(paused_until=until))
+    connection.execute(update(sites).where(sites.c.name == site).values(paused_until=clock(connection) + seconds))
 
 
-def pauses(connection: Connection, now: float) -> dict[str, float]:
-    rows = connection.execute(select(sites.c.name, sites.c.paused_until).where(sites.c.paused_until > now))
-    return {row.name: row.paused_until for row in rows}
+def pauses(connection: Connection) -> dict[str, float]:
+    """The seconds that each paused site has left."""
+    left = sites.c.paused_until - clock(connection)
+    return dict(connection.execute(select(sites.c.name, left).where(left > 0)).tuples().all())
 
 
 def forgotten(connection: Connection) -> list[str]:

@@ -1,10 +1,11 @@
 """The few places where SQL has to bend to the database."""
 
 import re
+import time
 from collections.abc import Iterator, Sequence
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection, Table
+from sqlalchemy import ColumnElement, Connection, Float, Table, literal, literal_column
 
 T = TypeVar("T")
 
@@ -14,6 +15,13 @@ _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 def in_chunks(values: Sequence[T], size: int = _MOST_PARAMETERS) -> Iterator[Sequence[T]]:
     return (values[start : start + size] for start in range(0, len(values), size))
+
+
+def clock(connection: Connection) -> ColumnElement[float]:
+    """Seconds since 1970. On a server it is the server's clock, as the workers' own may differ."""
+    if connection.dialect.name == "sqlite":
+        return literal(time.time())
+    return literal_column("date_part('epoch', clock_timestamp())", Float)
 
 
 def storable(text: str) -> str:

@@ -9,11 +9,16 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+import pytest
+
 # Forking a process that has done the imports saves two seconds a command.
 _FORKS = "forkserver" in multiprocessing.get_all_start_methods()
 _CONTEXT = multiprocessing.get_context("forkserver" if _FORKS else "spawn")
 if _FORKS:
     _CONTEXT.set_forkserver_preload(["tests.support.preload"])
+
+
+on_both_databases = pytest.mark.parametrize("collection", ["sqlite", "postgresql"], indirect=True)
 
 
 @dataclass
@@ -42,12 +47,19 @@ def _child(words, folder, outputs, environment, prepare):
 class Collection:
     """A data folder, and the commands that work on it."""
 
-    def __init__(self, folder: Path):
+    def __init__(self, folder: Path, database=""):
+        self.database = database
         self.folder = folder
         self.data = folder / "data"
 
     def words(self, verb, *arguments):
-        return [verb, "--data", str(self.data), *map(str, arguments)]
+        return [
+            verb,
+            "--data",
+            str(self.data),
+            *["--database", self.database] * bool(self.database),
+            *map(str, arguments),
+        ]
 
     def run(self, verb, *arguments, expect=0, environment=None, prepare=None, timeout=120):
         """`prepare` is a function of a tests.support module and its arguments, called first in the new process."""

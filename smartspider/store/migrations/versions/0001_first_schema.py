@@ -125,6 +125,7 @@ def upgrade() -> None:
         sa.Column("started", sa.Float(), nullable=False),
         sa.Column("heartbeat", sa.Float(), nullable=False),
         sa.Column("ending", sa.Text(), nullable=True),
+        sa.Column("commits", sa.BigInteger(), server_default="0", nullable=False),
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_table(
@@ -145,8 +146,13 @@ def upgrade() -> None:
         sa.Column("paused_until", sa.Float(), server_default="0", nullable=False),
         sa.Column("refresh_run", sa.Integer(), nullable=True),
         sa.Column("forgotten", sa.Boolean(), server_default=sa.false(), nullable=False),
+        sa.Column("holder", sa.Integer(), nullable=True),
+        sa.Column("heir", sa.Integer(), nullable=True),
+        sa.Column("gap", sa.Float(), server_default="0", nullable=False),
         sa.PrimaryKeyConstraint("name"),
     )
+    held = sa.text("holder IS NOT NULL")
+    op.create_index("sites_held", "sites", ["holder"], sqlite_where=held, postgresql_where=held)
     op.create_index(
         "sites_forgotten", "sites", ["name"], sqlite_where=sa.text("forgotten"), postgresql_where=sa.text("forgotten")
     )

@@ -1,0 +1,90 @@
+"""A collection in a SQLite file."""
+
+import os
+import sqlite3
+import time
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, Connection, create_engine, event
+
+from smartspider.errors import UserError
+
+FILE_NAME = "crawl.sqlite"
+BUSY_SECONDS = 300
+OLDEST_SQLITE = (3, 35)  # for RETURNING
+
+_REMEDIES = {
+    "SQLITE_FULL": "the disk is full; free some space and run the same command again",
+    "SQLITE_IOERR": "it could not be written (is the disk full?); mend that and run the same command again",
+    "SQLITE_READONLY": "it is read-only; check its permissions or choose another folder with --data",
+    "SQLITE_CANTOPEN": "it cannot be opened; check the folder's permissions or choose another with --data",
+    "SQLITE_NOTADB": "it is not a SQLite database; move it away or choose another folder with --data",
+    "SQLITE_CORRUPT": "it is damaged; restore it from a backup",
+    "SQLITE_BUSY": "another program keeps it locked; close that program and run the same command again",
+}
+
+
+class SQLite:
+    elsewhere = "choose another folder with --data"
+
+    def __init__(self, folder: Path, create: bool) -> None:
+        if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+            raise UserError(f"this Python has SQLite {sqlite3.sqlite_version}; install one with 3.35 or newer")
+        try:
+            if create:
+                folder.mkdir(parents=True, exist_ok=True)
+            elif not (folder / FILE_NAME).is_file():
+                raise UserError(
+                    f"no collection in {folder}; run `smartspider crawl SEED` first, or name it with --data"
+                )
+        except OSError as error:
+            problem = "it is a file" if folder.is_file() else error.strerror
+            raise UserError(f"cannot use the folder {folder}: {problem}; choose another with --data") from None
+        self.name = str(folder / FILE_NAME)
+        self.engine = create_engine(_url(folder / FILE_NAME), connect_args={"timeout": BUSY_SECONDS})
+        event.listen(self.engine, "connect", _configure)
+
+    def begin(self, connection: Connection, writing: bool) -> None:
+        connection.exec_driver_sql("BEGIN IMMEDIATE" if writing else "BEGIN")
+
+    def prepare(self, is_empty: bool) -> None:
+        self._outside_transaction("PRAGMA journal_mode = WAL")
+
+    def erase_free_space(self) -> None:
+        self._outside_transaction("VACUUM")
+        self._outside_transaction("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def is_outage(self, error: BaseException) -> bool:
+        return False
+
+    def explain(self, error: BaseException) -> str | None:
+        remedy = _REMEDIES.get("_".join(getattr(error, "sqlite_errorname", "").split("_")[:2]))
+        return remedy and f"cannot use {self.name}: {remedy}"
+
+    def _outside_transaction(self, statement: str) -> None:
+        deadline = time.monotonic() + BUSY_SECONDS
+        with self.engine.connect() as connection:
+            while True:
+                try:
+                    connection.connection.cursor().execute(statement)
+                    return
+                except sqlite3.OperationalError as error:
+                    # A change of journal mode does not wait for the busy timeout.
+                    if error.sqlite_errorname != "SQLITE_BUSY" or time.monotonic() > deadline:
+                        raise
+                    time.sleep(0.05)
+
+
+def _url(path: Path) -> URL:
+    """A reader of a WAL database makes files beside it. Where it cannot, and nobody is writing, it needs none."""
+    if path.exists() and not os.access(path.parent, os.W_OK) and not path.with_name(path.name + "-wal").exists():
+        return URL.create("sqlite", database=path.absolute().as_uri(), query={"uri": "true", "immutable": "1"})
+    return URL.create("sqlite", database=str(path))
+
+
+def _configure(connection: sqlite3.Connection, _: Any) -> None:
+    connection.isolation_level = None  # the driver's own BEGIN comes too late to keep other writers out
+    connection.execute("PRAGMA synchronous = NORMAL")
+    connection.execute("PRAGMA cache_size = -32000")
+    connection.execute("PRAGMA wal_autocheckpoint = 8000")
