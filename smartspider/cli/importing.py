@@ -20,6 +20,7 @@ _FILES = "JSON Lines, JSON, CSV, Parquet or WARC, also gzipped; saved pages or a
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help=_FILES)
     parser.add_argument("--base-url", metavar="URL", help="the address that a folder of saved pages stands for")
+    parser.add_argument("--dates", choices=["day-first", "month-first"], help="how to read a date such as 03/04/2024")
     add_rule_arguments(parser)
 
 
@@ -42,7 +43,7 @@ def run(arguments: argparse.Namespace) -> int:
         with database.write() as connection:
             importer = Importer(database, adopt_rules(connection, chosen), warn)
         for file in arguments.files:
-            importer.add_file(file, arguments.base_url)
+            importer.add_file(file, arguments.base_url, arguments.dates)
         importer.finish()
     if warnings > _MOST_WARNINGS:
         console.say(f"... and {warnings - _MOST_WARNINGS:,} more like that.")

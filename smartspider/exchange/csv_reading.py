@@ -51,7 +51,7 @@ def read_csv(text: Text, heading: Heading) -> Iterator[Entry]:
         place = f"line {number}"
         if isinstance(cells, str):
             yield Entry(place, problem=cells)
-        elif not any(map(str.strip, cells)) or cells[0].startswith("# "):
+        elif not any(map(str.strip, cells)) or cells[0].startswith(("# ", "```")):
             continue
         elif any(map(str.strip, cells[len(names) :])):
             yield Entry(

@@ -15,6 +15,7 @@ from smartspider.urls.scope import MAX_URL_LENGTH, site_name
 from smartspider.visit import Visit
 
 _LANGUAGE_NAMES = {"indonesian": "id", "indonesia": "id", "ind": "id", "in": "id", "english": "en", "eng": "en"}
+_DAY_AND_MONTH = re.compile(r"^(\d\d?)([-/.])(\d\d?)(?=\2\d{4})")
 _WITHOUT_TEXT = tuple(status for status in Status if status not in STORED)
 
 
@@ -28,7 +29,7 @@ def is_outcome_only(record: Any) -> bool:
     )
 
 
-def visit_from(record: Any, warn: Callable[..., None]) -> Visit:
+def visit_from(record: Any, warn: Callable[..., None], date_order: str | None = None) -> Visit:
     """Raises ValueError for a record that cannot be used."""
     if not isinstance(record, dict):
         raise ValueError("not a JSON object with url, title and text")
@@ -49,9 +50,14 @@ def visit_from(record: Any, warn: Callable[..., None]) -> Visit:
 
     def date_of(name: str) -> str | None:
         written = text_of(name).strip()
-        date = normalise_date(written) if written else None
+        date = _date(written, date_order) if written else None
         if written and not date:
-            warn(f'"{name}" is left empty, as {written[:60]!r} is not a clear date; write it like 2024-04-03')
+            remedy = (
+                "add --dates day-first or month-first"
+                if _DAY_AND_MONTH.match(written) and not date_order
+                else "write it like 2024-04-03"
+            )
+            warn(f'"{name}" is left empty, as {written[:60]!r} is not a clear date; {remedy}')
         return date
 
     visit = Visit(target_of(text_of("url").strip()))
@@ -81,6 +87,12 @@ def target_of(url: str) -> Target:
     return Target(
         address.url + "%20".join(fragment.split()), address.key + fragment, address.origin, site_name(address)
     )
+
+
+def _date(written: str, order: str | None) -> str | None:
+    if order == "month-first":
+        written = _DAY_AND_MONTH.sub(r"\3\2\1", written)
+    return normalise_date(written, day_first=order is not None)
 
 
 def _language(written: str) -> str | None:

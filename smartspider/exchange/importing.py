@@ -32,9 +32,9 @@ class Importer:
         self.refused = 0
         self.passed_over = 0  # pictures, redirects and the like
 
-    def add_file(self, path: Path, base_url: str | None = None) -> None:
+    def add_file(self, path: Path, base_url: str | None = None, date_order: str | None = None) -> None:
         """A file or a folder. `base_url` is the address of that folder, for saved pages."""
-        visits = self._visits(path, base_url)
+        visits = self._visits(path, base_url, date_order)
         while batch := self._next_batch(visits):
             for visit in batch:
                 self._rules.judge_relevance(visit)
@@ -67,7 +67,7 @@ class Importer:
                 self.outcomes -= Counter([before])
                 self.outcomes[after] += 1
 
-    def _visits(self, root: Path, base_url: str | None) -> Iterator[Visit]:
+    def _visits(self, root: Path, base_url: str | None, date_order: str | None) -> Iterator[Visit]:
         for path, (place, record, problem, visit) in read_entries(root, base_url, self._warn):
 
             def warn(text: str, path: Path = path, place: str = place) -> None:
@@ -81,7 +81,7 @@ class Importer:
                 elif record is None or is_outcome_only(record):
                     self.passed_over += 1
                 else:
-                    yield visit_from(record, warn)
+                    yield visit_from(record, warn, date_order)
             except ValueError as error:
                 self.refused += 1
                 warn(f"left out: {error}")

@@ -10,12 +10,13 @@ from smartspider.exchange.streams import Text
 
 _DECODER = json.JSONDecoder(strict=False)
 _MARK = re.compile(r'\\.?|["{}]', re.DOTALL)
+_REMARKS = ("#", "//", "```")
 _BETWEEN = "[],\n\t \x1a\ufeff\xef\xbb\xbf"
 _OPENS_A_BLOCK = re.compile(r'\[|\{\s*$|\{.*[\[{]$|\{\s*"[^"]*"\s*:\s*\[\s*\{')
 
 
 def read_json(text: Text) -> Iterator[Entry]:
-    lines = [line for line in map(str.strip, text.first_lines) if line and not line.startswith(("#", "//"))]
+    lines = [line for line in map(str.strip, text.first_lines) if line and not line.startswith(_REMARKS)]
     is_spread = bool(lines and _OPENS_A_BLOCK.match(lines[0])) or any(line.startswith('"') for line in lines[1:2])
     # A first record that lost its end looks like the start of a block.
     one_a_line = len(lines) > 1 and lines[0].startswith("{") and lines[1].startswith("{") and lines[1].endswith("}")
@@ -23,7 +24,7 @@ def read_json(text: Text) -> Iterator[Entry]:
         place = f"line {number}"
         if written is None:
             yield Entry(place, problem=TOO_LONG)
-        elif (written := written.strip()) and not written.startswith(("#", "//")):
+        elif (written := written.strip()) and not written.startswith(_REMARKS):
             try:
                 values = list(_values(written))
             except (ValueError, RecursionError) as error:

@@ -85,3 +85,11 @@ def test_a_truncated_gzip_gives_its_whole_rows_and_no_part_of_one(read):
 def test_other_files_are_refused_with_one_reason(read, data, cause):
     records, problems = read(data)
     assert not records and [cause in problem for problem in problems.values()] == [True]
+
+
+def test_an_unclear_date_is_read_only_in_a_given_order():
+    record, warnings = RECORDS[0] | {"Tanggal": "03/04/2024"}, []
+    orders = (None, "day-first", "month-first")
+    dates = [visit_from(record, warnings.append, order).article.published for order in orders]
+    assert dates == [None, "2024-04-03", "2024-03-04"]
+    assert len(warnings) == 1 and "--dates" in warnings[0]
