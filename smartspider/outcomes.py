@@ -38,6 +38,7 @@ class Cause(StrEnum):
     UNREACHABLE = "unreachable"
     LOOP = "loop"
     PART = "part"
+    SCRIPT = "script"  # empty until its scripts have run
     DETOUR = "detour"  # a temporary redirect that sets a cookie
 
 

@@ -15,6 +15,8 @@ _SHORTEST_POST = 100
 def clean(visit: Visit, document: Document, missing_page: Likeness | None) -> None:
     paging = find_paging(document)
     article = extract_article(document)
+    if visit.cause == Cause.SCRIPT:
+        missing_page = None  # such a site sends one shell for every address
     if says_it_is_missing(article) or (missing_page and missing_page.resembles(Likeness.of(document, article))):
         visit.leads = []
         visit.decide(Status.FAILED, "a missing page, although it answers HTTP 200", Cause.MISSING)

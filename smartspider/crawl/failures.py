@@ -32,6 +32,13 @@ class Refusal(IgnoreRequest):
         self.cause, self.reason = cause, reason
 
 
+class Unrendered(Exception):
+    """A page's scripts could not be run to their end."""
+
+    def __init__(self, cause: Cause, reason: str) -> None:
+        self.cause, self.reason = cause, reason
+
+
 def describe_status(status: int) -> str:
     try:
         return f"HTTP {status} {HTTPStatus(status).phrase}"

@@ -16,6 +16,7 @@ DEFAULT_DELAY = 1.0
 DEFAULT_CONCURRENCY = 2
 DEFAULT_TIMEOUT = 30.0
 DEFAULT_MEGABYTES = 10.0
+DEFAULT_SPLASH_URL = "http://127.0.0.1:8050"
 
 _UNITS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
 _HEADER = re.compile(r"([\w!#$%&'*+.^`|~-]+)[ \t]*:[ \t]*([^\x00-\x1f\x7f]*)", re.ASCII)
@@ -69,12 +70,17 @@ class CrawlOptions:
     header: Sequence[tuple[str, str]] = ()
     proxy: str | None = None
     insecure: bool = False
+    render: str = "off"
+    splash_url: str | None = None
+    warc: Path | None = None
 
     def __post_init__(self) -> None:
         if not self.seed and not self.seeds:
             raise UsageError("no seed was given; name a site to start from, such as https://example.com/")
         if self.older_than is not None and not self.refresh:
             raise UsageError("--older-than chooses the pages to refresh; add --refresh")
+        if self.splash_url and self.render != "splash":
+            raise UsageError("--splash-url says where Splash is; add --render splash")
 
     @classmethod
     def from_arguments(cls, arguments: argparse.Namespace) -> Self:
@@ -168,6 +174,9 @@ def add_crawl_arguments(parser: argparse.ArgumentParser) -> None:
     add("--header", metavar="'NAME: VALUE'", type=_header, action="append", help="sent to the seeds' sites")
     add("--proxy", metavar="URL", type=_proxy, help="an HTTP proxy, such as http://user:password@host:3128")
     add("--insecure", action="store_true", help="do not verify TLS certificates")
+    add("--render", choices=["off", "browser", "splash"], help="run pages' scripts in Chromium or in Splash (off)")
+    add("--splash-url", metavar="URL", type=_splash_url, help=f"where Splash listens ({DEFAULT_SPLASH_URL})")
+    add("--warc", metavar="FILE", type=_path, help="add all that is fetched to this archive, such as crawl.warc.gz")
 
 
 def _at_least(least: float, kind: type[int] | type[float] = int) -> Callable[[str], float]:
@@ -222,6 +231,14 @@ def _header(text: str) -> tuple[str, str]:
 
 
 def _proxy(text: str) -> str:
+    return _server(text, "a proxy")
+
+
+def _splash_url(text: str) -> str:
+    return _server(text, "Splash's address")
+
+
+def _server(text: str, what: str) -> str:
     url = text if "://" in text else f"http://{text}"
     try:
         parts = urlsplit(url)
@@ -230,4 +247,4 @@ def _proxy(text: str) -> str:
     except ValueError:
         pass
     # The value is not repeated, as it may hold a password.
-    raise argparse.ArgumentTypeError("write a proxy as http://host:port or http://user:password@host:port")
+    raise argparse.ArgumentTypeError(f"write {what} as http://host:port or http://user:password@host:port")

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import re
+from typing import TYPE_CHECKING
 
 from scrapy.crawler import Crawler
 from scrapy.http import Response
@@ -15,6 +16,9 @@ from smartspider.outcomes import Cause
 from smartspider.pages import extract_article, parse_html
 from smartspider.store import sites
 
+if TYPE_CHECKING:
+    from smartspider.rendering.renderer import Renderer
+
 PROBE_PATH = "/smartspider-asks-for-a-page-that-does-not-exist"
 _MOST_HOPS = 3
 # A redirect to anywhere else may lead to a real page, such as the front page, which must not count as missing.
@@ -24,8 +28,9 @@ logger = logging.getLogger(__name__)
 
 
 class MissingPageProbes(CrawlComponent):
-    def __init__(self, crawler: Crawler) -> None:
+    def __init__(self, crawler: Crawler, renderer: "Renderer | None" = None) -> None:
         super().__init__(crawler)
+        self._renderer = renderer
         self._probes: dict[str, asyncio.Task[Likeness | None]] = {}
 
     def likeness(self, origin: str, site: str) -> asyncio.Task[Likeness | None]:
@@ -34,11 +39,11 @@ class MissingPageProbes(CrawlComponent):
         return self._probes[origin]
 
     async def _recall_or_ask(self, origin: str, site: str) -> Likeness | None:
-        stored = None
+        stored, name = None, f"{origin} rendered" if self._renderer else origin
         if not self.crawl.options.refresh:
-            stored = await self.crawl.transact(lambda connection: sites.missing_page(connection, origin))
+            stored = await self.crawl.transact(lambda connection: sites.missing_page(connection, name))
         if stored is None and (stored := await self._ask(origin, site)) is not None:
-            await self.crawl.transact(lambda connection: sites.save_missing_page(connection, origin, stored))
+            await self.crawl.transact(lambda connection: sites.save_missing_page(connection, name, stored))
         return Likeness.from_json(stored) if stored else None
 
     async def _ask(self, origin: str, site: str) -> str | None:
@@ -46,6 +51,11 @@ class MissingPageProbes(CrawlComponent):
             response = await self._download(origin, site)
             if cause_of_status(response.status) == Cause.TEMPORARY:
                 return None
+            if self._renderer and self._renderer.is_for(response):
+                rendered = await self._renderer.render(response, site)
+                if rendered.worth_retrying:
+                    return None
+                response = rendered.response
             if response.status != 200:
                 return ""
             document = parse_html(response.body, response.url, header(response, "Content-Type"))

@@ -8,6 +8,7 @@ from scrapy.crawler import AsyncCrawlerProcess, CrawlerProcessBase
 from scrapy.settings import Settings
 
 from smartspider import console
+from smartspider.crawl.extras import Extras
 from smartspider.crawl.options import CrawlOptions
 from smartspider.crawl.session import Crawl
 from smartspider.crawl.summary import summarise
@@ -22,10 +23,11 @@ def run_crawl(options: CrawlOptions, process: CrawlerProcessBase | None = None) 
     if sys.platform != "linux":
         # OpenSSL does not know where Windows and macOS keep their trusted certificates.
         os.environ.setdefault("SSL_CERT_FILE", certifi.where())
+    extras = Extras(options)
     crawl = Crawl(options)
     with crawl.database:
         process = process or AsyncCrawlerProcess(project_settings())
-        process.crawl(SmartSpider, crawl=crawl)
+        process.crawl(SmartSpider, crawl=crawl, extras=extras)
         process.start()
         if crawl.error:
             raise crawl.error

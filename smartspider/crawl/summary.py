@@ -30,6 +30,7 @@ _REMEDIES: dict[str | None, str] = {
     Status.FAILED: "`smartspider status --broken` lists them",
     Cause.ROBOTS: "the site does not allow these pages to be crawled; ask its owner, or choose other seeds",
     Cause.NOINDEX: "the site does not allow these pages to be indexed; ask its owner, or choose other seeds",
+    Cause.SCRIPT: "run the same command with --render browser",
     Cause.TEMPORARY: "run the same command later to try them again",
     Cause.REFUSED: "the site refuses this crawler; ask its owner, and name yourself with --contact",
 }
@@ -77,6 +78,9 @@ def summarise(crawl: Crawl) -> tuple[list[str], str | None]:
         lines.append("Nothing was left to fetch; --new looks for new pages, and --refresh asks again for every page.")
     if queued and crawl.options.order == "bfs" and crawl.ending in ("max-pages", "max-time"):
         lines += _poor_harvest(tally)
+    if shells := tally.setbacks[Status.NO_CONTENT, Cause.SCRIPT]:
+        pages = "1 page needs" if shells == 1 else f"{shells:,} pages need"
+        lines.append(f"{pages} JavaScript; the same command with --render browser fetches such pages again.")
     if tally.busy_replies:
         lines.append(f"Slowed down, as the answer was 429 or 503 (busy) {tally.busy_replies:,} times.")
     if (

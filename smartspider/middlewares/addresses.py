@@ -39,18 +39,19 @@ class PrivateAddressMiddleware(CrawlComponent):
 
     async def process_request(self, request: Request) -> None:
         host = urlparse_cached(request).hostname or ""
-        if host in self._named:
-            return
-        addresses = [host] if ip_literal(host) else await _resolve(host)
-        # Behind a proxy, it is the proxy that can resolve outside names.
-        if not addresses and not request.meta.get("proxy"):
-            raise CannotResolveHostError(host)
-        for text in addresses:
-            address = ip_literal(text.partition("%")[0])
-            if not address or not is_public(address):
-                raise Refusal(
-                    Cause.PRIVATE, f"{host} has the private address {text}; allow it with --allow-host {host}"
-                )
+        if host not in self._named:
+            # Behind a proxy, it is the proxy that can resolve outside names.
+            await refuse_private(host, may_be_unknown=bool(request.meta.get("proxy")))
+
+
+async def refuse_private(host: str, *, may_be_unknown: bool) -> None:
+    addresses = [host] if ip_literal(host) else await _resolve(host)
+    if not addresses and not may_be_unknown:
+        raise CannotResolveHostError(host)
+    for text in addresses:
+        address = ip_literal(text.partition("%")[0])
+        if not address or not is_public(address):
+            raise Refusal(Cause.PRIVATE, f"{host} has the private address {text}; allow it with --allow-host {host}")
 
 
 @implementer(IResolutionReceiver)

@@ -117,5 +117,6 @@ class RobotsMiddleware(CrawlComponent):
 
     async def _keep_out(self, origin: str, why: str, silent: bool) -> _Rules:
         reason = f"{origin}/robots.txt could not be read ({why}), so that server is left for the next run"
-        await self.crawl.hold_back(origin, reason)
+        if self.crawl.scope.site_of(origin):  # others only serve a rendered page's scripts
+            await self.crawl.hold_back(origin, reason)
         return _Rules(obstacle=Unreachable(silent))

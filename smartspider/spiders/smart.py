@@ -1,7 +1,7 @@
 """The spider: asks for what the frontier leases to it, and parses each reply once."""
 
 from collections.abc import AsyncIterator
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Self
 
 from scrapy import Request, Spider, signals
@@ -12,16 +12,19 @@ from twisted.python.failure import Failure
 from twisted.web._newclient import HTTPClientParser
 
 from smartspider.crawl import discovery
-from smartspider.crawl.failures import Postponed, Refusal, Unreachable, describe_exception
+from smartspider.crawl.extras import Extras
+from smartspider.crawl.failures import Postponed, Refusal, Unreachable, Unrendered, describe_exception
 from smartspider.crawl.options import CrawlOptions
 from smartspider.crawl.probes import MissingPageProbes
 from smartspider.crawl.replies import ReplyReader
 from smartspider.crawl.requests import header, page_request, user_agent
 from smartspider.crawl.session import Crawl
+from smartspider.crawl.shells import NEEDS_JAVASCRIPT, is_stored, looks_empty
 from smartspider.items import PageItem
 from smartspider.logs import hush_libraries
 from smartspider.middlewares.robots import RobotsMiddleware
 from smartspider.outcomes import DISCOVERY, Cause, Kind, Status
+from smartspider.pages import Document
 from smartspider.urls import Target, parse_address
 from smartspider.visit import Fetch, Lease, Visit
 
@@ -33,10 +36,11 @@ _MEDIA = (b"image/", b"audio/", b"video/", b"font/")
 class SmartSpider(Spider):
     name = "smart"
 
-    def __init__(self, crawl: Crawl | None = None, **arguments: Any) -> None:
+    def __init__(self, crawl: Crawl | None = None, extras: Extras | None = None, **arguments: Any) -> None:
         """Takes a prepared crawl, or the options of `smartspider crawl` as `-a` arguments."""
         super().__init__()
         self.crawl = crawl or Crawl(options_from(arguments))
+        self._extras = extras or Extras(self.crawl.options)
         self._replies = ReplyReader(self.crawl.scope, find_listings=not self.crawl.options.no_sitemaps)
         self._guessed = {seed.address.url for seed in self.crawl.seeds if seed.scheme_guessed}
 
@@ -52,6 +56,7 @@ class SmartSpider(Spider):
         }
         crawler.settings.setdict(settings, priority="spider")
         crawler.signals.connect(spider._refuse_media, signals.headers_received)
+        spider._extras.connect(crawler)
         hush_libraries()
         # Twisted gives up on a header line of 16 KB, which a content security policy can pass.
         HTTPClientParser.MAX_LENGTH = _LONGEST_HEADER
@@ -74,7 +79,9 @@ class SmartSpider(Spider):
             # The front page is what many servers send for a missing one, so it is never judged by likeness.
             if response.status == 200 and lease.depth and lease.kind not in DISCOVERY and not _is_front(visit.target):
                 item.missing_page = await self._probes.likeness(visit.target.origin, lease.site)
-            item.document = self._replies.read(visit, lease, response, self._sitemaps(visit.target, lease))
+            await self._read(item, lease, response)
+        except Unrendered as error:
+            visit.decide(Status.FAILED, error.reason, error.cause)
         except Postponed:
             self.crawl.postpone(lease)
             return None
@@ -113,7 +120,27 @@ class SmartSpider(Spider):
 
     @cached_property
     def _probes(self) -> MissingPageProbes:
-        return MissingPageProbes(self.crawler)
+        return MissingPageProbes(self.crawler, self._extras.renderer)
+
+    async def _read(self, item: PageItem, lease: Lease, response: Response) -> None:
+        visit, renderer, rendered = item.visit, self._extras.renderer, None
+        if renderer and lease.kind not in DISCOVERY and renderer.is_for(response):
+            rendered = await renderer.render(response, lease.site)
+            response = rendered.response
+        item.document = self._replies.read(visit, lease, response, self._sitemaps(visit.target, lease))
+        if rendered:
+            visit.note = visit.note or rendered.note
+        if visit.status or not isinstance(item.document, Document):
+            return
+        if not renderer and looks_empty(response.body, item.document):
+            if await self.crawl.transact(partial(is_stored, key=visit.target.key)):
+                visit.decide(Status.FAILED, NEEDS_JAVASCRIPT, Cause.LIMIT)  # which spares what an earlier run drew
+                item.document = None
+            else:
+                visit.decide(Status.NO_CONTENT, NEEDS_JAVASCRIPT, Cause.SCRIPT)
+        elif rendered and rendered.worth_retrying and looks_empty(response.body, item.document):
+            item.document = None
+            visit.decide(Status.FAILED, "it stayed empty", Cause.TEMPORARY)
 
     def _request(self, lease: Lease, url: str) -> Request:
         request = page_request(self.crawl, lease, url, self.settings.getint("DEPTH_PRIORITY"))

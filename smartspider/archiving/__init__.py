@@ -1,0 +1,1 @@
+"""`crawl --warc`: every request and reply of a crawl, in a WARC file."""

@@ -1,0 +1,60 @@
+"""Pages that are empty until their scripts have run."""
+
+import re
+from collections.abc import Sequence
+
+from selectolax.lexbor import LexborHTMLParser
+from sqlalchemy import Connection, update
+
+from smartspider.outcomes import STORED, Cause
+from smartspider.pages import Document, extract_article, parse_html
+from smartspider.store import frontier
+from smartspider.store.revisits import among
+from smartspider.store.schema import urls
+
+NEEDS_JAVASCRIPT = "needs JavaScript; --render browser runs its scripts"
+_PLACEHOLDER = re.compile(r"\b(?:javascript|loading|please wait|memuat|(?:mohon|harap) tunggu)\b", re.IGNORECASE)
+
+_SCRIPT = re.compile(rb"<script\b(?![^<>]{0,200}json)|<body\b[^<>]{0,500}\bonload\b", re.IGNORECASE)
+_AROUND_CONTENT = "nav, header, footer, aside, noscript, template, script, svg, select"
+_MOUNT_POINTS = "div[id], ul[id], section[id], tbody[id], main, article, app-root"
+_MOST_PARAGRAPHS = 8
+_MOST_LINKS = 60
+_MOST_LETTERS = 150
+
+
+def has_scripts(body: bytes) -> bool:
+    return bool(_SCRIPT.search(body))
+
+
+def looks_empty(body: bytes, document: Document) -> bool:
+    """Whether it has scripts, and next to nothing between its menus."""
+    # Most pages leave here, at almost no cost.
+    if len(document.links) > _MOST_LINKS or body.count(b"</p>") > _MOST_PARAGRAPHS or not has_scripts(body):
+        return False
+    content = LexborHTMLParser(document.tree.html or "").body
+    if not content:
+        return False
+    for node in reversed(content.css(_AROUND_CONTENT)):
+        node.decompose()
+    text = content.text(separator=" ", strip=True).strip()
+    if len(" ".join(text.split())) > _MOST_LETTERS:
+        return False
+    if not text or _PLACEHOLDER.search(text):
+        return True
+    if content.css_first("a[href]") or all(node.text(strip=True) for node in content.css(_MOUNT_POINTS)):
+        return False
+    # From a copy, as extraction may prune the tree.
+    article = extract_article(parse_html(body, document.url))
+    return article.text in ("", article.title)
+
+
+def is_stored(connection: Connection, key: str) -> bool:
+    row = frontier.find(connection, key)
+    return bool(row and row.status in STORED)
+
+
+def queue_again(connection: Connection, of_sites: Sequence[str] | None) -> set[str]:
+    """Makes due the shells that earlier runs met, and returns their sites."""
+    shells = update(urls).where(among(of_sites), urls.c.cause == Cause.SCRIPT)
+    return set(connection.scalars(shells.values(due=True, hops=0).returning(urls.c.site)))
