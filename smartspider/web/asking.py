@@ -20,21 +20,21 @@ _SWITCH = "By default on for the ranking `best`, and off for the others"
 
 
 class Asked(BaseModel):
-    q: str = Field("", max_length=LONGEST_QUERY, description="Words, phrases and operators")
-    similar: str = Field("", max_length=LONGEST_URL, description="List articles like the one at this address")
-    site: str = Field("", max_length=300, pattern=r'^[^\s"]*$', description="Only this host and its subdomains")
-    lang: str = Field("", pattern=r"^[a-zA-Z]{0,3}$", description="Only this language (ISO 639-1)")
-    after: date | None = Field(None, description="Published on this day or later")
-    before: date | None = Field(None, description="Published before this day")
+    q: str = Field(default="", max_length=LONGEST_QUERY, description="Words, phrases and operators")
+    similar: str = Field(default="", max_length=LONGEST_URL, description="List articles like the one at this address")
+    site: str = Field(default="", max_length=300, pattern=r'^[^\s"]*$', description="Only this host and its subdomains")
+    lang: str = Field(default="", pattern=r"^[a-zA-Z]{0,3}$", description="Only this language (ISO 639-1)")
+    after: date | None = Field(default=None, description="Published on this day or later")
+    before: date | None = Field(default=None, description="Published before this day")
     sort: Literal["score", "date"] = "score"
     ranking: Literal["best", "bm25", "cosine"] = "best"
-    thesaurus: bool | None = Field(None, description=_SWITCH)
-    feedback: bool | None = Field(None, description=_SWITCH + "; off in order of date")
-    pagerank: bool | None = Field(None, description=_SWITCH)
-    limit: int = Field(10, ge=1, le=MOST_HITS)
-    offset: int = Field(0, ge=0, le=MOST_OFFSET)
-    counts: bool = Field(False, description="Count the hits by site, language and month")
-    explain: bool = Field(False, description="Give each score in parts")
+    thesaurus: bool | None = Field(default=None, description=_SWITCH)
+    feedback: bool | None = Field(default=None, description=_SWITCH + "; off in order of date")
+    pagerank: bool | None = Field(default=None, description=_SWITCH)
+    limit: int = Field(default=10, ge=1, le=MOST_HITS)
+    offset: int = Field(default=0, ge=0, le=MOST_OFFSET)
+    counts: bool = Field(default=False, description="Count the hits by site, language and month")
+    explain: bool = Field(default=False, description="Give each score in parts")
 
     @model_validator(mode="before")
     @classmethod

@@ -131,5 +131,5 @@ def _progress(request: Request) -> dict[str, Any]:
 def _console(request: Request, form: dict[str, str] | None = None, mistake: FormError | None = None) -> Response:
     facts = _progress(request)
     values = dict.fromkeys(FIELDS, "") | (form or (facts["job"] and facts["job"].form) or FIRST_VALUES)
-    page = {"form": values, "mistake": mistake, "topics": catalogue.NAMES, "has_token": access_of(request).has_token}
-    return render(request, "console.html", 400 if mistake else 200, **page, **facts)
+    facts |= {"form": values, "mistake": mistake, "topics": catalogue.NAMES, "has_token": access_of(request).has_token}
+    return render(request, "console.html", 400 if mistake else 200, **facts)

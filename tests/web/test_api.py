@@ -1,0 +1,109 @@
+import csv
+import io
+import json
+import re
+import shutil
+import signal
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+import pytest
+from lxml import etree
+
+from tests.support.command import Collection
+
+ATOM = {"a": "http://www.w3.org/2005/Atom"}
+
+
+def test_the_api_answers_as_the_commands_do(web, news):
+    assert web.get("/api/search", params={"q": "old river"}).json() == news.search("old river")
+    asked = {"q": "old river", "ranking": "bm25", "limit": 3, "offset": 2, "feedback": 1}
+    flags = ("--ranking", "bm25", "--limit", 3, "--offset", 2, "--feedback")
+    assert web.get("/api/search", params=asked).json() == news.search("old river", *flags)
+    assert web.get("/api/status").json()["collection"] == json.loads(news.run("status", "--json").out)
+    assert web.get("/api/article?url=https://mirror.example/0").json()["url"] == "https://a.example/0"
+
+
+def test_the_descriptions_match_the_answers(web):
+    described, answer = web.get("/openapi.json").json(), web.get("/api/search?q=river").json()
+    assert list(described["components"]["schemas"]["SearchResult"]["properties"]) == list(answer)
+    assert list(described["components"]["schemas"]["Hit"]["properties"]) == list(answer["hits"][0])
+    for template in etree.fromstring(web.get("/opensearch.xml").content).xpath("//@template"):
+        assert "Report 7" in web.get(template.replace("{searchTerms}", "marker7")).text
+    assert web.head("/health").status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("query", "code", "named"),
+    [
+        ("q=" + "a" * 1001, 400, "1,000"),
+        ("limit=101", 400, "100"),
+        ("offset=10001", 400, "10,000"),
+        ("offset=-1", 400, "offset"),
+        ("after=soon", 400, "after"),
+        ("site=a+b", 400, "site"),
+        ("similar=https://a.example/none", 404, "no article"),
+    ],
+    ids=lambda value: str(value)[:12],
+)
+def test_a_bad_request_gets_one_sentence(web, query, code, named):
+    reply = web.get(f"/api/search?{query}")
+    assert reply.status_code == code and named in reply.json()["error"]
+    for path in ("/", "/search.csv", "/feed.atom"):
+        assert web.get(f"{path}?{query}").status_code == code
+
+
+def test_the_download_has_every_hit_and_no_formula(web, monkeypatch):
+    monkeypatch.setattr("smartspider.web.downloads._HITS_AT_ONCE", 50)
+    reply = web.get("/search.csv", params={"q": "report oddity\r\nX-Extra: 1", "limit": 1})
+    rows = list(csv.DictReader(io.StringIO(reply.content.decode("utf-8-sig"), newline="")))
+    assert len({row["url"] for row in rows}) == len(rows) == 121 and "x-extra" not in reply.headers
+    assert [row["title"][:5] for row in rows if row["site"] == "c.example"] == ["'=1+1"]
+    assert web.get("/search.csv?q=river&delimiter=semicolon").text.startswith("\ufeffrank;title;")
+
+
+def test_the_feed_is_newest_first_and_text_stays_text(web):
+    dates = etree.fromstring(web.get("/feed.atom?q=report").content).xpath("//a:published/text()", namespaces=ATOM)
+    assert len(dates) == 50 and dates == sorted(dates, reverse=True) and dates[0] == "2024-12-10T00:00:00+00:00"
+    feed = etree.fromstring(web.get("/feed.atom", params={"q": "+oddity </title>\x01"}).content)
+    [entry] = feed.xpath("a:entry", namespaces=ATOM)
+    assert entry.findtext("a:title", namespaces=ATOM).startswith("=1+1 <script>")
+    assert entry.findtext("a:updated", namespaces=ATOM)
+
+
+def test_a_model_folder_is_enough(news, tmp_path, open_web):
+    shutil.copytree(news.data / "model", tmp_path / "model")
+    web = open_web(tmp_path)
+    for path in ("/?q=marker7", "/article?url=https://b.example/7", "/feed.atom?q=marker7+oddity"):
+        assert "Report 7" in web.get(path).text
+    assert "No collection to show" in web.get("/collection").text
+    assert web.get("/api/status").json() == {"indexed": 121, "stale": False, "job": None, "collection": None}
+
+
+def test_a_new_model_is_used_without_a_failed_request(news, tmp_path, open_web):
+    collection = Collection(tmp_path)
+    shutil.copytree(news.data, collection.data)
+    web = open_web(collection.data)
+    collection.add([{"url": "https://d.example/", "title": "Newcomer", "text": "A newcomer by the river."}])
+    assert "has changed since" in web.get("/").text
+    with ThreadPoolExecutor() as pool:
+        build, codes = pool.submit(collection.run, "index"), set()
+        while not build.done():
+            codes.add(web.get("/api/search?q=river").status_code)
+    assert build.result() and codes == {200}
+    assert web.get("/api/search?q=newcomer").json()["hits"][0]["url"] == "https://d.example/"
+    (collection.data / "model/manifest.json").write_text("damaged")
+    assert web.get("/health").json()["indexed"] == 122
+
+
+def test_the_command_serves_an_empty_folder_and_names_a_port_in_use(collection):
+    with collection.start("serve", "--port", 0) as server:
+        try:
+            url, port = re.search(r"(http://127.0.0.1:(\d+)/)", server.stderr.readline()).groups()
+            assert httpx.get(url + "health", trust_env=False).json() == {"status": "ok", "indexed": None}
+            assert httpx.get(url + "api/search?q=a", trust_env=False).status_code == 503
+            assert "choose another --port" in collection.run("serve", "--port", port, expect=1).err
+        finally:
+            server.send_signal(signal.SIGINT)
+        assert server.communicate(timeout=20)[1] == ""
+    assert not collection.data.exists()

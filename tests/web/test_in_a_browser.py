@@ -1,0 +1,69 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.site import article, listing
+
+MARKUP = "\"><script>document.title='run'</script><img src=x onerror=\"document.title='run'\">"
+
+
+@pytest.fixture
+def new_page(browser):
+    yield lambda web, **options: browser.new_page(base_url=str(web.base_url), **{"locale": "en"} | options)
+    for context in browser.contexts:
+        context.close()
+
+
+def test_from_an_empty_folder_to_a_search_result(collection, serve, open_web, new_page):
+    site = serve({"/": listing(["/1", "/2"]), "/1": article(1, title=f"River {MARKUP}"), "/2": article(2)})
+    web = open_web(collection.data)
+    page, complaints, asked = new_page(web), [], []
+    page.on("console", lambda message: complaints.append(message.text))
+    page.on("request", lambda request: asked.append(request.url))
+    page.goto("/")
+    page.get_by_role("link", name="Start a crawl").click()
+    page.get_by_label("Sites to start from").fill(site.url)
+    page.get_by_text("More options").click()
+    page.get_by_label("Seconds between requests").fill("0")
+    page.get_by_role("button", name="Start crawling").click()
+    expect(page.get_by_role("heading", name="Crawling…")).to_be_visible()
+    page.get_by_role("link", name="Search 2 articles").click(timeout=90_000)
+    page.get_by_role("searchbox").fill("marker1")
+    page.keyboard.press("Enter")
+    expect(page.locator(".hit h2").first).to_have_text(f"River {MARKUP}")
+    expect(page.locator(".hit mark").first).to_have_text("marker1")
+    page.wait_for_load_state()
+    page.keyboard.press("j")
+    expect(page.locator(".hit h2 a").first).to_be_focused()
+    page.keyboard.press("/")
+    expect(page.get_by_role("searchbox")).to_be_focused()
+    assert not complaints and all(url.startswith(str(web.base_url)) for url in asked)
+
+
+def test_markup_does_nothing_even_without_the_policy_and_pages_fit_a_phone(web, new_page):
+    page = new_page(web, bypass_csp=True, viewport={"width": 340, "height": 700}, locale="id")
+    odd = web.get("/api/search?q=oddity").json()["hits"][0]["url"]
+    for path, parameters in [
+        ("/", {"q": f"oddity {MARKUP}"}),
+        ("/", {"q": f"after:{MARKUP}", "site": "<script>"}),
+        ("/", {"similar": odd}),
+        ("/article", {"url": odd}),
+        ("/collection/url", {"url": odd}),
+        ("/collection/site", {"name": "c.example"}),
+    ]:
+        page.goto(str(web.base_url.copy_with(path=path, params=parameters)))
+        assert "<script>" in page.locator("main").inner_text()
+        assert page.title() != "run" and page.locator("main script, main img").count() == 0
+        assert page.evaluate("document.documentElement.scrollWidth") == 340
+
+
+def test_searching_needs_no_javascript(web, new_page):
+    page = new_page(web, java_script_enabled=False)
+    page.goto("/?q=marker3")
+    expect(page.locator(".added.feedback")).to_be_visible()
+    page.get_by_role("switch", name="Related words").click()
+    expect(page.get_by_role("switch", name="Related words")).not_to_be_checked()
+    expect(page.locator(".hit")).to_have_count(1)
+    page.get_by_text("Choose dates").click()
+    page.get_by_label("From").fill("2025-01-01")
+    page.get_by_role("button", name="Apply").click()
+    expect(page.get_by_role("link", name="Search again without the filters")).to_be_visible()

@@ -1,0 +1,117 @@
+import string
+from datetime import date
+
+import pytest
+from lxml import html
+
+from smartspider.web.holdings import Holdings, Report
+from smartspider.web.languages import words_in
+from smartspider.web.rendering import web_address
+from smartspider.web.timeline import periods
+
+
+def page(web, path, **parameters):
+    reply = web.get(path, params=parameters or None)
+    assert reply.status_code == 200, reply.text
+    return html.fromstring(reply.text)
+
+
+def follow(web, shown, xpath):
+    return page(web, shown.xpath(f"{xpath}/@href")[0])
+
+
+def hits(shown):
+    return shown.xpath("//li[@class='hit']/h2/a/@href")
+
+
+def test_paging_shows_every_hit_once(web):
+    shown = page(web, "/", q="report", limit=50)
+    seen = hits(shown)
+    while shown.xpath("//a[@rel='next']"):
+        shown = follow(web, shown, "//a[@rel='next']")
+        seen += hits(shown)
+    assert len(seen) == len(set(seen)) == web.get("/api/search?q=report").json()["total"] >= 120
+
+
+def test_filters_add_up_and_come_off_again(web):
+    shown = follow(web, page(web, "/", q="report", sort="date"), "//aside//a[span='a.example']")
+    shown = follow(web, shown, "//svg/a[starts-with(title, 'Mar 2024')]")
+    assert hits(shown) == [f"https://a.example/{number}" for number in range(110, 0, -12)]
+    assert (
+        "60 results"
+        in follow(web, follow(web, shown, "//a[contains(., 'From:')]"), "//a[contains(., 'Before:')]").text_content()
+    )
+
+
+def test_a_suggestion_keeps_the_filters_out_of_the_box(web):
+    shown = follow(web, page(web, "/", q="harbuor", site="b.example"), "//p[@class='suggestion']/a")
+    assert shown.xpath("//input[@name='q']/@value") == ["harbour"]
+    assert hits(shown) and all(url.startswith("https://b.example/") for url in hits(shown))
+
+
+def test_a_hit_leads_to_its_copies_its_text_and_its_like(web):
+    shown = page(web, "/", q="+marker0")
+    assert shown.xpath("//mark/text()")[0] == "marker0"
+    assert shown.xpath("//li[@class='hit']//details//a/@href") == ["https://mirror.example/0"]
+    assert len(follow(web, shown, "//a[.='Read here']").xpath("//div[@class='prose']/p")) == 3
+    similar = hits(follow(web, shown, "//a[.='Similar articles']"))
+    assert similar and "https://a.example/0" not in similar
+
+
+def test_the_collection_leads_from_a_site_to_an_article(web):
+    first = follow(web, page(web, "/collection"), "//a[.='b.example']")
+    second = follow(web, first, "//a[@rel='next']")
+    titles = [title for shown in (first, second) for title in shown.xpath("//ul/li/div/a/text()")]
+    assert titles == [f"Report {number}" for number in range(1, 120, 2)]
+    assert "marker1." in follow(web, first, "//a[.='Report 1']").text_content()
+    copy = follow(web, page(web, "/collection/copies"), "//a[.='mirror.example/0']")
+    assert "Copy of" in copy.text_content() and copy.xpath("//dd/a[.='a.example/0']")
+    assert page(web, "/collection/topic").xpath("//ul[@class='tree']//a/text()") == [
+        "river",
+        "market",
+        "report",
+        "oddity",
+    ]
+
+
+def test_the_language_follows_the_browser_until_one_is_chosen(news, open_web):
+    web = open_web(news.data)
+    assert "Mau cari apa" in web.get("/", headers={"Accept-Language": "fr, en;q=0.5, id-ID;q=0.8"}).text
+    switched = follow(web, page(web, "/", q="+marker4"), "//a[@class='language']")
+    assert "1 hasil" in switched.text_content() and "1 Mei 2024" in switched.text_content()
+    assert page(web, "/crawl").get("lang") == "id"
+
+
+def test_both_languages_have_the_same_messages():
+    def fields(language):
+        return {
+            key: {field for _, field, _, _ in string.Formatter().parse(str(message)) if field}
+            for key, message in words_in(language).messages.items()
+            if key != "languages"
+        }
+
+    assert fields("en") == fields("id")
+    assert (words_in("en")("results", n=1), words_in("id")("results", n=1234)) == ("1 result", "1.234 hasil")
+
+
+@pytest.mark.parametrize("url", ["javascript:alert(1)", "data:text/html,x", "//a.example/", "file:///etc/hosts"])
+def test_only_web_addresses_become_links(url):
+    assert web_address(url) == ""
+
+
+def test_the_chart_fills_gaps_and_survives_wild_dates():
+    words = words_in("en")
+    assert [bar.hits for bar in periods({"2023-12": 2, "2024-02": 1}, words)] == [2, 0, 1]
+    years = periods({"0001-01": 1, "2019-03": 1, "2024-02": 1, "2024-05": 2}, words)
+    assert (years[0].label, years[-1][1:]) == ("2019", (3, date(2024, 1, 1), date(2025, 1, 1)))
+    assert periods({"9999-12": 1}, words)[0].end is None
+
+
+def test_a_slow_report_is_remembered(news, monkeypatch):
+    answers = iter(range(9))
+    report = Report(Holdings(news.data), lambda _: next(answers))
+    monkeypatch.setattr("smartspider.web.holdings._QUICK_SECONDS", 1e-9)
+    monkeypatch.setattr("smartspider.web.holdings._REST_FACTOR", 1e9)
+    assert [report.get(), report.get()] == [0, 0]
+    report.forget()
+    assert report.get() == 1
