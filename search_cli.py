@@ -7,6 +7,7 @@ import os
 import re
 import sys
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 from urllib.parse import quote
 
@@ -20,6 +21,8 @@ _SWITCHES = {
     "feedback": "draw on the best hits to find related articles",
     "pagerank": "count links and their text",
 }
+_MARK = "\0"  # No argument can hold it.
+_UNQUOTED_BY_THE_SHELL = re.compile(r'\A([-+]|[-+]?title:)(\w[^\s":]*(?: \w[^\s":]*)+)\Z')
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,13 +40,32 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         parser.add_argument(f"--feedback-{name}", type=_count, default=default, metavar="N", help=f"default: {default}")
     parser.add_argument("--explain", action="store_true", help="show the terms added, and each score in parts")
     parser.add_argument("--counts", action="store_true", help="count the hits by site, language and month")
-    parser.add_argument("--similar", metavar="URL", help="find articles like this one; a query's operators narrow them")
+    parser.add_argument("--similar", metavar="URL", help="find articles like this one; a query narrows them")
     parser.add_argument(
         "--queries", type=Path, metavar="FILE", help="answer each query of a JSON Lines file (_id, text)"
     )
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--format", choices=("text", "json", "trec"), help="default: text, or trec with --queries")
     form.add_argument("--json", action="store_const", const="json", dest="format", help="the same as --format json")
+
+
+def parse(parser: argparse.ArgumentParser, words: list[str]) -> argparse.Namespace:
+    """Options start with two hyphens, so -guru is an exclusion and -harga is not -h."""
+    options = parser._option_string_actions
+    end = words.index("--") if "--" in words else len(words)
+    marked = [
+        _MARK + word if _is_exclusion(word) and (before not in options or options[before].nargs == 0) else word
+        for before, word in pairwise(["", *words[:end]])
+    ]
+    args = parser.parse_intermixed_args(marked + [_MARK + word for word in words[end + 1 :]])
+    args.query = [word.removeprefix(_MARK) for word in args.query]
+    if len(args.query) > 1:
+        args.query = [_UNQUOTED_BY_THE_SHELL.sub(r'\1"\2"', word) for word in args.query]
+    return args
+
+
+def _is_exclusion(word: str) -> bool:
+    return word.startswith("-") and not word.startswith("--") and word != "-h"
 
 
 def _count(text: str) -> int:
@@ -57,6 +79,7 @@ def run(args: argparse.Namespace) -> int:
         print(f"smartspider: {mistake}", file=sys.stderr)
         return 2
     from indexer.query_file import read_queries
+    from indexer.querying.parsing import with_words_required
     from indexer.searcher import Searcher
 
     queries = read_queries(args.queries) if args.queries else [("1", " ".join(args.query))]
@@ -77,7 +100,7 @@ def run(args: argparse.Namespace) -> int:
     }
     for name, query in queries:
         if args.similar:
-            result = searcher.similar(args.similar, query=query, **page)
+            result = searcher.similar(args.similar, query=with_words_required(query), **page)
         else:
             result = searcher.search(
                 query, ranking=ranking, operators=not args.queries, snippets=form != "trec", **page, **method
@@ -96,6 +119,8 @@ def _usage_mistake(args: argparse.Namespace) -> str | None:
         return "Give either a query or --queries FILE, not both."
     if args.queries and args.similar:
         return "Give either --similar URL or --queries FILE, not both."
+    if args.similar and (idle := _ranking_options(args)):
+        return f"--similar ranks by likeness alone. Leave out {' and '.join(idle)}."
     if not all(1 <= size <= MOST_FEEDBACK for size in (args.feedback_documents, args.feedback_terms)):
         return f"Feedback takes from 1 to {MOST_FEEDBACK} documents and terms. To turn it off, use --no-feedback."
     if not args.queries and not args.query and not args.similar:
@@ -103,6 +128,13 @@ def _usage_mistake(args: argparse.Namespace) -> str | None:
     if args.sklearn and args.ranking not in (None, "cosine"):
         return f"--sklearn gives the cosine ranking. Leave out --ranking {args.ranking} or --sklearn."
     return None
+
+
+def _ranking_options(args: argparse.Namespace) -> list[str]:
+    defaults = {"sklearn": False, "feedback_documents": FEEDBACK_DOCUMENTS, "feedback_terms": FEEDBACK_TERMS}
+    values = {name: getattr(args, name) for name in ("ranking", *_SWITCHES, *defaults)}
+    given = [name for name, value in values.items() if value != defaults.get(name)]
+    return [f"--{'no-' * (values[name] is False)}{name.replace('_', '-')}" for name in given]
 
 
 def _print_trec(name: str, result: SearchResult, tag: str) -> None:
@@ -159,7 +191,7 @@ def _highlighted(hit: Hit, styled: bool) -> str:
 def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="python search_cli.py", description=__doc__)
     add_arguments(parser)
-    return run_program(parser, run, argv)
+    return run_program(parser, run, argv, parse)
 
 
 if __name__ == "__main__":

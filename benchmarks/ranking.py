@@ -19,7 +19,7 @@ from indexer.analysis import stem, stop_words
 from indexer.evaluation.beir import read_corpus
 from indexer.evaluation.measures import DEPTH, Measures, mean, measure
 from indexer.evaluation.runs import DEFAULT, Setting
-from indexer.ranking import feedback, lexical
+from indexer.ranking import compounds, exact, feedback, lexical
 from indexer.ranking.textbook import K1, B
 
 Search = Callable[[str], list[int]]
@@ -33,11 +33,13 @@ def _skip(*_: object) -> None:
 # How to take each step out.
 STEPS = {
     "words as written": patch.multiple(lexical, AS_WRITTEN={}, AS_WRITTEN_OTHERWISE=0),
+    "joined words": patch.multiple(compounds, find_compounds=lambda *_: []),
     "burstiness": patch.multiple(lexical, BURSTINESS=0),
     "title and opening": patch.multiple(lexical, TITLE=0),
     "proximity": patch.multiple(lexical, ADJACENT=0, NEAR=0, SHORT_QUERY_ADJACENT=0),
     "feedback terms": patch.multiple(feedback, add_feedback=_skip),
     "neighbours": patch.multiple(feedback, add_neighbours=_skip),
+    "less feedback for exact matches": patch.multiple(exact, MOST_WORDS=0),
     "room for other meanings": patch.multiple(feedback, make_room_for_other_meanings=_skip),
 }
 

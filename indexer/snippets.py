@@ -28,16 +28,33 @@ def make_snippet(model: Model, document: int, words: list[QueryWord], related: l
     """`related` words are looked for only where none of `words` is found."""
     tokens = model.tokens(document)[model.title_length(document) :]
     terms = model.word_terms[model.analysis(document)][tokens]
-    places = _places(terms, words) or _places(terms, related)
-    first = _best_start(places, len(tokens))
+    places = _places(terms, words)
+    phrases = {word.text: found for word in words if word.forms and len(found := _phrase_places(tokens, word.forms))}
+    if not places and not phrases:
+        places = _places(terms, related)
+    first = _best_start([*places, *phrases.values()], len(tokens))
     passage = _passage(model.texts[document], first, len(tokens))
     shown = {number for found in places for number in tokens[found].tolist()}
     matches = {model.words[number] for number in shown}
-    return Snippet(passage, [(start, end) for token, start, end in token_spans(passage) if token in matches])
+    spans = list(token_spans(passage))
+    marked = {(start, end) for token, start, end in spans if token in matches}
+    for phrase in map(str.split, phrases):
+        for run in zip(*(spans[step:] for step in range(len(phrase))), strict=False):
+            if run[0][0] == phrase[0] and [token for token, _, _ in run] == phrase:
+                marked.update((start, end) for _, start, end in run)
+    return Snippet(passage, sorted(marked))
 
 
 def _places(terms: Array, words: list[QueryWord]) -> list[Array]:
-    return [found for word in words for term in word.terms if len(found := (terms == term).nonzero()[0])]
+    wanted = (term for word in words if not word.forms for term in word.terms)
+    return [found for term in wanted if len(found := (terms == term).nonzero()[0])]
+
+
+def _phrase_places(tokens: Array, numbers: tuple[int, ...]) -> Array:
+    places = (tokens[: max(0, len(tokens) + 1 - len(numbers))] == numbers[0]).nonzero()[0]
+    for step, number in enumerate(numbers[1:], 1):
+        places = places[tokens[places + step] == number]
+    return places
 
 
 def _best_start(places: list[Array], length: int) -> int:

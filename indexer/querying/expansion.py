@@ -1,7 +1,6 @@
 """Words that may stand in for the user's own: synonyms, other spellings and the collection's associations."""
 
 import math
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -10,12 +9,15 @@ import numpy as np
 
 from indexer.model.mapped import Model
 from indexer.querying.inflection import other_forms
+from indexer.querying.matching import phrase_places
 from indexer.querying.spelling import nearest_word
-from indexer.querying.words import QueryReader, QueryWord
+from indexer.querying.variants import spellings
+from indexer.querying.words import QueryReader, QueryWord, main_analysis
+from indexer.terms import stem_in
 
 # The weight that the stand-ins of one word share, by where they come from. The user's own word has 1.
-SHARES = {"own": 0.6, "starter": 0.3, "office": 0.1, "spelling": 0.7, "cognate": 0.5, "mined": 0.1}
-_HEAVIEST = {"spelling": 0.7, "cognate": 0.5}
+SHARES = {"own": 0.6, "starter": 0.3, "office": 0.1, "spelling": 0.7, "cognate": 0.5, "lookalike": 0.2, "mined": 0.1}
+_HEAVIEST = {"spelling": 0.7, "cognate": 0.5, "lookalike": 0.2}
 _HEAVIEST_SYNONYM = 0.4
 _LONGEST_PHRASE = 6
 _SHORTEST_PREFIX, _PREFIX_SHARE, _WORDS_WITH_PREFIX, _MOST_COGNATES = 5, 0.6, 200, 3
@@ -24,13 +26,16 @@ _WORDS_FOR_COGNATES = 3
 _MINED_FROM, _MINED_LEAST, _MINED_DICE, _MOST_MINED = 50, 4, 0.4, 2
 # A longer query finds enough by its own words, and loose stand-ins only blur it.
 _WORDS_FOR_LOOSE_SOURCES = 4
-_LETTERS_AND_NUMBER = re.compile(r"([a-z]{2,})(\d+)")
+_LOOSE_SOURCES = ("office", "cognate", "lookalike", "mined")
+# A word that this many articles hold has other meanings than the one it is listed for.
+_COMMON_SHARE, _COMMON_LEAST = 0.05, 20
 
 
 class StandIn(NamedTuple):
     original: tuple[QueryWord, ...]
     words: tuple[str, ...]  # several are a phrase
     weight: float
+    is_loose: bool  # too unsure to make a hit of an article while there are real matches
 
 
 def stand_ins(reader: QueryReader, tokens: Sequence[str], words: Sequence[QueryWord], mine: bool) -> list[StandIn]:
@@ -38,16 +43,18 @@ def stand_ins(reader: QueryReader, tokens: Sequence[str], words: Sequence[QueryW
     by_text = {word.text: word for word in words}
     own_terms = {term for word in words for term in word.terms}
     found: dict[tuple[str, ...], StandIn] = {}
-    for span in _spans(tokens):
+    listed = {span: _synonyms(reader, span) for span in _spans(tokens)}
+    in_a_phrase = {token for span, sources in listed.items() if sources and len(span) > 1 for token in span}
+    for span, sources in listed.items():
         original = tuple(by_text[token] for token in span if token in by_text)
         if not original:
             continue
-        sources = _synonyms(reader, span)
-        if len(words) > _WORDS_FOR_LOOSE_SOURCES:
-            sources.pop("office", None)
+        office = sources.pop("office", [])
+        if len(words) <= _WORDS_FOR_LOOSE_SOURCES and (len(span) > 1 or span[0] not in in_a_phrase):
+            sources["office"] = [phrase for phrase in office if _is_plausible(reader, original[-1], phrase)]
         sources["spelling"] = _spellings(model, span, original[0], len(words))
         if len(span) == 1 and len(words) >= _WORDS_FOR_COGNATES:
-            sources["cognate"] = _cognates(model, original[0])
+            sources |= _cognates(model, original[0])
         if len(span) == 1 and mine and len(words) <= _WORDS_FOR_LOOSE_SOURCES:
             sources["mined"] = _associations(model, original[0])
         for source, phrases in sources.items():
@@ -57,8 +64,20 @@ def stand_ins(reader: QueryReader, tokens: Sequence[str], words: Sequence[QueryW
                 share = SHARES[source] / (1 if source in _HEAVIEST else len(new))
                 weight = min(share, _HEAVIEST.get(source, _HEAVIEST_SYNONYM))
                 if phrase != span and (phrase not in found or found[phrase].weight < weight):
-                    found[phrase] = StandIn(original, phrase, weight)
+                    found[phrase] = StandIn(original, phrase, weight, source in _LOOSE_SOURCES)
     return list(found.values())
+
+
+def _is_plausible(reader: QueryReader, word: QueryWord, phrase: tuple[str, ...]) -> bool:
+    """Not for the English Lima when the word is the Indonesian five, nor an everyday word for a rarer one."""
+    model = reader.model
+    if len(phrase) > 1:
+        return len(phrase_places(model, phrase)[0]) > 0
+    terms, number = reader.terms_of(phrase[0]), model.words.find(phrase[0])
+    if not terms or number is None or (word.terms and main_analysis(model, terms) != main_analysis(model, word.terms)):
+        return False
+    most = max(_COMMON_LEAST, _COMMON_SHARE * model.size, *map(model.frequency, word.terms))
+    return len(model.word_postings[number][0]) <= most
 
 
 def _spans(tokens: Sequence[str]) -> Iterator[tuple[str, ...]]:
@@ -73,33 +92,35 @@ def _synonyms(reader: QueryReader, span: tuple[str, ...]) -> dict[str, list[tupl
     sources: dict[str, list[tuple[str, ...]]] = {}
     if first == stop:
         return sources
-    for form in (span[-1], *other_forms(span[-1], reader.readings(span[-1]))):
+    readings = reader.readings(span[-1])
+    # LibreOffice lists derived words for themselves, and what it says of tinggal is untrue of meninggal.
+    inflected = (span[-1], *other_forms(span[-1], readings, roots=False))
+    for form in (span[-1], *other_forms(span[-1], readings)):
         if (entry := model.thesaurus_keys.find(before + form)) is not None:
             listed = defaultdict(list)
             for line in model.thesaurus_values[entry].split("\n"):
                 source, *words = line.split()
-                listed[source].append(tuple(words))
+                if source != "office" or form in inflected:
+                    listed[source].append(tuple(words))
             sources = listed | sources
     return sources
 
 
 def _spellings(model: Model, span: tuple[str, ...], first: QueryWord, query_words: int) -> list[tuple[str, ...]]:
-    if len(span) == 2:
-        joined = "".join(span)  # covid-19 and covid19, e-mail and email
-        return [(joined,)] if model.words.find(joined) is not None else []
     if len(span) > 2:
         return []
-    if parts := _LETTERS_AND_NUMBER.fullmatch(first.text):
-        return [parts.groups()] if all(model.words.find(part) is not None for part in parts.groups()) else []
+    found = [words for words in spellings(model, span) if len(words) == 1 or len(phrase_places(model, words)[0])]
+    if found or len(span) > 1:
+        return found
     # Alone, a misspelt word is better answered by "did you mean".
     near = nearest_word(model, first.text) if not first.terms and 1 < query_words <= 20 else None
     return [(near,)] if near else []
 
 
-def _cognates(model: Model, word: QueryWord) -> list[tuple[str, ...]]:
-    """Words with a long beginning in common, which a stemmer leaves apart: statistic and statistician."""
+def _cognates(model: Model, word: QueryWord) -> dict[str, list[tuple[str, ...]]]:
+    """Words with a long beginning in common, which a stemmer leaves apart. Some only look alike."""
     if len(word.text) < _SHORTEST_PREFIX or not word.text.isalpha() or not word.terms:
-        return []
+        return {}
     prefix = word.text[: max(_SHORTEST_PREFIX, round(_PREFIX_SHARE * len(word.text)))]
     first, stop = model.words.range_of(prefix)
     numbers = np.arange(first, min(stop, first + _WORDS_WITH_PREFIX))
@@ -113,8 +134,17 @@ def _cognates(model: Model, word: QueryWord) -> list[tuple[str, ...]]:
             and word.text.startswith(other[: math.ceil(_PREFIX_SHARE * len(other))])
         ):
             seen |= terms
-            cognates.append((other,))
-    return list(cognates[:_MOST_COGNATES])
+            cognates.append((other, terms))
+    sources: defaultdict[str, list[tuple[str, ...]]] = defaultdict(list)
+    for other, terms in cognates[:_MOST_COGNATES]:
+        sources["cognate" if _shares_a_stem(model, word, other, terms) else "lookalike"].append((other,))
+    return sources
+
+
+def _shares_a_stem(model: Model, word: QueryWord, other: str, terms: set[int]) -> bool:
+    """Statistic and statistician do, install and instance do not."""
+    stems = [stem_in(model.terms[max(several, key=model.frequency)]) for several in (word.terms, terms) if several]
+    return any(word.text.startswith(one) and other.startswith(one) for one in (word.text, other, *stems))
 
 
 def _associations(model: Model, word: QueryWord) -> list[tuple[str, ...]]:

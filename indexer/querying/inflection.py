@@ -28,14 +28,15 @@ _NASALS = (
 )
 
 
-def other_forms(word: str, readings: Iterable[Reading]) -> list[str]:
-    """The likeliest first. Some are not words, and so are in no thesaurus."""
+def other_forms(word: str, readings: Iterable[Reading], roots: bool = True) -> list[str]:
+    """The likeliest first; some are not words. `roots` lack the Indonesian prefix, and may mean something else."""
     forms = []
     for reading in readings:
         if reading.analysis == "en":
             forms += _english(word, reading.stem)
         elif reading.analysis == "id" and reading.stem != word:
-            forms += _indonesian(word, reading.stem)
+            prefixes = (word[:2], "me") if word.startswith("di") else (word[:2],)
+            forms += [form for form in _indonesian(word, reading.stem) if roots or form.startswith(prefixes)]
     return [form for form in dict.fromkeys(forms) if form != word]
 
 

@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 from datetime import date
 from functools import lru_cache
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 import numpy as np
 
 from indexer.model.arrays import Array
 from indexer.model.mapped import NO_DAY, Model
 from indexer.querying.parsing import Condition
-
-_INDONESIAN_ENDINGS = ("nya", "lah", "kah", "ku", "mu", "2")
+from indexer.querying.variants import inflections, spellings
 
 
 def phrase_places(model: Model, words: Sequence[str]) -> tuple[Array, Array]:
@@ -75,10 +74,12 @@ class Filter:
 
     def _holding(self, condition: Condition) -> Array:
         model = self._model
-        inflects = condition.field != "phrase" and len(condition.words) == 1
-        spellings = [(form,) for form in _forms(model, condition.words[0])] if inflects else [condition.words]
+        forms = [condition.words]
+        if condition.field != "phrase":
+            forms += spellings(model, condition.words)
+            forms = [(*words[:-1], last) for words in forms for last in inflections(model, words[-1])]
         found = [np.zeros(0, np.int64)]
-        for words in spellings:
+        for words in forms:
             if len(words) == 1 and condition.field != "title":
                 number = model.words.find(words[0])
                 found += [] if number is None else [model.word_postings[number][0]]
@@ -89,21 +90,17 @@ class Filter:
         return np.concatenate(found)
 
     def _on_site(self, value: str) -> Array:
-        site, slash, path = value.partition("/")
+        site, _, path = value.partition("/")
+        folder = _as_folder(path)
         meeting: Array = np.isin(self._model.arrays["documents.host"], self._hosts(site))
         for document in np.flatnonzero(meeting).tolist() if path else ():
-            meeting[document] = urlsplit(self._model.record(document)["url"]).path.startswith(slash + path)
+            meeting[document] = _as_folder(urlsplit(self._model.record(document)["url"]).path).startswith(folder)
         return meeting
 
 
-def _forms(model: Model, word: str) -> list[str]:
-    """The word and its inflections. An Indonesian stem would be too wide: Bekasi is not a form of bekas."""
-    forms = [word]
-    if "id" in model.word_terms:
-        forms += [word + ending for ending in _INDONESIAN_ENDINGS]
-    if "en" in model.word_terms and (term := model.terms.find(model.term(word, "en"))) is not None:
-        forms += [model.words[number] for number in np.flatnonzero(model.word_terms["en"] == term).tolist()]
-    return list(dict.fromkeys(forms))
+def _as_folder(path: str) -> str:
+    """With the last slash, /news is no prefix of /newsletter."""
+    return unquote(path).strip("/") + "/"
 
 
 def _hosts_within(model: Model, site: str) -> list[int]:

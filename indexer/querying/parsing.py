@@ -15,6 +15,9 @@ _PIECE = re.compile(
     r'(?P<sign>(?<!\S)[-+](?=[\w".]))?(?:(?P<field>site|title|lang|after|before):\s?)?(?:"(?P<quoted>[^"]*)"|(?P<bare>[^\s"]+))',
     re.IGNORECASE,
 )
+_WORD = re.compile(r"\.?\w.*")
+_JOINED = re.compile(r"\b\w++(?:[-\u2010\u2011./&@:]\w++)*+")
+_MOST_PARTS = 8
 _DAY = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?")
 _LANGUAGE_NAMES = {"indonesia": "id", "indonesian": "id", "english": "en", "inggris": "en"}
 
@@ -29,17 +32,36 @@ class Query(NamedTuple):
     tokens: list[str]  # all that is to be scored, in order
     conditions: list[Condition]
     notices: list[str]
+    joined: list[tuple[str, ...]]  # the tokens of each word that was typed in parts, as covid-19 is
 
 
 def parse_query(text: str, operators: bool = True) -> Query:
-    query = Query([], [], [])
+    query = Query([], [], [], [])
     if not operators:
-        query.tokens.extend(tokenize(text[:MOST_CHARACTERS]))
+        _add_words(text[:MOST_CHARACTERS], query)
     for piece in _PIECE.finditer(text[:MOST_CHARACTERS].translate(_QUOTES)) if operators else ():
         _read_piece(piece, query)
     if len(text) > MOST_CHARACTERS or len(query.tokens) > MOST_WORDS or len(query.conditions) > MOST_OPERATORS:
         query.notices.append(f"Only the first {MOST_WORDS} words and {MOST_OPERATORS} operators were used.")
-    return Query(query.tokens[:MOST_WORDS], query.conditions[:MOST_OPERATORS], query.notices)
+    return Query(
+        query.tokens[:MOST_WORDS], query.conditions[:MOST_OPERATORS], query.notices, query.joined[:MOST_OPERATORS]
+    )
+
+
+def with_words_required(text: str) -> str:
+    """The query with a + before each plain word."""
+
+    def required(piece: re.Match[str]) -> str:
+        is_plain = piece["bare"] and not piece["sign"] and not piece["field"]
+        return " ".join(f"+{word}" for word in _WORD.findall(piece[0])) if is_plain else piece[0]
+
+    return _PIECE.sub(required, text.translate(_QUOTES))
+
+
+def _add_words(text: str, query: Query) -> None:
+    query.tokens.extend(tokenize(text))
+    joined = (tuple(tokenize(word)) for word in _JOINED.findall(text))
+    query.joined.extend(parts for parts in joined if 1 < len(parts) <= _MOST_PARTS)
 
 
 def _read_piece(piece: re.Match[str], query: Query) -> None:
@@ -58,7 +80,7 @@ def _read_piece(piece: re.Match[str], query: Query) -> None:
         kind = "title" if field == "title" else "phrase" if piece["quoted"] else "text"
         query.conditions.append(Condition(kind, tuple(words), negated))
     if not negated:
-        query.tokens.extend(words)
+        _add_words(value, query)
 
 
 def _setting(field: str, value: str) -> str | None:

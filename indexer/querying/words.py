@@ -23,6 +23,7 @@ class QueryWord(NamedTuple):
     weight: float
     readings: tuple[Reading, ...]
     terms: tuple[int, ...]  # those of the readings that are to be matched
+    forms: tuple[int, ...] = ()  # for a snippet: in place of the terms, word numbers that must stand together
 
 
 class QueryReader:
@@ -57,6 +58,11 @@ class QueryReader:
                 terms = tuple(one.term for one in wanted if one.term is not None)
                 words.append(QueryWord(word, float(count), wanted, terms))
         return words
+
+
+def main_analysis(model: Model, terms: Sequence[int]) -> str:
+    """That of the most articles with one of a word's terms."""
+    return model.terms[max(terms, key=model.frequency)][:2]
 
 
 def _readings(model: Model, word: str) -> tuple[Reading, ...]:

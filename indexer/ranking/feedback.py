@@ -14,12 +14,14 @@ FEEDBACK = 0.65  # of the best score
 NEIGHBOURS = 0.65
 # How fast an article's say in the feedback falls with its score.
 TEMPERATURE = 0.05
+# Or a far weaker match would speak for a best one whose words no other article shares.
+_LEAST_SAY = 1e-5
 IDF_POWER = 1.5
 _NEAREST = 12
 _LONELINESS = 0.1
 # An article with none of the query's words needs this share of the best feedback score, and two of its terms.
 _RELATED = 0.15
-_FIRST_PAGE = 10
+FIRST_PAGE = 10
 _PLACES_FOR_OTHER_MEANINGS = (2, 5, 8)
 _STRONG_MATCH = 0.6
 _UNLIKE = 0.25
@@ -31,6 +33,7 @@ def feedback_terms(model: Model, scores: Scores, documents: int, count: int) -> 
     if not len(top):
         return top, top
     say = np.exp((scores.values[top] / scores.values[top[0]] - 1) / TEMPERATURE)
+    say[say < _LEAST_SAY] = 0
     terms, places = np.unique(model.key_terms[top].ravel(), return_inverse=True)
     weights = np.bincount(places, (model.key_weights[top] * say[:, None]).ravel())
     chosen = top_documents(weights, count)
@@ -47,13 +50,15 @@ def term_scores(model: Model, terms: Array, weights: Array) -> tuple[Array, Arra
     return found, held
 
 
-def add_feedback(scores: Scores, model: Model, terms: Array, weights: Array, allowed: Array | None) -> None:
+def add_feedback(
+    scores: Scores, model: Model, terms: Array, weights: Array, allowed: Array | None, strength: float
+) -> None:
     found, held = term_scores(model, terms, weights)
     if allowed is not None:
         found *= allowed
     if not (most := found.max(initial=0)):
         return
-    found *= np.float32(FEEDBACK * scores.values.max() / most)
+    found *= np.float32(strength * FEEDBACK * scores.values.max() / most)
     # Most of a collection holds one of the terms. Only those that would be among the best come in without a match.
     matched = scores.values > 0
     found *= matched | ((held > 1) & (found >= _RELATED * found.max()))
@@ -78,7 +83,7 @@ def similarities(model: Model, documents: Array, without: Sequence[int] = ()) ->
     return cosines
 
 
-def add_neighbours(scores: Scores, model: Model) -> None:
+def add_neighbours(scores: Scores, model: Model, strength: float) -> None:
     """Articles that resemble each other tend to answer the same queries."""
     top = scores.top(CANDIDATES)
     if len(top) < 2:
@@ -86,7 +91,8 @@ def add_neighbours(scores: Scores, model: Model) -> None:
     cosines = similarities(model, top)
     if len(top) > _NEAREST:
         cosines *= cosines >= np.partition(cosines, -_NEAREST, axis=1)[:, -_NEAREST, None]
-    scores.add("neighbours", top, NEIGHBOURS * (cosines @ scores.values[top]) / (cosines.sum(axis=1) + _LONELINESS))
+    around = (cosines @ scores.values[top]) / (cosines.sum(axis=1) + _LONELINESS)
+    scores.add("neighbours", top, strength * NEIGHBOURS * around)
 
 
 def strong_matches(scores: Scores) -> Array:
@@ -97,7 +103,7 @@ def strong_matches(scores: Scores) -> Array:
 
 def make_room_for_other_meanings(scores: Scores, model: Model, strong: Array, query_terms: Sequence[int]) -> None:
     """Feedback follows the meaning that happens to lead. `strong` matched well before it did."""
-    page = scores.top(_FIRST_PAGE)
+    page = scores.top(FIRST_PAGE)
     left_out = strong[~np.isin(strong, page)]
     if not len(left_out):
         return

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from indexer.model.arrays import Array
-from indexer.model.mapped import Model
+from indexer.model.mapped import ABSENT, Model
 from indexer.querying.expansion import StandIn
 from indexer.querying.matching import phrase_places
 from indexer.querying.words import QueryReader, QueryWord
@@ -16,7 +16,7 @@ from indexer.terms import ANALYSES
 
 # The share of a word's score that needs the word as written. Indonesian stems join far more, names included.
 AS_WRITTEN = {"id": 0.4}
-AS_WRITTEN_OTHERWISE = 0.15
+AS_WRITTEN_OTHERWISE = 0.08
 # A word that articles repeat once they use it is more likely their subject.
 BURSTINESS = 0.35
 TITLE = 0.25
@@ -50,13 +50,21 @@ def add_words(scores: Scores, model: Model, words: Sequence[QueryWord]) -> None:
             scores.add("as written", documents, saturation * np.float32(share * weight * written_idf))
 
 
-def add_stand_ins(scores: Scores, reader: QueryReader, stand_ins: Sequence[StandIn]) -> None:
-    """For each of the user's words only its best stand-in counts, and only by what it beats the word itself by."""
+def add_stand_ins(scores: Scores, reader: QueryReader, stand_ins: Sequence[StandIn]) -> Array:
+    """For each of the user's words only its best stand-in counts, and only by what it beats the word itself by.
+
+    Returns a mask of the articles with a stand-in that is not loose.
+    """
     model = reader.model
+    firm = np.zeros(model.size, bool)
     for original in dict.fromkeys(one.original for one in stand_ins):
         ceiling = sum(idf_of(model, word) for word in original)
         weight = min(word.weight for word in original)
-        found = [_postings(reader, one, ceiling) for one in stand_ins if one.original == original]
+        group = [one for one in stand_ins if one.original == original]
+        found = [_postings(reader, one, ceiling) for one in group]
+        for one, (documents, _) in zip(group, found, strict=True):
+            if not one.is_loose:
+                firm[documents] = True
         documents, amounts = (np.concatenate(column) for column in zip(*found, strict=True))
         best = np.zeros(model.size, np.float32)
         np.maximum.at(best, documents, amounts.astype(np.float32))
@@ -66,6 +74,7 @@ def add_stand_ins(scores: Scores, reader: QueryReader, stand_ins: Sequence[Stand
                 best[having] -= saturation * np.float32(idf_of(model, word))
         gaining = np.flatnonzero(best > 0)
         scores.add("thesaurus", gaining, weight * best[gaining])
+    return firm
 
 
 def _postings(reader: QueryReader, stand_in: StandIn, ceiling: float) -> tuple[Array, Array]:
@@ -82,11 +91,24 @@ def _postings(reader: QueryReader, stand_in: StandIn, ceiling: float) -> tuple[A
 
 
 def _forms_of(model: Model, word: str, term: int) -> tuple[Array, Array]:
+    number = _derived_word(model, word, term)
+    return model.term_postings[term] if number is None else model.word_postings[number]
+
+
+def _derived_word(model: Model, word: str, term: int) -> int | None:
     """A derived Indonesian synonym has a meaning of its own, so meninggal must not bring in all of tinggal."""
-    number = model.words.find(word)
-    if model.terms[term].startswith("id:") and model.terms[term] != f"id:{word}" and number is not None:
-        return model.word_postings[number]
-    return model.term_postings[term]
+    is_derived = model.terms[term].startswith("id:") and model.terms[term] != f"id:{word}"
+    return model.words.find(word) if is_derived else None
+
+
+def as_matched(reader: QueryReader, stand_in: StandIn) -> QueryWord:
+    """What a snippet may mark of a stand-in: what was scored, and so a phrase only as a whole."""
+    model, terms = reader.model, tuple(reader.terms_of(stand_in.words[0]))
+    text = " ".join(stand_in.words)
+    if len(stand_in.words) == 1 and all(_derived_word(model, text, term) is None for term in terms):
+        return QueryWord(text, stand_in.weight, (), terms)
+    numbers = (model.words.find(word) for word in stand_in.words)
+    return QueryWord(text, stand_in.weight, (), terms, tuple(ABSENT if one is None else one for one in numbers))
 
 
 def add_anchors(scores: Scores, model: Model, words: Sequence[QueryWord]) -> None:
@@ -100,11 +122,11 @@ def add_anchors(scores: Scores, model: Model, words: Sequence[QueryWord]) -> Non
                 scores.add("anchors", documents, saturation * np.float32(ANCHORS * word.weight * idf))
 
 
-def add_places(scores: Scores, model: Model, tokens: Sequence[str], words: Sequence[QueryWord], top: Array) -> None:
-    """Reads the best articles' own tokens, so its cost does not grow with the collection."""
-    words = [word for word in words if word.terms]
+def add_places(scores: Scores, model: Model, tokens: Sequence[str], words: Sequence[QueryWord], top: Array) -> Array:
+    """Reads only the best articles' tokens. Returns those of them that have all the words, side by side as typed."""
+    typed_words, words = len(words), [word for word in words if word.terms]
     if not words or not len(top):
-        return
+        return top[:0]
     slots, rows, offsets = _occurrences(model, words, top)
     idfs = np.array([idf_of(model, word) for word in words])
     opening = offsets < np.maximum(model.arrays["documents.title_length"][top], _OPENING_TOKENS)[rows]
@@ -119,9 +141,11 @@ def add_places(scores: Scores, model: Model, tokens: Sequence[str], words: Seque
     places_of = [places[slots == slot] for slot in range(len(words))]
     adjacent, lengths = max(ADJACENT, SHORT_QUERY_ADJACENT / len(words) ** 2), model.relative_lengths(top)
     bonus = np.zeros(len(top))
+    in_order = (np.bincount(rows, minlength=len(top)) > 0) & (len(words) == typed_words)
     for (first_place, first), (second_place, second) in pairwise(typed):
         before, after = places_of[first], places_of[second]
         if not len(before) or not len(after):
+            in_order[:] = False
             continue
         for weight, least, most in (
             (adjacent, 1, second_place - first_place),
@@ -130,7 +154,11 @@ def add_places(scores: Scores, model: Model, tokens: Sequence[str], words: Seque
             together = before[after.searchsorted(before + most, side="right") > after.searchsorted(before + least)]
             counts = np.bincount(together // (2 * _TOKENS_READ), minlength=len(top))
             bonus += weight * min(idfs[first], idfs[second]) * bm25_saturation(counts, lengths + 1e-6)
+            if least == 1:
+                in_order &= counts > 0
     scores.add("proximity", top, bonus)
+    found: Array = top[in_order]
+    return found
 
 
 def _occurrences(model: Model, words: Sequence[QueryWord], top: Array) -> tuple[Array, Array, Array]:

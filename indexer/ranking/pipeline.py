@@ -9,8 +9,8 @@ from indexer.model.arrays import Array
 from indexer.querying.expansion import StandIn, stand_ins
 from indexer.querying.parsing import Query
 from indexer.querying.words import QueryReader, QueryWord
-from indexer.ranking import feedback, lexical, textbook
-from indexer.ranking.scores import Scores
+from indexer.ranking import compounds, exact, feedback, lexical, textbook
+from indexer.ranking.scores import Scores, top_documents
 from indexer.results import Term
 
 # The most that links can add to a score: enough for a near-tie, never enough to pass a better match.
@@ -27,6 +27,7 @@ class Method(NamedTuple):
     feedback_terms: int
     explain: bool
     vector_scores: Callable[[str], Array] | None = None  # scikit-learn's own cosine
+    by_score: bool = True  # In another order, a loose match would stand level with real ones.
 
 
 class Ranked(NamedTuple):
@@ -41,15 +42,18 @@ def rank(reader: QueryReader, query: Query, method: Method, allowed: Array | Non
     scores = Scores(model.size, method.explain, np.float64 if is_cosine else np.float32)
     words = reader.read_as_vector(query.tokens) if is_cosine else reader.read(query.tokens)
     others = stand_ins(reader, query.tokens, words, mine=method.feedback) if method.thesaurus else []
-    added = [word._replace(weight=one.weight / len(one.words)) for one in others for word in reader.read(one.words)]
-    _match(scores, reader, query, method, words, others, added)
-    if method.pagerank and not is_cosine:
-        lexical.add_anchors(scores, model, words)
+    if is_cosine:
+        _match_by_cosine(scores, reader, query, method, words, others)
+    real = None if is_cosine else _match(scores, reader, query, method, words, others)
     if allowed is not None:
         scores.values *= allowed
     scores.values[expired] = 0
+    if real is not None:
+        _limit_loose_matches(scores, real, method.by_score)
+    exact_matches = np.zeros(0, np.int64)
     if method.ranking == "best":
-        lexical.add_places(scores, model, query.tokens, words, scores.top(feedback.CANDIDATES))
+        in_order = lexical.add_places(scores, model, query.tokens, words, scores.top(feedback.CANDIDATES))
+        exact_matches = exact.exact_matches(model, words, in_order)
 
     terms = [Term(word.text, word.weight, "query") for word in words]
     terms += [Term(" ".join(one.words), one.weight, "thesaurus") for one in others]
@@ -58,54 +62,91 @@ def rank(reader: QueryReader, query: Query, method: Method, allowed: Array | Non
         if len(expired):
             allowed = np.ones(model.size, bool) if allowed is None else allowed.copy()
             allowed[expired] = False
-        related = _feed_back(scores, reader, method, words, allowed)
+        related = _feed_back(scores, reader, method, words, allowed, exact_matches)
         terms += [Term(word.text, word.weight, "feedback") for word in related]
     if method.pagerank and model.has_links:
         matching = np.flatnonzero(scores.values)
         scores.add(
             "pagerank", matching, PAGERANK * scores.values[matching] * model.arrays["documents.pagerank"][matching]
         )
-    return Ranked(scores, terms, words + added, related)
+    return Ranked(scores, terms, words + [lexical.as_matched(reader, one) for one in others], related)
+
+
+def _match_by_cosine(
+    scores: Scores, reader: QueryReader, query: Query, method: Method, words: list[QueryWord], others: list[StandIn]
+) -> None:
+    added = [word._replace(weight=one.weight / len(one.words)) for one in others for word in reader.read(one.words)]
+    if method.vector_scores and not added and len(reader.model.features):
+        found = method.vector_scores(" ".join(query.tokens))
+    else:
+        found = textbook.cosine(reader.model, words + added)
+    matching = np.flatnonzero(found)
+    scores.add("cosine", matching, found[matching])
 
 
 def _match(
-    scores: Scores,
-    reader: QueryReader,
-    query: Query,
-    method: Method,
-    words: list[QueryWord],
-    others: list[StandIn],
-    added: list[QueryWord],
-) -> None:
+    scores: Scores, reader: QueryReader, query: Query, method: Method, words: list[QueryWord], others: list[StandIn]
+) -> Array | None:
+    """Returns a mask of the real matches, if there may be others: by a loose stand-in, or by a part of a word."""
     model = reader.model
-    if method.ranking == "cosine":
-        by_sklearn = method.vector_scores and not added and len(model.features)
-        found = (
-            method.vector_scores(" ".join(query.tokens))
-            if method.vector_scores and by_sklearn
-            else textbook.cosine(model, words + added)
-        )
-        matching = np.flatnonzero(found)
-        scores.add("cosine", matching, found[matching])
-        return
-    (textbook.add_bm25 if method.ranking == "bm25" else lexical.add_words)(scores, model, words)
-    lexical.add_stand_ins(scores, reader, others)
+    joined = compounds.find_compounds(model, query) if method.ranking == "best" else []
+    parts = compounds.only_parts(query, joined)
+
+    def add(some: list[QueryWord], share: float) -> None:
+        weighted = [word._replace(weight=share * word.weight) for word in some]
+        (textbook.add_bm25 if method.ranking == "bm25" else lexical.add_words)(scores, model, weighted)
+        if method.pagerank:
+            lexical.add_anchors(scores, model, some)
+
+    add([word for word in words if word.text not in parts], 1)
+    compounds.add_compounds(scores, model, joined, words)
+    if not parts and not any(one.is_loose for one in others):
+        lexical.add_stand_ins(scores, reader, others)
+        return None
+    real: Array = scores.values > 0
+    fragments = set(filter(compounds.is_fragment, parts))
+    of_parts = [one for one in others if len(one.original) == 1 and one.original[0].text in parts]
+    others = [one._replace(is_loose=True) if one in of_parts else one for one in others]
+    real |= lexical.add_stand_ins(scores, reader, others)
+    add([word for word in words if word.text in parts - fragments], compounds.APART)
+    if fragments:
+        matching = scores.values > 0
+        add([word for word in words if word.text in fragments], compounds.APART)
+        scores.keep(matching)
+    return real
+
+
+def _limit_loose_matches(scores: Scores, real: Array, by_score: bool) -> None:
+    """They only fill what real matches leave of the first page."""
+    count = np.count_nonzero(real & (scores.values > 0))
+    if count < feedback.FIRST_PAGE and (by_score or not count):
+        real[top_documents(scores.values * ~real, feedback.FIRST_PAGE - int(count))] = True
+    scores.keep(real)
 
 
 def _feed_back(
-    scores: Scores, reader: QueryReader, method: Method, words: list[QueryWord], allowed: Array | None
+    scores: Scores,
+    reader: QueryReader,
+    method: Method,
+    words: list[QueryWord],
+    allowed: Array | None,
+    exact_matches: Array,
 ) -> list[QueryWord]:
     """Returns the words that it added."""
     model = reader.model
     own = [term for word in words for term in word.terms]
     strong = feedback.strong_matches(scores) if len(words) <= _WORDS_OF_AN_AMBIGUOUS_QUERY else None
     terms, weights = feedback.feedback_terms(model, scores, method.feedback_documents, method.feedback_terms)
-    feedback.add_feedback(scores, model, terms, weights, allowed)
+    strength, before = (exact.FEEDBACK_LEFT, scores.values.copy()) if len(exact_matches) else (1.0, None)
+    feedback.add_feedback(scores, model, terms, weights, allowed, strength)
     if method.ranking == "best":
-        feedback.add_neighbours(scores, model)
+        feedback.add_neighbours(scores, model, strength)
+    if before is not None:
+        exact.keep_ahead(scores, before, exact_matches)
+        strong = None if strong is None else strong[np.isin(strong, exact_matches)]
     if strong is not None:
         feedback.make_room_for_other_meanings(scores, model, strong, own)
     return [
-        QueryWord(model.word_of(term), weight / float(weights.sum()) * feedback.FEEDBACK, (), (term,))
+        QueryWord(model.word_of(term), weight / float(weights.sum()) * strength * feedback.FEEDBACK, (), (term,))
         for term, weight in zip(terms.tolist(), weights.tolist(), strict=True)
     ]

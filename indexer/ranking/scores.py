@@ -20,6 +20,11 @@ class Scores:
         if self._parts is not None:
             np.add.at(self._parts.setdefault(part, np.zeros_like(self.values)), documents, amounts)
 
+    def keep(self, mask: Array) -> None:
+        """The other articles no longer match."""
+        for values in (self.values, *(self._parts or {}).values()):
+            values *= mask
+
     def parts_of(self, document: int) -> dict[str, float] | None:
         if self._parts is None:
             return None

@@ -52,6 +52,31 @@ def test_crawled_text_cannot_act_on_the_terminal(search, form):
     assert output.replace("\n", "").isprintable()
 
 
+@pytest.mark.parametrize(
+    ("arguments", "query", "total"),
+    [
+        (["gaji", "beras", "-guru"], "gaji beras -guru", 1),
+        (["-harga", "--no-pagerank", "beras", "--limit", "5", "antena"], "-harga beras antena", 1),
+        (["gaji", "-site:news.test"], "gaji -site:news.test", 0),
+        (["beras", "-harga turun"], 'beras -"harga turun"', 1),
+        (["-harga beras"], "-harga beras", 0),
+        (["beras", "--", "--limit"], "beras --limit", 1),
+    ],
+)
+def test_exclusions_need_no_quotes(search, arguments, query, total):
+    result = json.loads(search("--json", *arguments).out)
+    assert (result["query"], result["total"]) == (query, total)
+
+
+def test_similar_uses_the_words_and_refuses_what_it_would_ignore(indexed, data, capsys):
+    indexed(["Klub sepak bola menang.", "Klub sepak bola Liverpool.", "Klub sepak bola Chelsea.", "Harga beras."])
+    similar = ["--data", str(data), "--json", "--similar", "https://news.test/0"]
+    assert search_cli.main([*similar, "liverpool"]) == 0
+    assert [hit["url"] for hit in json.loads(capsys.readouterr().out)["hits"]] == ["https://news.test/1"]
+    assert search_cli.main([*similar, "--ranking", "bm25", "--no-feedback"]) == 2
+    assert "Leave out --ranking and --no-feedback." in capsys.readouterr().err
+
+
 def test_json_output(search):
     result = json.loads(search("--json", "--no-feedback", "--no-thesaurus", "--", "-guru", "beras").out)
     assert result["hits"][0].pop("score") > 0

@@ -65,6 +65,28 @@ def test_one_meaning_does_not_fill_the_first_page(tmp_path):
     assert sum(place >= 25 for place in places(searcher_of(tmp_path, texts).search("jaguar"))) >= 3
 
 
+def test_feedback_lifts_nothing_over_an_exact_match(tmp_path):
+    city = "walikota banjir macet pabrik stasiun perumahan kemarau sampah"
+    texts = [about(city, n, "Bekasi") for n in range(15)]
+    texts += [f"bekas {' '.join(f'barang{n}x{word}' for word in range(25))}" for n in range(12)]
+    texts += [about("sepatu lari otot betis pijat tumit kuku telapak", n, "kaki kaki") for n in range(8)]
+    texts += [f"pedagang kaki lima {' '.join(f'warung{n}x{word}' for word in range(30))}" for n in range(3)]
+    build_model(write_views(tmp_path, [*texts, *["lima hari"] * 20]))
+    searcher = Searcher.open(tmp_path)
+    for query, exact in (("bekas", range(15, 27)), ("kaki lima", range(35, 38))):
+        with_it, without = (places(searcher.search(query, feedback=on, limit=99)) for on in (True, False))
+        assert all(with_it.index(place) <= without.index(place) for place in exact)
+
+
+def test_a_weak_match_does_not_speak_for_a_best_one_that_shares_no_words(tmp_path):
+    texts = [
+        "Zorblat quux zorblat.",
+        *(about("goal team coach league cup match keeper fans", n, "19") for n in range(40)),
+    ]
+    hits = searcher_of(tmp_path, texts).search("zorblat quux 19 xyzzy").hits
+    assert hits[1].score < 0.3 * hits[0].score
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_pagerank_agrees_with_networkx(seed):
     graph = networkx.gnp_random_graph(80, 0.03, seed, directed=True)

@@ -17,6 +17,9 @@ ARTICLES = {
     "klinik": {"text": "Kota itu membangun rumah sakit baru di dekat terminal, dan warga menyambutnya."},
     "flu": {"text": "Anak yang sakit tinggal di rumah. Rumah dijaga agar yang sakit lekas sembuh."},
     "hired": {"text": "We hired C++ and .NET developers during COVID-19.", "language": "en", "host": "jobs.test"},
+    "timnas": {"text": "Timnas U-19 menang 1-0, layang2 terbang.", "host": "bola.test"},
+    "asp": {"text": "An ASP.NET e-mail service.", "language": "en", "host": "web.test"},
+    "domain": {"text": "Write to example.net about covid19 mail.", "language": "en", "host": "web.test"},
     "anak": {"text": "Anak-anak bermain di café saat hari ibu."},
 }
 
@@ -50,13 +53,14 @@ def names(result):
         ("guru +tunjangan", "guru"),
         ("+bekas", "mobil"),
         ("+hire", "hired"),
-        ("+covid-19", "hired"),
         ("title:gaji", "guru terima"),
         ('title:"gaji guru"', "guru"),
         ("+gaji site:daerah.kabar.test", "terima"),
         ("+gaji -site:daerah.kabar.test", "guru buruh"),
         ("site:https://www.bukankabar.test/ site:jobs.test", "mobil hired"),
-        ("site:kabar.test/berita/fl", "flu"),
+        ("site:kabar.test/berita/flu/", "flu"),
+        ("site:kabar.test/berita/fl", ""),
+        ("site:bukankabar.test/berita", "mobil"),
         ("developers mobil lang:en site:jobs.test", "hired"),
         ("gaji after:2024-03-01", "guru"),  # by the day that the article gives, not by UTC
         ("before:2024-03", "buruh mobil"),
@@ -69,6 +73,24 @@ def test_operators_are_strict(searcher, query, expected, ranking):
 
 
 @pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("+covid-19", "hired domain"),
+        ("+covid19", "hired domain"),
+        ("site:jobs.test site:web.test -covid19", "asp"),
+        ("+anak2", "anak"),
+        ("+layang-layang", "timnas"),
+        ("+u19", "timnas"),
+        ("+email", "asp"),
+        ("+.NET", "hired asp"),
+        ('"covid19"', "domain"),
+    ],
+)
+def test_operators_know_other_spellings(searcher, query, expected):
+    assert sorted(names(searcher.search(query, limit=50))) == sorted(expected.split())
+
+
+@pytest.mark.parametrize(
     ("query", "first"),
     [
         ("rumah sakit", "klinik"),
@@ -76,7 +98,8 @@ def test_operators_are_strict(searcher, query, expected, ranking):
         ("bekas", "mobil"),
         ("c++", "hired"),
         (".NET", "hired"),
-        ("covid19", "hired"),
+        ("covid19", "domain"),
+        ("anak2", "anak"),
         ("anak-anak", "anak"),
         ("cafe", "anak"),
         ('"tunjangan cair', "guru"),
@@ -84,6 +107,22 @@ def test_operators_are_strict(searcher, query, expected, ranking):
 )
 def test_the_best_match_leads(searcher, query, first):
     assert names(searcher.search(query))[0] == first
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("covid-19", "hired domain"),
+        ("U-19", "timnas"),
+        ("F-19", ""),
+        ("sars-19", ""),
+        ("covid-19 19", "hired domain timnas"),
+        ("mobil-terminal", "mobil klinik"),  # No article joins these, so they are two words.
+        (".NET", "hired asp"),
+    ],
+)
+def test_a_word_in_parts_is_one_word(searcher, query, expected):
+    assert sorted(names(searcher.search(query, feedback=False))) == sorted(expected.split())
 
 
 PIECES = ['"', "-", "+", " ", "site:", "title:", "after:", "lang:", "gaji", "guru", "2024", "/", "\ud800", "\x00", "日"]

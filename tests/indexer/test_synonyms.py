@@ -136,3 +136,49 @@ def test_an_installed_thesaurus_gives_first_senses_and_has_a_switch(indexed, dat
     for options in (IndexOptions(office_thesauri=False), IndexOptions()):
         build_model(data, options)
         assert found(Searcher.open(data), "big") == [0]
+
+
+@pytest.fixture
+def office(tmp_path, monkeypatch):
+    monkeypatch.setenv("SMARTSPIDER_THESAURI", str(tmp_path))
+
+    def install(language, **entries):
+        lines = [f"{word}|1\n[n]|{synonyms}\n" for word, synonyms in entries.items()]
+        (tmp_path / f"th_{language}_XX.dat").write_text("UTF-8\n" + "".join(lines))
+
+    return install
+
+
+def added(searcher, query):
+    return {term.term for term in searcher.search(query, feedback=False).terms if term.source == "thesaurus"}
+
+
+def test_libreoffice_gives_nothing_for_a_root_another_language_or_an_everyday_word(indexed, office):
+    office("id", tinggal="duduk", beruang="berada|berduit")
+    office("en", lima="capital of peru|bean")
+    texts = ["meninggal", "tinggal", "duduk", "beruang berduit", "kaki lima", "lima hari", *["berada"] * 30]
+    searcher = indexed([*texts, *english("Lima bean", "capital", "out of Peru")])
+    assert added(searcher, "tinggalnya") == {"duduk"}
+    assert added(searcher, "meninggal") == added(searcher, "kaki lima") == set()
+    assert added(searcher, "beruang") == {"berduit"}
+
+
+@pytest.mark.parametrize(("real", "total"), [(0, 10), (4, 10), (12, 12)])
+def test_loose_synonyms_only_fill_the_first_page(indexed, office, real, total):
+    office("en", big="large", large="big")
+    searcher = indexed(english(*["big"] * real, *["large"] * 15))
+    assert searcher.search("big", sort="date", feedback=False, counts=True).total <= total
+    assert searcher.search("big", feedback=False, counts=True).counts["language"] == {"en": total}
+
+
+def test_a_synonym_phrase_is_marked_only_as_a_whole(indexed, tmp_path):
+    (tmp_path / "own.txt").write_text("lima, city of kings")
+    searcher = indexed(["Of all places, the City of Kings is a city of note."], synonyms=(str(tmp_path / "own.txt"),))
+    (hit,) = searcher.search("lima", feedback=False).hits
+    assert [hit.snippet[start:end] for start, end in hit.highlights] == ["City", "of", "Kings"]
+
+
+def test_a_word_that_only_begins_alike_weighs_little(indexed):
+    searcher = indexed(english("install a statistic tool", "one instance", "the statistician"))
+    weights = {term.term: term.weight for term in searcher.search("install statistic tool", feedback=False).terms}
+    assert (weights["statistician"], weights["instance"]) == (0.5, 0.2)

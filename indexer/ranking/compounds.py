@@ -1,0 +1,53 @@
+"""A query word in several parts (covid-19, e-mail, pg_dump) counts in full only where the parts stand together."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from indexer.model.arrays import Array
+from indexer.model.mapped import Model
+from indexer.querying.matching import phrase_places
+from indexer.querying.parsing import Query
+from indexer.querying.variants import is_reduplication
+from indexer.querying.words import QueryWord
+from indexer.ranking.scores import Scores
+from indexer.ranking.textbook import bm25_saturation, idf_of
+
+APART = 0.5
+_SHORTEST_WORD = 3
+
+
+class Compound(NamedTuple):
+    parts: tuple[str, ...]
+    documents: Array
+    counts: Array
+
+
+def is_fragment(part: str) -> bool:
+    """The 19 of covid-19 and the e of e-mail say nothing by themselves."""
+    return len(part) < _SHORTEST_WORD or not part[0].isalpha()
+
+
+def find_compounds(model: Model, query: Query) -> list[Compound]:
+    """Whole words that no article joins are just words, and anak-anak is a form of anak."""
+    compounds = [
+        Compound(parts, *np.unique(phrase_places(model, parts)[0], return_counts=True))
+        for parts in dict.fromkeys(query.joined)
+        if not is_reduplication(parts)
+    ]
+    return [one for one in compounds if len(one.documents) or any(map(is_fragment, one.parts))]
+
+
+def only_parts(query: Query, compounds: Sequence[Compound]) -> set[str]:
+    """The words that were not typed by themselves too."""
+    kept = {one.parts for one in compounds}
+    parts = [part for joined in query.joined if joined in kept for part in joined]
+    return {part for part in parts if parts.count(part) >= query.tokens.count(part)}
+
+
+def add_compounds(scores: Scores, model: Model, compounds: Sequence[Compound], words: Sequence[QueryWord]) -> None:
+    for parts, documents, counts in compounds:
+        idf = sum(idf_of(model, word) for word in words if word.text in parts)
+        saturation = bm25_saturation(counts, model.relative_lengths(documents))
+        scores.add("joined", documents, (1 - APART) * idf * saturation)

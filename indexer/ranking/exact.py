@@ -1,0 +1,36 @@
+"""A name or a short phrase that articles hold as typed needs little help from feedback, and must not lose by it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from indexer.model.arrays import Array
+from indexer.model.mapped import Model
+from indexer.querying.variants import with_endings
+from indexer.querying.words import QueryWord, main_analysis
+from indexer.ranking.scores import Scores
+
+MOST_WORDS = 3
+FEEDBACK_LEFT = 0.25
+
+
+def exact_matches(model: Model, words: Sequence[QueryWord], in_order: Array) -> Array:
+    """Of the articles that have a short query's words side by side, those where no Indonesian stem stands in."""
+    if len(words) > MOST_WORDS:
+        return in_order[:0]
+    for word in words:
+        if word.terms and main_analysis(model, word.terms) == "id":
+            holds = np.zeros(len(in_order), bool)
+            for form in (word.text, *with_endings(word.text)):
+                if (number := model.words.find(form)) is not None and len(having := model.word_postings[number][0]):
+                    places = having.searchsorted(in_order.astype(having.dtype))
+                    holds |= having[np.minimum(places, len(having) - 1)] == in_order
+            in_order = in_order[holds]
+    return in_order
+
+
+def keep_ahead(scores: Scores, before: Array, exact: Array) -> None:
+    """Exact matches get the most that any other article gained, so that none of those passes them."""
+    gains = scores.values - before
+    gains[exact] = 0
+    scores.add("exact", exact, np.full(len(exact), gains.max()))
