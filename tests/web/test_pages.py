@@ -45,7 +45,7 @@ def test_filters_add_up_and_come_off_again(web):
 
 def test_a_suggestion_keeps_the_filters_out_of_the_box(web):
     shown = follow(web, page(web, "/", q="harbuor", site="b.example"), "//p[@class='suggestion']/a")
-    assert shown.xpath("//input[@name='q']/@value") == ["harbour"]
+    assert shown.xpath("//input[@type='search']/@value") == ["harbour"]
     assert hits(shown) and all(url.startswith("https://b.example/") for url in hits(shown))
 
 
