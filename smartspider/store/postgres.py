@@ -1,5 +1,7 @@
 """A collection on a PostgreSQL server."""
 
+import logging
+
 from sqlalchemy import Connection, create_engine
 
 from indexer.analysis.postgres import Server, driver, is_outage
@@ -17,6 +19,8 @@ class PostgreSQL:
 
     def __init__(self, server: Server, create: bool) -> None:
         driver()
+        # It logs a traceback for each connection that it cannot close because the server has gone.
+        logging.getLogger("sqlalchemy.pool").setLevel(logging.CRITICAL)
         self.name = str(server)
         self.engine = create_engine("postgresql+pg8000://", creator=server.connect, max_overflow=-1)
         self._server = server

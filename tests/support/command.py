@@ -52,6 +52,11 @@ class Collection:
         self.folder = folder
         self.data = folder / "data"
 
+    def open(self):
+        from smartspider.store import Database
+
+        return Database.open(self.data, create=True, url=self.database)
+
     def words(self, verb, *arguments):
         return [
             verb,
