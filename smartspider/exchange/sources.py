@@ -19,6 +19,7 @@ from smartspider.pages import File, Form, Unreadable, form_of, parse_html
 from smartspider.pages.files import saved_type
 
 _PACKAGES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"BZh9", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf")
+_TAR_MARKS = (b"ustar\0", b"ustar  \0")
 _JSON_START = re.compile(r'\s*(?:\{\s*(?:["\']|$)|\[\s*(?:[{\]]|$))')
 _HAS_ADDRESS = re.compile(r'"(?:url|link)"\s*:', re.IGNORECASE)
 _HAS_TEXT = re.compile(r'"(?:text|content|body)"\s*:', re.IGNORECASE)
@@ -66,13 +67,13 @@ def _entries(path: Path, source: Source, addresses: Addresses, in_folder: bool) 
         return read_warc(source)
     if start.startswith(b"PAR1"):
         return read_parquet(source, path if path.is_file() and _is_plain(path) else None)
-    if start.startswith(_PACKAGES) or start[257:262] == b"ustar":
+    if start.startswith(_PACKAGES) or start.startswith(_TAR_MARKS, 257):
         problem = "a workbook or a packed file; save the sheet as CSV, or unpack it"
         return iter([Entry("", problem=None if in_folder else problem)])
     if in_folder and name.partition("?")[0].endswith(_OTHER_ENDINGS):
         return iter([Entry("")])
     content_type = saved_type(start, name)
-    if content_type == "text/plain" and not start.startswith(b"%PDF-"):
+    if start.startswith(b'{"') or (content_type == "text/plain" and not start.startswith(b"%PDF-")):
         is_named_text = name.endswith(_TEXT_ENDINGS)
         if records := _records(
             Text(source), strictly=in_folder or is_named_text, is_table=name.endswith((".csv", ".tsv"))

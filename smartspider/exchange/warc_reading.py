@@ -1,6 +1,7 @@
 """Reading the pages in a web archive (ISO 28500)."""
 
 import io
+import logging
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -20,6 +21,9 @@ _RECORD_START = re.compile(rb"WARC/\d\.\d+\r?\n")
 _LONGEST_LINE = 2**18
 # Scrapy's own, which stop at a size where warcio's do not.
 _UNPACKERS = {"gzip": gunzip, "x-gzip": gunzip, "deflate": _inflate, "br": _unbrotli, "zstd": _unzstd}
+
+# It would print a faulty address as it is, control characters included.
+logging.getLogger("warcio").setLevel(logging.ERROR)
 
 
 class _Archive(io.BufferedReader):

@@ -93,3 +93,11 @@ def test_an_unclear_date_is_read_only_in_a_given_order():
     dates = [visit_from(record, warnings.append, order).article.published for order in orders]
     assert dates == [None, "2024-04-03", "2024-03-04"]
     assert len(warnings) == 1 and "--dates" in warnings[0]
+
+
+@pytest.mark.parametrize(
+    "text", ["<html><body>", "%PDF-1.4 %", "\x01\x02\x03", *("m" * n + "ustar" * 99 for n in range(5))]
+)
+def test_what_a_record_says_does_not_change_the_format(read, text):
+    record = RECORDS[0] | {"text": text}
+    assert read(json.dumps(record).replace("\\u0001\\u0002\\u0003", "\x01\x02\x03")) == ([record], {})
