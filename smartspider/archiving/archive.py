@@ -9,8 +9,8 @@ from urllib.parse import urlsplit
 
 from scrapy import Request
 from scrapy.http import Headers, Response
-from warcio.statusandheaders import StatusAndHeaders
-from warcio.warcwriter import BufferWARCWriter
+from warcio.statusandheaders import StatusAndHeaders  # type: ignore[import-untyped, unused-ignore]
+from warcio.warcwriter import BufferWARCWriter  # type: ignore[import-untyped, unused-ignore]
 
 from smartspider.archiving.repair import NotAnArchive, whole_length
 from smartspider.crawl.options import CrawlOptions

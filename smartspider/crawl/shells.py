@@ -16,7 +16,7 @@ NEEDS_JAVASCRIPT = "needs JavaScript; --render browser runs its scripts"
 _PLACEHOLDER = re.compile(r"\b(?:javascript|loading|please wait|memuat|(?:mohon|harap) tunggu)\b", re.IGNORECASE)
 
 _SCRIPT = re.compile(rb"<script\b(?![^<>]{0,200}json)|<body\b[^<>]{0,500}\bonload\b", re.IGNORECASE)
-_AROUND_CONTENT = "nav, header, footer, aside, noscript, template, script, svg, select"
+_AROUND_CONTENT = "head, nav, header, footer, aside, noscript, template, script, svg, select"
 _MOUNT_POINTS = "div[id], ul[id], section[id], tbody[id], main, article, app-root"
 _MOST_PARAGRAPHS = 8
 _MOST_LINKS = 60
@@ -32,13 +32,8 @@ def looks_empty(body: bytes, document: Document) -> bool:
     # Most pages leave here, at almost no cost.
     if len(document.links) > _MOST_LINKS or body.count(b"</p>") > _MOST_PARAGRAPHS or not has_scripts(body):
         return False
-    content = LexborHTMLParser(document.tree.html or "").body
-    if not content:
-        return False
-    for node in reversed(content.css(_AROUND_CONTENT)):
-        node.decompose()
-    text = content.text(separator=" ", strip=True).strip()
-    if len(" ".join(text.split())) > _MOST_LETTERS:
+    content, text = _between_menus(document)
+    if len(text) > _MOST_LETTERS:
         return False
     if not text or _PLACEHOLDER.search(text):
         return True
@@ -47,6 +42,19 @@ def looks_empty(body: bytes, document: Document) -> bool:
     # From a copy, as extraction may prune the tree.
     article = extract_article(parse_html(body, document.url))
     return article.text in ("", article.title)
+
+
+def says_little(document: Document) -> bool:
+    """As a page does that has drawn only a notice, because its data did not come."""
+    content, text = _between_menus(document)
+    return len(text) <= _MOST_LETTERS and len(content.css("a[href]")) <= 1
+
+
+def _between_menus(document: Document) -> tuple[LexborHTMLParser, str]:
+    content = LexborHTMLParser(document.tree.html or "")
+    for node in reversed(content.css(_AROUND_CONTENT)):
+        node.decompose()
+    return content, " ".join(content.text(separator=" ").split())
 
 
 def is_stored(connection: Connection, key: str) -> bool:

@@ -11,7 +11,7 @@ from playwright.async_api import Page, Route
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
-from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
+from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler  # type: ignore[import-untyped, unused-ignore]
 
 from smartspider.crawl.failures import Postponed, Unrendered
 from smartspider.crawl.options import CrawlOptions
@@ -36,6 +36,11 @@ def find_chromium() -> str | None:
     return next(filter(None, map(shutil.which, [named] if named else _NAMES)), None)
 
 
+def _is_not_about_the_driver(record: logging.LogRecord) -> bool:
+    """Ctrl-C ends Playwright's own process too, which leaves its calls unanswered."""
+    return "while reading from the driver" not in record.getMessage()
+
+
 class BrowserRenderer(Renderer):
     def __init__(self, options: CrawlOptions) -> None:
         super().__init__(options)
@@ -51,6 +56,7 @@ class BrowserRenderer(Renderer):
     def open(self, crawler: Crawler) -> None:
         super().open(crawler)
         logging.getLogger("scrapy-playwright").setLevel(logging.CRITICAL)
+        logging.getLogger("asyncio").addFilter(_is_not_about_the_driver)
         # Not one of Scrapy's download handlers, as the page has been downloaded already.
         self._handler = ScrapyPlaywrightDownloadHandler.from_crawler(crawler)
         config = self._handler.config

@@ -10,7 +10,7 @@ vars(scrapy.utils.url).setdefault("canonicalize_url", canonicalize_url)
 
 with warnings.catch_warnings():
     warnings.simplefilter("ignore")  # of the parts that are not used here
-    from scrapy_splash import SlotPolicy, SplashMiddleware, SplashRequest
+    from scrapy_splash import SlotPolicy, SplashMiddleware, SplashRequest  # type: ignore[import-untyped, unused-ignore]
 
 # The other policies call Downloader._get_slot_key, which is gone.
 SLOT_POLICY = SlotPolicy.SCRAPY_DEFAULT

@@ -19,7 +19,7 @@ from smartspider.crawl.probes import MissingPageProbes
 from smartspider.crawl.replies import ReplyReader
 from smartspider.crawl.requests import header, page_request, user_agent
 from smartspider.crawl.session import Crawl
-from smartspider.crawl.shells import NEEDS_JAVASCRIPT, is_stored, looks_empty
+from smartspider.crawl.shells import NEEDS_JAVASCRIPT, is_stored, looks_empty, says_little
 from smartspider.items import PageItem
 from smartspider.logs import hush_libraries
 from smartspider.middlewares.robots import RobotsMiddleware
@@ -138,7 +138,7 @@ class SmartSpider(Spider):
                 item.document = None
             else:
                 visit.decide(Status.NO_CONTENT, NEEDS_JAVASCRIPT, Cause.SCRIPT)
-        elif rendered and rendered.worth_retrying and looks_empty(response.body, item.document):
+        elif rendered and rendered.worth_retrying and says_little(item.document):
             item.document = None
             visit.decide(Status.FAILED, "it stayed empty", Cause.TEMPORARY)
 

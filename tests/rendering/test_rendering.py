@@ -16,7 +16,7 @@ def test_a_list_drawn_by_a_script_is_crawled_and_searchable(collection, serve, r
     collection.crawl(site, *render)
     pages = collection.pages(site)
     assert pages["/1"]["title"] == "Café report 1"
-    assert pages["/2"]["status"] == "failed" and "HTTP 500" in pages["/2"]["reason"]
+    assert "it stayed empty" in pages["/2"]["reason"] and "HTTP 500" in pages["/2"]["reason"]
     assert "a missing page" in pages["/none"]["reason"]
     assert site.asked("/app.js") == ["/app.js"]
 
