@@ -10,6 +10,7 @@ from smartspider.records import RECORDS
 from smartspider.rules import build_rules
 from smartspider.store import articles, frontier, options, reports, reserve
 from smartspider.store.schema import urls
+from smartspider.store.verdicts import OUTDATED
 from smartspider.topics.examples import words_of
 from smartspider.urls import Address, parse_address
 
@@ -41,11 +42,14 @@ def explain(connection: Connection, text: str) -> dict[str, Any]:
     rules = build_rules(options.load(connection))
     scorer, text_at_hand = rules.scorer, article or reserve.article(connection, row.id)
     classifier = load_classifier(connection, rules) if text_at_hand else None
+    now = scorer.score(text_at_hand) if scorer and text_at_hand else None
+    if now and row.reason.startswith(OUTDATED):
+        facts["reason"] += f". By the present topic, whose terms are shown here: {now.reason}"
     del facts["text"]
     return facts | {
         "http_status": row.http_status,
         "words": len(article.text.split()) if article else None,
-        "terms": scorer.score(text_at_hand).terms if scorer and text_at_hand else {},
+        "terms": now.terms if now else {},
         "learned_terms": classifier.telling_words(words_of(text_at_hand)) if classifier and text_at_hand else [],
         "redirects_to": frontier.row(connection, row.redirect_to).url if row.redirect_to else None,
         "also_at": reports.copies_of(connection, row.id),

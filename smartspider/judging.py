@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import Connection, Row
 
+from smartspider import console
 from smartspider.outcomes import STORED, Status
 from smartspider.recording.pages import PageWriter
 from smartspider.recording.recorder import Recorded, Recorder
@@ -52,6 +53,7 @@ class Judging:
         self._fitted_on: tuple[int, int] | None = None  # examples, and accepted ones
         self._fresh = self._fresh_accepted = 0
         self._turned_down: set[int] = set()  # by this run, as far as they may be in the reserve
+        self._taken_in: set[int] = set()  # kept at a second look, after an earlier run had turned them down
         # For the batch at hand.
         self._connection: Connection | None = None
         self._judged: dict[str, Visit] = {}
@@ -70,8 +72,8 @@ class Judging:
             self._settle(connection, visit, its_words, rows.get(visit.target.key))
         recorded = recorder.record(connection, visits)
         if learns:
-            changed = [v.target.key for v, outcome in zip(visits, recorded.outcomes, strict=True) if outcome.changed]
-            self._tidy(connection, changed)
+            changed = {v.target.key for v, outcome in zip(visits, recorded.outcomes, strict=True) if outcome.changed}
+            self._tidy(connection, changed, {visit.target.key for visit in visits} - changed)
         if refitted:
             recorded.moved += self._counted(self.look_again(connection))
         return recorded
@@ -91,7 +93,10 @@ class Judging:
             return []
         if self._fresh or not self._fitted_on:
             self.fit(connection)
-        return self._counted(self.look_again(connection))
+        moves = self._counted(self.look_again(connection))
+        if count := len(self._taken_in):
+            console.say(f"A second look also kept {count:,} page{'s' * (count != 1)} that had been off topic before.")
+        return moves
 
     def study(self, connection: Connection, visits: Sequence[Visit]) -> list[str]:
         """Offers scored visits to the sample, and returns the words of each."""
@@ -187,7 +192,7 @@ class Judging:
         before, after = set(words_of(old).split()), set(words_of(visit.article).split())
         return not row.reason.startswith(LEARNED) or 2 * len(before & after) >= len(before)
 
-    def _tidy(self, connection: Connection, changed: list[str]) -> None:
+    def _tidy(self, connection: Connection, changed: set[str], unchanged: set[str]) -> None:
         """Brings the sample and the reserve into line with what was recorded."""
         rows = rejudging.standing(connection, list({*changed, *self._judged}))
         examples.remove(connection, [key for key, row in rows.items() if row.status not in (*STORED, Status.OFF_TOPIC)])
@@ -196,11 +201,13 @@ class Judging:
             (rows[key].id, visit) for key, visit in self._judged.items() if rows[key].status == Status.OFF_TOPIC
         ]
         self.hold(connection, off_topic)
-        self._turned_down.update(url_id for url_id, _ in off_topic)
+        # One that was off topic already was counted as unchanged.
+        self._turned_down.update(url_id for url_id, visit in off_topic if visit.target.key not in unchanged)
         if len(self._turned_down) > 10 * reserve.MOST_TEXTS:
             self._turned_down &= set(reserve.ids(connection))
 
     def _counted(self, promoted: dict[int, Status]) -> list[Move]:
+        self._taken_in |= {url_id for url_id, status in promoted.items() if status == Status.KEPT} - self._turned_down
         return [(Status.OFF_TOPIC, status) for url_id, status in promoted.items() if url_id in self._turned_down]
 
 

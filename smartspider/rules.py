@@ -12,9 +12,10 @@ from smartspider.crawl.options import RuleChoices
 from smartspider.duplicates import Detector, make_detector
 from smartspider.outcomes import Status
 from smartspider.recording.copies import Copies
-from smartspider.store import articles, examples, options, rejudging, reserve
+from smartspider.store import articles, examples, options, rejudging, reserve, verdicts
 from smartspider.topics import Scorer, Topic, chosen_topic, make_scorer
 from smartspider.topics.belief import belief_from, strength_of
+from smartspider.topics.choosing import phrase_doubt
 from smartspider.visit import Visit
 
 NO_TOPIC = "none"
@@ -94,6 +95,11 @@ def adopt_rules(connection: Connection, chosen: dict[str, Any], announce: bool =
     learns_anew = rules.basis != examples.basis(connection)
     if changed or (learns_anew and rules.basis):
         rejudging.fetch_off_topic_again(connection)
+    if changed and (rules.topic or remembered.get("topic")):
+        verdicts.mark_outdated(connection)
+    if changed and rules.topic and rules.scorer:
+        for doubt in filter(None, [phrase_doubt(rules.topic), rules.scorer.doubt]):
+            console.say(doubt)
     if learns_anew:
         examples.start_again(connection, rules.basis)
         reserve.start_again(connection, keep_texts=bool(rules.basis))

@@ -5,9 +5,11 @@ from dataclasses import asdict
 from typing import Any
 
 from indexer.analysis.printing import printable
+from smartspider import console
 from smartspider.cli.output import print_json
 from smartspider.errors import UserError
 from smartspider.topics import Concept, Topic, chosen_topic, load_topic
+from smartspider.topics.choosing import phrase_doubt
 
 _DEEPEST_INDENT = 20
 
@@ -30,6 +32,8 @@ def run(arguments: argparse.Namespace) -> int:
         print_json(_description(topic))
     else:
         _print_tree(topic)
+    if doubt := phrase_doubt(topic):
+        console.say(doubt)
     return 0
 
 

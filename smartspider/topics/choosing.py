@@ -8,6 +8,21 @@ from smartspider.topics.loading import load_topic
 from smartspider.topics.topic import Topic
 from smartspider.topics.typed_line import concepts_in
 
+_FEW_TERMS = 3
+_LONG_PHRASE = 4
+
+
+def phrase_doubt(topic: Topic) -> str | None:
+    """A hint where a term looks like a list without its commas. A lone `web design` may be meant, so it is no error."""
+    wanted = [concept for concept in topic.concepts if not concept.excludes]
+    if not 0 < len(wanted) <= _FEW_TERMS:
+        return None
+    longest = max((concept.name for concept in wanted), key=lambda name: name.count(" "))
+    alone = len(wanted) == len(wanted[0].labels) == 1
+    if len(longest.split()) < (2 if alone else _LONG_PHRASE):
+        return None
+    return f'"{longest}" is read as one phrase, word for word. If these are several terms, put commas between them.'
+
 
 def chosen_topic(source: str | None, keywords: str | None) -> Topic:
     """A file or a shipped topic's name, typed keywords, or the first with the second added to it."""

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from indexer.analysis import stem, stop_words, tokenize
 from smartspider.article import Article
+from smartspider.topics.everyday import everyday_words
 from smartspider.topics.examples import LEADING_CHARACTERS, LEADING_WORDS, is_wordlike, words_of
 from smartspider.topics.scoring import make_scorer, usual_weight
 from smartspider.topics.topic import Concept, Label, Topic
@@ -65,14 +66,20 @@ def grown(topic: Topic, terms: Sequence[LearnedTerm]) -> Topic:
 
 
 def _candidates(article: Article) -> Iterator[str]:
-    common = stop_words(article.language or "en")
+    language = article.language or "en"
+    common = stop_words(language) | everyday_words(language)
     for text in (article.title, article.text):
         words, breaks = words_and_breaks(text[:LEADING_CHARACTERS])
-        usable = [word if word not in common and is_wordlike(word) else "" for word in words[:LEADING_WORDS]]
+        usable = [word if word not in common and _is_plain(word) else "" for word in words[:LEADING_WORDS]]
         yield from (word for word in usable if len(word) > 2)
         for at, (first, second) in enumerate(pairwise(usable), 1):
             if first and second and first != second and at not in breaks:
                 yield f"{first} {second}"
+
+
+def _is_plain(word: str) -> bool:
+    """With a digit it is most often a price or a code: rp84, q3."""
+    return is_wordlike(word) and not any(map(str.isdigit, word))
 
 
 def _words_and_pairs(words: list[str]) -> set[str]:

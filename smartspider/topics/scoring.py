@@ -16,7 +16,6 @@ from smartspider.topics.words import Acronyms, Stems, words_and_breaks
 
 SCORING_METHODS = ("balanced", "weighted")
 _TERMS_IN_REASON = 5
-_LEVEL_WEIGHTS = (0.1, 0.2, 0.4, 0.8)
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +28,7 @@ class Relevance:
 
 class Scorer(ABC):
     threshold: float
+    doubt: str | None = None  # why the threshold may be out of every page's reach
     _must_exceed = False
 
     @abstractmethod
@@ -71,10 +71,7 @@ def make_scorer(topic: Topic, method: str = "balanced", threshold: float | None 
 
 
 def _level_weights(topic: Topic) -> list[float]:
-    return [
-        _LEVEL_WEIGHTS[min(level, len(_LEVEL_WEIGHTS) - 1)] if concept.weight is None else abs(concept.weight)
-        for concept, level in zip(topic.concepts, topic.levels(), strict=True)
-    ]
+    return [abs(weight) for weight in topic.weights()]
 
 
 def usual_weight(topic: Topic) -> float:
@@ -104,6 +101,7 @@ class _WeightedScorer(Scorer):
 
     _must_exceed = True
     _THRESHOLD = 3.0
+    _MANY_MENTIONS = 15
 
     def __init__(self, topic: Topic, threshold: float | None) -> None:
         self.threshold = self._THRESHOLD if threshold is None else threshold
@@ -112,6 +110,12 @@ class _WeightedScorer(Scorer):
             -(self._THRESHOLD if concept.weight is None else weight) if concept.excludes else weight
             for concept, weight in zip(topic.concepts, _level_weights(topic), strict=True)
         ]
+        if 0 < (heaviest := max(self._weights)) <= self.threshold / self._MANY_MENTIONS:
+            self.doubt = (
+                f"With --scoring weighted no term of this topic weighs over {heaviest:g}, so a page needs more than"
+                f" {self.threshold / heaviest:,.0f} mentions. Give weights (bee = 1), a --threshold under"
+                f" {self.threshold:g}, or --scoring balanced."
+            )
 
     def _points(self, article: Article) -> dict[str, float]:
         counts = Counter(
@@ -179,6 +183,11 @@ class _BalancedScorer(Scorer):
         automatic = 0.75 * math.sqrt(size) if size <= 1 else min(0.75 * size ** (1 / 12), 1.0)
         self.threshold = automatic if threshold is None else threshold
         self._decay = min(max(size**-0.1, 0.85), 1.0)
+        if findable and self.threshold >= (highest := sum(self._factors[n] for n in findable)):
+            self.doubt = (
+                f"No page can reach --threshold {self.threshold:g}: this topic scores under {highest:.3g}."
+                f" Its usual threshold is {automatic:.2f}."
+            )
 
     def _terms_in(self, language: str | None) -> _StemmedTerms:
         if language not in self._by_language:

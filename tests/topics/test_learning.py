@@ -73,10 +73,11 @@ class InProcess(Collection):
     def run(self, verb, *arguments, expect=0):
         if verb == "crawl":
             return super().run(verb, *arguments, expect=expect)
-        with redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as err:
+        out = io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True)
+        with redirect_stdout(out), redirect_stderr(io.StringIO()) as err:
             code = main(self.words(verb, *arguments))
         assert code == expect, err.getvalue()
-        return Done(code, out.getvalue(), err.getvalue())
+        return Done(code, out.buffer.getvalue().decode(), err.getvalue())
 
 
 @pytest.fixture
@@ -299,3 +300,76 @@ def test_grow_says_what_it_lacks(collection):
 def test_learning_needs_no_scikit_learn():
     code = "import sys, smartspider.judging, smartspider.topics.classifier; sys.exit('sklearn' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_grow_leaves_out_prices_and_everyday_words(database):
+    filler = " Now we still find it works well, using Rp84 and LQ45."
+    Feed(database).add([*OTHERS, *(page | {"text": page["text"] + filler} for page in records("named", 20))])
+    with database.read() as connection:
+        words = {word for term in learned_terms(connection, 60) for word in term.term.split()}
+    assert "talon" in words and not words & {"now", "still", "find", "well", "using", "rp84", "lq45"}
+
+
+def dump(collection):
+    with closing(sqlite3.connect(collection.data / "crawl.sqlite")) as database:
+        return list(database.iterdump())
+
+
+def test_a_dry_run_says_what_applying_does_and_changes_nothing(collection):
+    collection.add(MIXED, "--keywords", KEYWORDS)
+    before, command = dump(collection), ("topic", "apply", "--keywords", "oven, flour", "--remove")
+    dry = collection.run(*command, "--dry-run")
+    assert dump(collection) == before and "needs --force" in dry.err
+    real = collection.run(*command, "--force")
+    assert 'the topic becomes "oven, flour"; what was learned before is dropped' in real.err
+    assert dry.out == real.out and dry.err.splitlines()[1:4] == real.err.splitlines()[:3]
+
+
+def test_a_misspelt_topic_does_not_empty_the_collection(collection):
+    collection.add(MIXED, "--keywords", KEYWORDS)
+    before = dump(collection)
+    refusal = collection.run("topic", "apply", "--keywords", "olw, flacon", "--remove", expect=1).err
+    assert "30 of the 30" in refusal and "--force" in refusal and dump(collection) == before
+
+
+def test_removing_a_part_needs_no_force(collection):
+    collection.add(records("named", 5) + records("food", 5))
+    collection.run("topic", "apply", "--keywords", KEYWORDS, "--remove")
+    assert kinds_kept(collection) == {"named": 5}
+
+
+def test_why_says_that_an_earlier_topic_judged(collection):
+    def reason(page):
+        return collection.run("why", "--json", f"https://a.test/{page}/0").json_lines()[0]["reason"]
+
+    collection.add(MIXED, "--keywords", KEYWORDS)
+    assert reason("named").startswith("scored")
+    for keywords in ("zebra, lion", "owl, lion"):
+        collection.add(records("food", 1, 99), "--keywords", keywords)
+    assert reason("named").count("judged before") == reason("money").count("judged before") == 1
+    assert "By the present topic" in reason("named") and reason("named").endswith("matched: owl")
+    collection.run("topic", "apply")
+    assert reason("named").startswith("scored")
+
+
+def test_the_summary_counts_pages_taken_in_from_an_earlier_run(collection):
+    assert "second look" not in collection.add(records("silent", 10) + OTHERS, "--keywords", KEYWORDS).err
+    pages = {r["url"].removeprefix("https://a.test"): article(0, text=[r["text"]]) for r in records("named", 20)}
+    with closing(Site({"/": listing(pages), **pages})) as site:
+        said = collection.crawl(site).err
+    assert "also kept 10 pages" in said and "20 kept" in said and "holds 30" in said
+
+
+@pytest.mark.parametrize(
+    ("flags", "hint"),
+    [
+        (["--keywords", "sepak bola liga gol"], "put commas"),
+        (["--keywords", KEYWORDS, "--scoring", "weighted"], "more than 30 mentions"),
+        (["--keywords", KEYWORDS, "--threshold", 3], "No page can reach"),
+        (["--keywords", "owl = 1, nest", "--scoring", "weighted"], None),
+        (["--keywords", "bird of prey, owl"], None),
+    ],
+)
+def test_a_topic_that_will_keep_nothing_gets_a_hint(collection, flags, hint):
+    first = collection.add(records("named", 1), *flags).err.splitlines()[0]
+    assert hint in first if hint else first.startswith("Read 1")

@@ -44,6 +44,9 @@ def read(tmp_path):
         "term,parent,weight\nweb,,\ndesign,web,\nlayout,design,\ncolor,Design,\nbrowser,web,",
         "My topic;\nInduk;Istilah\ndesign;layout\ndesign;color\nweb;design\nweb;browser\n;",
         "sep=;\nid;name;parent\n1;web;0\n2;design;1\n3;layout;2\n4;color;2\n5;browser;1",
+        "Level 1,Level 2,Level 3\nweb,design,layout\nweb,design,color\nweb,browser,",
+        "Tingkat 1;Tingkat 2;Tingkat 3;Catatan\nweb;;\n;design;layout;x\n;;color\n;browser;-",
+        "Category,Sub-category,Keyword\nweb,design,layout\nweb,design,color\nweb,,browser",
         "web\t\ndesign\tweb\nlayout\tdesign\ncolor\tdesign\nbrowser\tweb",
         '{"concepts": {"web": {"design": ["layout", "color"], "browser": null}}}',
         "concepts:\n- name: web\n  children:\n  - design: [layout, color]\n  - term: browser",
@@ -115,6 +118,29 @@ def test_terms_weights_and_synonyms(read, text, expected):
 def test_mistakes(read, text, says):
     with pytest.raises(UserError, match=says):
         read(text)
+
+
+def test_a_column_for_each_level_or_language(read):
+    assert read("L1,L2,weight,synonyms\nbee,honey,2,madu") == ["bee", " honey|madu=2"]
+    assert read("English,Indonesian\nbee,lebah\n,madu") == ["bee|lebah", "madu"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("bee OR honey OR hive", ["bee", "honey", "hive"]),
+        ("lebah atau madu atau sarang", ["lebah", "madu", "sarang"]),
+        ("CSS OR HTML", ["CSS", "HTML"]),
+        ("bee, honey -casino", ["bee", "honey", "-casino"]),
+        ('+bee +honey -"spelling bee"', ["bee", "honey", "-spelling bee"]),
+        ("(bee OR honey) AND hive AND NOT (casino OR poker)", ["bee", "honey", "hive", "-casino", "-poker"]),
+        ('"sepak bola" "liga inggris"', ["sepak bola", "liga inggris"]),
+        ('"this OR that", trick or treat, SEARCH AND RESCUE', ["this OR that", "trick or treat", "SEARCH AND RESCUE"]),
+        ("e-mail, Paris - Roubaix, minus -5", ["e-mail", "Paris - Roubaix", "minus -5"]),
+    ],
+)
+def test_keywords_typed_as_a_search(typed, meant):
+    assert outline(chosen_topic(None, typed)) == meant
 
 
 def test_keywords():

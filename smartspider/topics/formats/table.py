@@ -8,6 +8,7 @@ from itertools import islice
 
 from smartspider.topics import terms
 from smartspider.topics.formats.hierarchy import as_tree
+from smartspider.topics.formats.wide_table import Record, by_language, by_level, language_columns, level_columns
 from smartspider.topics.terms import Mistake
 from smartspider.topics.topic import Concept, Label, Topic
 from smartspider.topics.typed_line import typed_term
@@ -26,6 +27,7 @@ _PLAINLY_HEADINGS = ("term", "keyword", "concept", "istilah", "kata kunci")
 _NUMBER = re.compile(r"-?(?:\d+[.,]?\d*|[.,]\d+)%?")
 _NO_VALUE = {"", "-", "–", "—", "n/a", "#n/a", "none", "null", "(none)"}
 _TOTALS = ("total", "grand total", "sum", "jumlah")
+_NO_TERMS = "the table has a heading but no terms: add a row for each"
 _DELIMITERS = ",;\t|"
 
 _Row = tuple[int, list[str]]
@@ -33,6 +35,8 @@ _Row = tuple[int, list[str]]
 
 def read_table(text: str, name: str, suffix: str) -> Topic | None:
     """None when the text is no table."""
+    if wide := _wide_records(text):
+        return Topic(name, None, _tree(wide)).in_tree_order()
     layout = _layout(text, suffix)
     if not layout:
         return None
@@ -50,11 +54,43 @@ def read_table(text: str, name: str, suffix: str) -> Topic | None:
     if records and records[-1][1].get("term", "").lower() in _TOTALS and not records[-1][1].get("parent"):
         records = records[:-1] if records[-1][1].get("weight") else records
     if not records:
-        raise Mistake(heading_line, "the table has a heading but no terms: add a row for each")
+        raise Mistake(heading_line, _NO_TERMS)
     return Topic(name, None, _tree(records)).in_tree_order()
 
 
-def _tree(records: list[tuple[int, dict[str, str]]]) -> tuple[Concept, ...]:
+def _wide_records(text: str) -> list[Record]:
+    """Empty unless the heading gives each level, or each language, a column."""
+    for delimiter in _DELIMITERS:
+        for heading_line, heading in _rows(text, delimiter, 5):
+            headings = [_heading(cell) for cell in heading]
+            columns = _known_columns(headings)
+            levels = level_columns(headings)
+            if levels and "term" in columns:
+                levels.append(columns["term"])
+            if not (wide := levels or ([] if "term" in columns else language_columns(headings))):
+                continue
+            columns = {column: at for column, at in columns.items() if at not in wide}
+            rows = []
+            for line, cells in _rows(text, delimiter):
+                if line > heading_line and cells != heading:
+                    cells = ["" if cell in ("-", "–", "—") else cell for cell in cells] + [""] * len(heading)
+                    record = {column: cells[at] for column, at in columns.items()}
+                    rows.append(((line, record), [cells[at] for at in wide]))
+            if not (records := list(by_level(rows) if levels else by_language(rows))):
+                raise Mistake(heading_line, _NO_TERMS)
+            return records
+    return []
+
+
+def _known_columns(headings: list[str]) -> dict[str, int]:
+    columns: dict[str, int] = {}
+    for heading, column in _COLUMNS.items():
+        if heading in headings:
+            columns.setdefault(column, headings.index(heading))
+    return columns
+
+
+def _tree(records: list[Record]) -> tuple[Concept, ...]:
     ids = {record["id"]: record.get("term", "") for _, record in records if record.get("id")}
     concepts: dict[str, Concept] = {}
     parents: dict[str, list[str]] = {}
@@ -126,10 +162,7 @@ def _layout(text: str, suffix: str) -> tuple[str, dict[str, int], int] | None:
     for delimiter in order:
         for place, (line, cells) in enumerate(samples[delimiter][:5]):
             headings = [_heading(cell) for cell in cells]
-            columns: dict[str, int] = {}
-            for heading, column in _COLUMNS.items():
-                if heading in headings:
-                    columns.setdefault(column, headings.index(heading))
+            columns = _known_columns(headings)
             if "term" not in columns and {"parent", "weight"} & set(headings) and (place == 0 or len(columns) > 1):
                 unknown = [at for at, heading in enumerate(headings) if heading and heading not in _COLUMNS]
                 if len(columns) > 1 and not unknown:
