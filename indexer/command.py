@@ -5,6 +5,7 @@ import os
 import sys
 import time
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 from indexer.analysis.printing import printable
 from indexer.location import MODEL_NAME
@@ -34,6 +35,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action=argparse.BooleanOptionalAction,
         help="use LibreOffice's thesauri where they are installed (default: as before, at first yes)",
     )
+    parser.add_argument("--full", action="store_true", help="analyse unchanged articles again too")
+    parser.add_argument("--cluster", metavar="ADDRESS", help="analyse on the Dask cluster whose scheduler is here")
 
 
 def _options(args: argparse.Namespace) -> IndexOptions:
@@ -54,9 +57,11 @@ def check(args: argparse.Namespace) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from indexer.building import build_model
+    from indexer.building.cluster import on_cluster
 
     started = time.perf_counter()
-    manifest = build_model(args.data, _options(args), report=_report)
+    with on_cluster(args.cluster) if args.cluster else nullcontext():
+        manifest = build_model(args.data, _options(args), report=_report, full=args.full)
     if not manifest.documents:
         _report("The collection has no kept articles, so the model is empty. Crawl or import some, then index again.")
         return 0

@@ -4,9 +4,11 @@ import re
 import threading
 from collections.abc import Callable
 from functools import cache, lru_cache
+from typing import Any
 
 STEMMED_LANGUAGES = ("en", "id")
 _LONGEST_WORD = 40
+_PREFIX_OR_INFIX = re.compile(r"di|[bkmpst]e|ka?u|.(?:e[lmr]|in)[aiueo]")
 _REDUPLICATED = re.compile(r"([a-z]{4,})2(?:nya)?")
 
 
@@ -36,6 +38,17 @@ def _english() -> Callable[[str], str]:
     return stem_english
 
 
+class _PrefixRules:
+    """PySastrawi tries its sixty prefix rules up to a dozen times a word. This skips them where none can apply."""
+
+    def __init__(self, visitors: list[Any]) -> None:
+        self._visitors = visitors
+
+    def visit(self, context: Any) -> None:
+        if _PREFIX_OR_INFIX.match(context.current_word):
+            context.accept_prefix_visitors(self._visitors)
+
+
 @cache
 def _indonesian() -> Callable[[str], str]:
     from Sastrawi.Dictionary.ArrayDictionary import ArrayDictionary
@@ -45,6 +58,8 @@ def _indonesian() -> Callable[[str], str]:
     # The factory's own stemmer has a cache without a bound, and its stem() would tokenise again.
     roots = ArrayDictionary(StemmerFactory().get_words())
     stemmer = Stemmer(roots)
+    provider = stemmer.visitor_provider
+    provider.prefix_visitors = [_PrefixRules(provider.prefix_visitors)]
 
     def stem_indonesian(word: str) -> str:
         word = word.removesuffix("'s").replace("'", "")

@@ -10,6 +10,7 @@ from indexer.building.lexicon import write_lexicon
 from indexer.building.links import write_anchors, write_pagerank
 from indexer.building.postings import write_postings
 from indexer.building.remembering import Choices, choose
+from indexer.building.reuse import Earlier, write_checksum
 from indexer.building.scanning import scan_articles
 from indexer.building.thesaurus import write_thesaurus
 from indexer.errors import IndexerError
@@ -29,10 +30,12 @@ def build_model(
     report: Callable[[str], None] = lambda line: None,
     *,
     database: str | None = None,
+    full: bool = False,
 ) -> Manifest:
     """Index the collection in the folder `data`, and make the result its current model.
 
     `database` names a server to read it from, by default $SMARTSPIDER_DATABASE; "" means the folder's own file.
+    With `full`, unchanged articles are analysed again too.
     """
     root = data / MODEL_NAME
     try:
@@ -41,7 +44,7 @@ def build_model(
         with build_lock(root, report):
             chosen = choose(options or IndexOptions(), root, report)
             with new_folder(root) as folder:
-                manifest = _write_model(source, folder, chosen, report)
+                manifest = _write_model(source, folder, chosen, Earlier() if full else Earlier.open(root), report)
                 publish(root, manifest)
     except OSError as error:
         raise IndexerError(
@@ -50,20 +53,26 @@ def build_model(
     return manifest
 
 
-def _write_model(source: Source, folder: Path, chosen: Choices, report: Callable[[str], None]) -> Manifest:
+def _write_model(
+    source: Source, folder: Path, chosen: Choices, earlier: Earlier, report: Callable[[str], None]
+) -> Manifest:
     output, scratch = ArrayWriter(folder), ArrayWriter(folder / "scratch")
     with open_snapshot(source) as snapshot:
-        scan = scan_articles(snapshot.articles(), output, scratch, report)
-        lexicon = write_lexicon(scan, chosen.overrides, output, report)
+        scan = scan_articles(snapshot.articles(), earlier, output, scratch, report)
+        lexicon = write_lexicon(scan, chosen.overrides, earlier, output, report)
+        earlier.close()
+        if scan.analysed < len(scan.analyses):
+            report(f"Analysed {scan.analysed:,} new or changed of {len(scan.analyses):,} articles")
         ids = output.read("documents.id", 0, len(scan.analyses))
         write_pagerank(snapshot.links(), ids, output)
         write_anchors(snapshot.anchors(), ids, scan.analyses, lexicon.term_of, output, scratch)
         own = [*(Rule(group, group) for group in snapshot.synonym_groups()), *chosen.synonyms]
-    write_thesaurus(own, bool(chosen.options.office_thesauri), set(scan.words), lexicon, output, report)
+    write_thesaurus(own, bool(chosen.options.office_thesauri), set(lexicon.words), lexicon, output, report)
     average_length = write_postings(scan, lexicon, str(chosen.options.idf), output, scratch, report)
     for name, content in chosen.copies.items():
         (folder / name).write_bytes(content)
     shutil.rmtree(scratch.folder)
+    write_checksum(output)
     return Manifest(
         format_version=FORMAT_VERSION,
         analysis_version=ANALYSIS_VERSION,

@@ -8,6 +8,7 @@ import numpy as np
 
 from indexer.analysis import stop_words
 from indexer.building.parallel import map_on_cores
+from indexer.building.reuse import Earlier
 from indexer.building.scanning import Scan
 from indexer.model.arrays import Array, ArrayWriter
 from indexer.model.mapped import ABSENT
@@ -17,11 +18,13 @@ from indexer.terms import ANALYSES, analysis_of, stem_in, term_of
 from indexer.text_analyzer import vector_stop_words
 
 WORDS_PER_TASK = 5_000
+_Rules = tuple[str, frozenset[str], dict[str, str]]  # an analysis, its stop words and the user's stems
 
 
 class Lexicon(NamedTuple):
     """The three tables have a row for each of ANALYSES and a column for each word."""
 
+    words: list[str]
     renumbering: Array  # from the scan's word numbers to the sorted ones
     word_terms: Array
     word_features: Array
@@ -36,17 +39,17 @@ class Lexicon(NamedTuple):
         return term_of(word, analysis, self.stop_words[analysis], self.own_stems.get(analysis, {}))
 
 
-def write_lexicon(scan: Scan, overrides: Overrides, output: ArrayWriter, report: Callable[[str], None]) -> Lexicon:
-    order = sorted(range(len(scan.words)), key=scan.words.__getitem__)
+def write_lexicon(
+    scan: Scan, overrides: Overrides, earlier: Earlier, output: ArrayWriter, report: Callable[[str], None]
+) -> Lexicon:
+    order = sorted(np.flatnonzero(scan.used_in.any(axis=0)).tolist(), key=scan.words.__getitem__)
     words = [scan.words[number] for number in order]
-    used_in = scan.used_in[order]
-    renumbering = np.empty(len(words), np.int32)
+    used_in = scan.used_in[:, order]
+    renumbering = np.full(len(scan.words), ABSENT, np.int32)
     renumbering[order] = np.arange(len(words))
     output.append_strings("words", [word.encode() for word in words])
     starts = output.read("words.starts", 0, len(words) + 1)
     output.append("words.letters", letter_bits(output.read("words.utf8", 0, int(starts[-1])), starts), "<u4")
-    if len(words) > 10 * WORDS_PER_TASK:
-        report(f"Stemming {len(words):,} distinct words")
 
     analyses = list(dict.fromkeys(map(analysis_of, scan.languages)))
     stops = {analysis: overrides.stop_words(analysis, stop_words(analysis)) for analysis in analyses}
@@ -61,13 +64,10 @@ def write_lexicon(scan: Scan, overrides: Overrides, output: ArrayWriter, report:
     # A term starts with its analysis, so taking these in order keeps the whole table sorted.
     for analysis in sorted(analyses):
         row = ANALYSES.index(analysis)
-        numbers = np.flatnonzero(used_in & (1 << row))
+        numbers = np.flatnonzero(used_in[row])
         used = [words[number] for number in numbers.tolist()]
-        tasks = (
-            (used[start : start + WORDS_PER_TASK], analysis, stops[analysis], own_stems.get(analysis, {}))
-            for start in range(0, len(used), WORDS_PER_TASK)
-        )
-        terms = list(chain.from_iterable(map_on_cores(_terms_of, tasks)))
+        rules = analysis, stops[analysis], own_stems.get(analysis, {})
+        terms = _find_terms(used, rules, earlier.terms(*rules), report)
         places = _write_vocabulary(output, "terms", set(terms))
         word_terms[row, numbers] = [term_count + places[term] for term in terms]
         term_count += len(places)
@@ -80,13 +80,22 @@ def write_lexicon(scan: Scan, overrides: Overrides, output: ArrayWriter, report:
     for row, (numbers, row_stems) in stems.items():
         word_features[row, numbers] = [features[stem] for stem in row_stems]
     return Lexicon(
-        renumbering, word_terms, word_features, is_content, term_count, features, stops, vector_stops, own_stems
+        words, renumbering, word_terms, word_features, is_content, term_count, features, stops, vector_stops, own_stems
     )
 
 
-def _terms_of(task: tuple[list[str], str, frozenset[str], dict[str, str]]) -> list[str]:
-    words, analysis, stops, stems = task
-    return [term_of(word, analysis, stops, stems) for word in words]
+def _find_terms(words: list[str], rules: _Rules, known: dict[str, str], report: Callable[[str], None]) -> list[str]:
+    new = [word for word in words if word not in known]
+    if len(new) > 10 * WORDS_PER_TASK:
+        report(f"Stemming {len(new):,} distinct words")
+    tasks = ((new[start : start + WORDS_PER_TASK], rules) for start in range(0, len(new), WORDS_PER_TASK))
+    known.update(zip(new, chain.from_iterable(map_on_cores(_terms_of, tasks)), strict=True))
+    return [known[word] for word in words]
+
+
+def _terms_of(task: tuple[list[str], _Rules]) -> list[str]:
+    words, rules = task
+    return [term_of(word, *rules) for word in words]
 
 
 def _write_vocabulary(output: ArrayWriter, name: str, strings: set[str]) -> dict[str, int]:

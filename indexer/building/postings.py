@@ -96,7 +96,7 @@ def _write_cosine(
 def _write_bm25_and_positions(
     scan: Scan, lexicon: Lexicon, relative_lengths: Array, output: ArrayWriter, scratch: ArrayWriter
 ) -> None:
-    columns, word_count = {"documents": "<i4", "weights": "<f4"}, len(lexicon.renumbering)
+    columns, word_count = {"documents": "<i4", "weights": "<f4"}, len(lexicon.words)
     term_postings = Inverter("term_postings", lexicon.term_count, columns, scratch)
     word_postings = Inverter("word_postings", word_count, columns, scratch)
     position_type = "<u4" if scan.starts[-1] < 2**32 else "<i8"

@@ -1,108 +1,105 @@
-"""The only pass over the articles: stores what a hit shows, and turns text into a stream of word numbers."""
+"""The only pass over the articles. It turns their text into a stream of word numbers."""
 
-import json
 import time
 import unicodedata
-from collections import Counter, defaultdict
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from datetime import UTC, datetime
-from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
-from indexer.analysis import tokenize
+from indexer.building.documents import DocumentWriter
+from indexer.building.numbering import Numbering
 from indexer.building.parallel import map_on_cores
+from indexer.building.reuse import Earlier, digest_of
+from indexer.building.tokenising import Tokenised, tokenise_all
 from indexer.model.arrays import Array, ArrayWriter
-from indexer.model.mapped import NO_DATE, NO_DAY, address_hash
-from indexer.terms import ANALYSES, analysis_of
+from indexer.model.mapped import ABSENT
+from indexer.terms import ANALYSES
 from indexer.views import Article
 
 CHUNK_CHARACTERS = 2_000_000
 _REPORT_SECONDS = 5
-_RECORD_FIELDS = ("url", "title", "site", "published", "expires", "author", "organisation", "place", "also_at")
-_COLUMNS = {
-    "id": "<i8",
-    "change": "<i8",
-    "published": "<i8",
-    "expires": "<i8",
-    "day": "<i4",
-    "title_length": "<i4",
-    "analysis": "u1",
-}
 
 
 class Scan(NamedTuple):
     """What the later steps need. The token stream itself is in the scratch array `tokens`."""
 
-    words: list[str]  # in order of first appearance, which is how the scratch stream numbers them
-    used_in: Array  # for each word, a bit for each analysis whose articles hold it
+    words: list[str]  # as the scratch stream numbers them: the earlier model's, then new ones as they appeared
+    used_in: Array  # a row for each of ANALYSES, which is true for the words that its articles hold
     starts: Array  # where each document starts in the stream, and where the last one ends
     analyses: Array  # for each document, its place in ANALYSES
     languages: dict[str, int]
+    analysed: int  # articles that the earlier model did not have
 
 
 class _Chunk(NamedTuple):
-    words: list[str]
-    used_in: Array
-    tokens: Array  # places in `words`
-    sizes: Array
-    columns: dict[str, Array]
-    sites: list[str]
-    hosts: list[str]
-    addresses: Array  # rows of a hash and a place in the chunk
-    languages: list[str]
-    records: list[bytes]
-    texts: list[bytes]
+    analyses: Array
+    earlier: Array  # each article's number in the earlier model, or ABSENT
 
 
 def scan_articles(
-    articles: Iterable[Article], output: ArrayWriter, scratch: ArrayWriter, report: Callable[[str], None]
+    articles: Iterable[Article],
+    earlier: Earlier,
+    output: ArrayWriter,
+    scratch: ArrayWriter,
+    report: Callable[[str], None],
 ) -> Scan:
-    words, sites, hosts, languages = _numbering(), _numbering(), _numbering(), _numbering()
-    language_counts: Counter[str] = Counter()
-    used_in = np.zeros(0, np.uint8)
-    sizes, analyses = [np.zeros(1, np.int64)], []
-    reported = time.monotonic()
-    for chunk in map_on_cores(_analyse, _chunks(articles)):
-        numbers = _numbers(words, chunk.words)
-        if len(words) > len(used_in):
-            used_in = np.pad(used_in, (0, len(words)))
-        used_in[numbers] |= chunk.used_in
-        scratch.append("tokens", numbers[chunk.tokens], "<i4")
-        for name, dtype in _COLUMNS.items():
-            output.append(f"documents.{name}", chunk.columns[name], dtype)
-        output.append("documents.site", _numbers(sites, chunk.sites), "<i4")
-        output.append("documents.host", _numbers(hosts, chunk.hosts), "<i4")
-        output.append("addresses.hash", chunk.addresses[:, 0], "<u4")
-        output.append("addresses.document", chunk.addresses[:, 1] + language_counts.total(), "<i4")
-        output.append("documents.language", _numbers(languages, chunk.languages), "<i4")
-        output.append_strings("records", chunk.records)
-        output.append_strings("texts", chunk.texts)
-        sizes.append(chunk.sizes)
-        analyses.append(chunk.columns["analysis"].astype(np.uint8))
-        language_counts.update(chunk.languages)
-        if time.monotonic() - reported > _REPORT_SECONDS:
-            report(f"Read {language_counts.total():,} articles")
-            reported = time.monotonic()
-    output.append_strings("sites", [site.encode() for site in sites])
-    output.append_strings("hosts", [host.encode() for host in hosts])
-    output.append_strings("languages", [language.encode() for language in languages])
-    starts = np.cumsum(np.concatenate(sizes))
-    return Scan(
-        list(words), used_in[: len(words)], starts, np.concatenate(analyses), dict(language_counts.most_common())
-    )
+    documents, stream = DocumentWriter(output), _Stream(earlier, output, scratch)
+    waiting: deque[_Chunk] = deque()
+
+    def tasks() -> Iterator[list[str]]:
+        reported = time.monotonic()
+        for some in _in_chunks(articles):
+            texts = [unicodedata.normalize("NFC", article.text) for article in some]
+            encoded = [text.encode() for text in texts]
+            digests = np.array([digest_of(one.title, text) for one, text in zip(some, encoded, strict=True)], np.uint64)
+            output.append("documents.digest", digests, "<u8")
+            waiting.append(chunk := _Chunk(documents.add(some, encoded), earlier.find(digests)))
+            if time.monotonic() - reported > _REPORT_SECONDS:
+                report(f"Read {documents.languages.total():,} articles")
+                reported = time.monotonic()
+            yield [part for n in np.flatnonzero(chunk.earlier == ABSENT).tolist() for part in (some[n].title, texts[n])]
+
+    for tokenised in map_on_cores(tokenise_all, tasks(), lambda texts: sum(map(len, texts)) / CHUNK_CHARACTERS):
+        stream.add(waiting.popleft(), tokenised)
+    documents.finish()
+    return stream.finish(dict(documents.languages.most_common()))
 
 
-def _numbering() -> defaultdict[str, int]:
-    return defaultdict(count().__next__)
+class _Stream:
+    def __init__(self, earlier: Earlier, output: ArrayWriter, scratch: ArrayWriter) -> None:
+        self._earlier, self._output, self._scratch = earlier, output, scratch
+        self._words = Numbering()
+        self._words.numbers(earlier.words)
+        self._used_in = np.zeros((len(ANALYSES), 0), bool)
+        self._sizes = [np.zeros(1, np.int64)]
+        self._analyses: list[Array] = []
+        self._analysed = 0
+
+    def add(self, chunk: _Chunk, new: Tokenised) -> None:
+        is_new, old = chunk.earlier == ABSENT, self._earlier.tokens(chunk.earlier[chunk.earlier != ABSENT])
+        title_lengths, sizes = np.zeros((2, len(is_new)), np.int64)
+        title_lengths[is_new], title_lengths[~is_new] = new.sizes[::2], old.title_lengths
+        sizes[is_new], sizes[~is_new] = new.sizes[::2] + new.sizes[1::2], old.sizes
+        tokens, token_is_new = np.empty(sizes.sum(), np.int32), is_new.repeat(sizes)
+        tokens[token_is_new], tokens[~token_is_new] = self._words.numbers(new.words)[new.tokens], old.tokens
+        if len(self._words) > self._used_in.shape[1]:
+            self._used_in = np.pad(self._used_in, ((0, 0), (0, len(self._words))))
+        self._used_in[chunk.analyses.repeat(sizes), tokens] = True
+        self._scratch.append("tokens", tokens, "<i4")
+        self._output.append("documents.title_length", title_lengths, "<i4")
+        self._sizes.append(sizes)
+        self._analyses.append(chunk.analyses)
+        self._analysed += int(np.count_nonzero(is_new))
+
+    def finish(self, languages: dict[str, int]) -> Scan:
+        starts, analyses = np.cumsum(np.concatenate(self._sizes)), np.concatenate(self._analyses)
+        words = self._words.strings()
+        return Scan(words, self._used_in[:, : len(words)], starts, analyses, languages, self._analysed)
 
 
-def _numbers(numbering: defaultdict[str, int], strings: list[str]) -> Array:
-    return np.fromiter(map(numbering.__getitem__, strings), np.int32, len(strings))
-
-
-def _chunks(articles: Iterable[Article]) -> Iterator[list[Article]]:
+def _in_chunks(articles: Iterable[Article]) -> Iterator[list[Article]]:
     """At least one chunk, so that an empty collection gets all its files too."""
     chunk: list[Article] = []
     characters = 0
@@ -113,49 +110,3 @@ def _chunks(articles: Iterable[Article]) -> Iterator[list[Article]]:
         chunk.append(article)
         characters += len(article.url) + len(article.title) + len(article.text)
     yield chunk
-
-
-def _analyse(articles: list[Article]) -> _Chunk:
-    words = _numbering()
-    streams, rows, languages, records, texts = [np.zeros(0, np.int32)], [], [], [], []
-    for article in articles:
-        text = unicodedata.normalize("NFC", article.text)
-        title = tokenize(article.title)
-        language = (article.language or "").strip().lower().replace("_", "-").partition("-")[0]
-        streams.append(_numbers(words, title + tokenize(text)))
-        dates = _seconds(article.published), _seconds(article.expires, end_of_day=True), _day(article.published)
-        rows.append((article.id, article.change, *dates, len(title), ANALYSES.index(analysis_of(language))))
-        languages.append(language)
-        record = {name: value for name in _RECORD_FIELDS if (value := getattr(article, name))}
-        records.append(json.dumps(record, separators=(",", ":")).encode())
-        texts.append(text.encode())
-    columns = dict(zip(_COLUMNS, np.array(rows, np.int64).reshape(-1, len(_COLUMNS)).T, strict=True))
-    tokens, sizes = np.concatenate(streams), np.array([len(stream) for stream in streams[1:]], np.int64)
-    used_in = np.zeros(len(words), np.uint8)
-    for place in range(len(ANALYSES)):
-        used_in[tokens[np.repeat(columns["analysis"] == place, sizes)]] |= 1 << place
-    sites = [article.site for article in articles]
-    hosts = [article.url.partition("//")[2].partition("/")[0].lower() for article in articles]
-    addresses = [
-        (address_hash(url), n) for n, article in enumerate(articles) for url in (article.url, *article.also_at)
-    ]
-    hashed = np.array(addresses, np.int64).reshape(-1, 2)
-    return _Chunk(list(words), used_in, tokens, sizes, columns, sites, hosts, hashed, languages, records, texts)
-
-
-def _day(published: str | None) -> int:
-    """The day as the article gives it, whatever its time zone."""
-    try:
-        return datetime.fromisoformat(published or "").toordinal()
-    except ValueError:
-        return NO_DAY
-
-
-def _seconds(date: str | None, end_of_day: bool = False) -> int:
-    """Seconds since 1970, taking a time without an offset as UTC. An advert that closes on a day lasts that day."""
-    try:
-        moment = datetime.fromisoformat(date or "")
-    except ValueError:
-        return NO_DATE
-    whole_day = end_of_day and len(date or "") <= len("2000-01-01")
-    return int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()) + 86_400 * whole_day

@@ -47,7 +47,7 @@ def keep_alive(connection: Connection, run: int) -> Others:
     lost = 0
     for other in others.values():
         if other.machine == _machine(connection):
-            alive = _is_running(other.pid, other.process_started)
+            alive = is_running(other.pid, other.process_started)
         else:
             alive = other.silence < SILENCE_SECONDS or not can_judge
         if not alive:
@@ -71,7 +71,7 @@ def _machine(connection: Connection) -> str:
     return socket.gethostname()
 
 
-def _is_running(pid: int, started: float) -> bool:
+def is_running(pid: int, started: float) -> bool:
     try:
         process = psutil.Process(pid)
         return process.status() != psutil.STATUS_ZOMBIE and abs(process.create_time() - started) < _START_TOLERANCE
