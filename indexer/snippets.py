@@ -37,7 +37,7 @@ def make_snippet(model: Model, document: int, words: list[QueryWord], related: l
     shown = {number for found in places for number in tokens[found].tolist()}
     matches = {model.words[number] for number in shown}
     spans = list(token_spans(passage))
-    marked = {(start, end) for token, start, end in spans if token in matches}
+    marked = {span[1:] for span in spans if span[0] in matches}
     for phrase in map(str.split, phrases):
         for run in zip(*(spans[step:] for step in range(len(phrase))), strict=False):
             if run[0][0] == phrase[0] and [token for token, _, _ in run] == phrase:
@@ -51,7 +51,7 @@ def _places(terms: Array, words: list[QueryWord]) -> list[Array]:
 
 
 def _phrase_places(tokens: Array, numbers: tuple[int, ...]) -> Array:
-    places = (tokens[: max(0, len(tokens) + 1 - len(numbers))] == numbers[0]).nonzero()[0]
+    places: Array = (tokens[: max(0, len(tokens) + 1 - len(numbers))] == numbers[0]).nonzero()[0]
     for step, number in enumerate(numbers[1:], 1):
         places = places[tokens[places + step] == number]
     return places

@@ -152,9 +152,12 @@ def _associations(model: Model, word: QueryWord) -> list[tuple[str, ...]]:
     if not word.terms:
         return []
     documents = model.term_postings[max(word.terms, key=model.frequency)][0]
+    if len(documents) < _MINED_LEAST:
+        return []
     sample = documents[:: 1 + len(documents) // _MINED_FROM]
     terms, counts = np.unique(model.key_terms[sample][model.key_weights[sample] > 0], return_counts=True)
+    terms, counts = terms[counts >= _MINED_LEAST], counts[counts >= _MINED_LEAST]
     starts = model.term_postings.starts
     dice = 2 * counts * len(documents) / len(sample) / (len(documents) + starts[terms + 1] - starts[terms])
-    dice[(counts < _MINED_LEAST) | np.isin(terms, word.terms)] = 0
+    dice[(terms[:, None] == word.terms).any(axis=1)] = 0
     return [(model.word_of(terms[n]),) for n in np.argsort(-dice)[:_MOST_MINED] if dice[n] >= _MINED_DICE]

@@ -71,7 +71,9 @@ def add_feedback(
 def similarities(model: Model, documents: Array, without: Sequence[int] = ()) -> Array:
     """Cosines between articles over their key terms; zero between an article and itself."""
     terms, columns, holders = np.unique(model.key_terms[documents].ravel(), return_inverse=True, return_counts=True)
-    shared = (holders > 1) & ~np.isin(terms, without)
+    shared = holders > 1
+    for term in without:
+        shared &= terms != term
     # Terms that only one article holds all go to a column that is then dropped.
     column_of = np.where(shared, np.cumsum(shared), 0)
     vectors = np.zeros((len(documents), np.count_nonzero(shared) + 1), np.float32)
@@ -104,7 +106,7 @@ def strong_matches(scores: Scores) -> Array:
 def make_room_for_other_meanings(scores: Scores, model: Model, strong: Array, query_terms: Sequence[int]) -> None:
     """Feedback follows the meaning that happens to lead. `strong` matched well before it did."""
     page = scores.top(FIRST_PAGE)
-    left_out = strong[~np.isin(strong, page)]
+    left_out = strong[(strong[:, None] != page).all(axis=1)]
     if not len(left_out):
         return
     likeness = similarities(model, np.concatenate([page, left_out]), query_terms)[:, : len(page)].mean(axis=1)

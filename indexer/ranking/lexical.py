@@ -22,7 +22,7 @@ BURSTINESS = 0.35
 TITLE = 0.25
 ADJACENT, NEAR = 0.15, 0.1
 # Two words alone are most likely a phrase; the more words, the less any pair of them is.
-SHORT_QUERY_ADJACENT = 5.0
+SHORT_QUERY_ADJACENT = 10.0
 ANCHORS = 0.3
 _OPENING_TOKENS = 10
 _NEAR_TOKENS = 7
@@ -123,8 +123,8 @@ def add_anchors(scores: Scores, model: Model, words: Sequence[QueryWord]) -> Non
 
 
 def add_places(scores: Scores, model: Model, tokens: Sequence[str], words: Sequence[QueryWord], top: Array) -> Array:
-    """Reads only the best articles' tokens. Returns those of them that have all the words, side by side as typed."""
-    typed_words, words = len(words), [word for word in words if word.terms]
+    """Reads only the best articles' tokens. Returns those of them that have the known words side by side as typed."""
+    words = [word for word in words if word.terms]
     if not words or not len(top):
         return top[:0]
     slots, rows, offsets = _occurrences(model, words, top)
@@ -139,9 +139,9 @@ def add_places(scores: Scores, model: Model, tokens: Sequence[str], words: Seque
     # Apart in this numbering, so that no pair reaches from one article into the next.
     places = rows * (2 * _TOKENS_READ) + offsets
     places_of = [places[slots == slot] for slot in range(len(words))]
-    adjacent, lengths = max(ADJACENT, SHORT_QUERY_ADJACENT / len(words) ** 2), model.relative_lengths(top)
+    adjacent, lengths = max(ADJACENT, SHORT_QUERY_ADJACENT / len(words) ** 3), model.relative_lengths(top)
     bonus = np.zeros(len(top))
-    in_order = (np.bincount(rows, minlength=len(top)) > 0) & (len(words) == typed_words)
+    in_order = np.bincount(rows, minlength=len(top)) > 0
     for (first_place, first), (second_place, second) in pairwise(typed):
         before, after = places_of[first], places_of[second]
         if not len(before) or not len(after):

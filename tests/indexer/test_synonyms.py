@@ -1,14 +1,18 @@
 """Where synonyms come from, and which forms of a word reach them."""
 
+import numpy as np
 import pytest
 
 from indexer import Searcher
 from indexer.analysis import stem, tokenize
 from indexer.building import build_model
 from indexer.errors import IndexerError
+from indexer.model.mapped import Model
 from indexer.options import IndexOptions
 from indexer.querying.inflection import other_forms
-from indexer.querying.words import Reading
+from indexer.querying.parsing import parse_query
+from indexer.querying.words import QueryReader, Reading
+from indexer.ranking.pipeline import Method, rank
 from indexer.synonyms.formats import read_synonyms
 from indexer.synonyms.office import find_thesaurus
 from indexer.synonyms.starter import starter_rules
@@ -163,11 +167,15 @@ def test_libreoffice_gives_nothing_for_a_root_another_language_or_an_everyday_wo
     assert added(searcher, "beruang") == {"berduit"}
 
 
-@pytest.mark.parametrize(("real", "total"), [(0, 10), (4, 10), (12, 12)])
-def test_loose_synonyms_only_fill_the_first_page(indexed, office, real, total):
+@pytest.mark.parametrize(("real", "total", "by_date"), [(0, 10, 10), (4, 10, 4), (12, 12, 12)])
+def test_loose_synonyms_only_fill_the_first_page(indexed, data, office, real, total, by_date):
     office("en", big="large", large="big")
     searcher = indexed(english(*["big"] * real, *["large"] * 15))
-    assert searcher.search("big", sort="date", feedback=False, counts=True).total <= total
+    reader, method = (
+        QueryReader(Model.open(data / "model")),
+        Method("best", True, False, True, 1, 1, False, by_score=False),
+    )
+    assert np.count_nonzero(rank(reader, parse_query("big"), method, None, np.zeros(0, int)).scores.values) == by_date
     assert searcher.search("big", feedback=False, counts=True).counts["language"] == {"en": total}
 
 
