@@ -9,6 +9,7 @@ import pytest
 
 from tests.support.command import on_both_databases
 from tests.support.site import article, listing, text_file
+from tests.support.waiting import until
 
 PAGES = 30
 
@@ -20,14 +21,6 @@ def chain(serve, first, robots=""):
         onward = [f"/{m}" for m in range(n + 1, min(n + 4, PAGES))]
         routes[f"/{n}"] = article(first + n if onward else 9999, onward)
     return serve(routes)
-
-
-def until(condition, seconds=90):
-    deadline = time.monotonic() + seconds
-    while not (found := condition()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.01)
-    return found
 
 
 def worker_of(request):
