@@ -7,14 +7,16 @@ from typing import Any
 from sqlalchemy import Connection, Row
 
 from smartspider.outcomes import STORED, Kind, Status
-from smartspider.store import articles, evidence, options
+from smartspider.store import articles, evidence, examples, options
 from smartspider.topics import Relevance, Scorer, Topic
 from smartspider.topics.belief import belief_from, strength_of
+from smartspider.topics.examples import words_of
 from smartspider.topics.link_priority import Clues, LinkRater
 from smartspider.visit import Visit
 
 FIRST = 10.0  # above any link's priority
 RELEARNED_PAGES = 2000
+_LEARNED_SHARE = 0.5
 # What is learned moves every priority a little. Each page read pays for rating so many URLs again.
 _SWEPT_PER_PAGE = 25
 _LEADERS_PER_PAGE = 8
@@ -45,6 +47,8 @@ class Ranking:
         links = evidence.links_from(connection, [row.url_id for row in counted])
         for row in counted:
             self._rater.learn(Clues.from_json(row.clues), links[row.url_id].values())
+        for example in examples.load(connection)[:RELEARNED_PAGES]:
+            self._rater.learn_text(example.words, belief_from(example.strength))
 
     def take_over(self, connection: Connection, after: int) -> int | None:
         """Counts the links of some pages that no best-first run has. Returns where to go on, if there may be more."""
@@ -63,9 +67,10 @@ class Ranking:
         fetched = {visit.lease.id: visit for visit in visits if visit.lease and visit.fetch and not visit.unchanged}
         if not fetched:
             return
-        relevance = {
-            url_id: 0.0 if visit.status == Status.FAILED else visit.relevance for url_id, visit in fetched.items()
-        }
+        relevance = {url_id: self._relevance(visit) for url_id, visit in fetched.items()}
+        for url_id, visit in fetched.items():
+            if visit.article and (value := relevance[url_id]) is not None:
+                self._rater.learn_text(words_of(visit.article), value)
         pages = evidence.of(connection, list(fetched))
         # A page that could not be checked keeps its links, and its word on them.
         pages = [row for row in pages if row.relevance is None or fetched[row.id].status != Status.FAILED]
@@ -79,6 +84,14 @@ class Ranking:
             count = _LEADERS_PER_PAGE * sum(row.site == site for row in pages)
             again += evidence.leaders(connection, site, count)
         self._rate(connection, again)
+
+    def _relevance(self, visit: Visit) -> float | None:
+        """Mostly by the terms: the classifier has seen few pages but the most promising, so it is too generous."""
+        if visit.status == Status.FAILED:
+            return 0.0
+        if not visit.by_terms or visit.relevance is None:
+            return visit.relevance
+        return max(belief_from(strength_of(visit.by_terms, self._scorer.threshold)), _LEARNED_SHARE * visit.relevance)
 
     def _count(
         self, connection: Connection, pages: Sequence[Row[Any]], relevance: Mapping[int, float | None]
@@ -100,7 +113,7 @@ class Ranking:
                 elif page.status == Status.REDIRECTED and own.parents:
                     clues[target].inherit(own)
                 else:
-                    self._rater.add_link(clues[target], links[page.id][target], value)
+                    self._rater.add_link(clues[target], links[page.id][target], value, page.id)
         evidence.save(connection, [(url_id, found.to_json(), handed_on[url_id]) for url_id, found in clues.items()])
         return targets, clues
 

@@ -13,6 +13,7 @@ LEARNED = "learned to be on topic"
 EXCLUDED = -1.0  # the strength of a page that excluding terms speak against: nothing learned can keep it
 _EXCLUDING_SHARE = 0.25
 _BEYOND_DOUBT = 1.5
+_BENEFIT = 0.4
 _STRONGEST = 100.0
 _WORDS_IN_REASON = 5
 
@@ -46,6 +47,8 @@ def weigh(relevance: Relevance, strength: float, words: str, classifier: Classif
             return Verdict(False, belief, relevance.reason)
         telling = ", ".join(classifier.telling_words(words)[:_WORDS_IN_REASON])
         return Verdict(True, belief, f"{LEARNED}, from words such as {telling}; by itself, {relevance.reason}")
-    if belief < 0.5 and strength < _BEYOND_DOUBT and may_reject and classifier.can_reject:
+    # The further a short page is over the threshold, the surer the classifier must be.
+    needed = 0.5 - _BENEFIT * (strength - 1) * relevance.is_short
+    if belief < needed and strength < _BEYOND_DOUBT and may_reject and classifier.can_reject:
         return Verdict(False, belief, f"the pages most like it are off topic, though it {relevance.reason}")
     return Verdict(True, max(belief, (belief + belief_from(strength)) / 2, 0.5), relevance.reason)

@@ -20,6 +20,8 @@ _THROUGH_LISTING = 0.8
 _SEED_PROMISE = 0.5
 _LOW = 0.02
 _MOST_WORDS = 24
+_MOST_SOURCES = 8
+_TEXT_WEIGHT = 2
 _BUCKETS = 2**19
 _CACHED_TEXTS = 50_000
 _LANGUAGES = ("en", "id")
@@ -39,6 +41,7 @@ class Clues:
     words: list[int] = field(default_factory=list)  # hashed, so that no headline outlives a forgotten page
     places: list[int] = field(default_factory=list)  # its server, and its folder there
     outcome: float | None = None  # its relevance, once it has been judged
+    sources: list[int] = field(default_factory=list)  # its latest parents, hashed
 
     def to_json(self) -> str:
         return json.dumps([getattr(self, name) for name in self.__slots__], separators=(",", ":"))
@@ -50,6 +53,9 @@ class Clues:
     def add_words(self, words: Iterable[int]) -> None:
         self.words = list(dict.fromkeys([*self.words, *words]))[:_MOST_WORDS]
 
+    def add_sources(self, sources: Iterable[int]) -> None:
+        self.sources = [*self.sources, *sources][-_MOST_SOURCES:]
+
     def inherit(self, other: "Clues") -> None:
         """The links to an address that redirects are links to its target."""
         self.parents += other.parents
@@ -57,6 +63,7 @@ class Clues:
         self.anchors += other.anchors
         self.naming += other.naming
         self.add_words(other.words)
+        self.add_sources(other.sources)
 
     def correct(self, change: float) -> None:
         """A parent that was counted has been judged again."""
@@ -124,7 +131,10 @@ class LinkRater:
         self._stop_words = frozenset(word for language in _LANGUAGES for word in stop_words(language))
         self._company = _Lifts(doubt=8)  # the relevance of pages whose links use a word
         self._words = _Lifts(doubt=2)  # how much better than promised the pages behind a word were
+        self._texts = _Lifts(doubt=8)  # the relevance of pages whose text uses a word
         self._places = _Lifts(doubt=3)
+        self._sources = _Lifts(doubt=3)  # how much better than promised a parent's other links were
+        self._hashed = lru_cache(_CACHED_TEXTS)(lambda word: _hash(stem(word, "en")))
         self._read = lru_cache(_CACHED_TEXTS)(self._read_text)
 
     def first_clues(self, url: str) -> Clues:
@@ -134,13 +144,15 @@ class LinkRater:
         places = ["/".join([server, *folders[:depth]]) for depth in range(3)]
         return Clues(url_naming=naming, words=list(words[: _MOST_WORDS // 2]), places=list(map(_hash, places)))
 
-    def add_link(self, clues: Clues, anchor: str, handed_on: float) -> None:
+    def add_link(self, clues: Clues, anchor: str, handed_on: float, source: int | None = None) -> None:
+        """`source` is the id of the page that the link is on."""
         naming, words = self._read(anchor)
         clues.parents += 1
         clues.support = round(clues.support + handed_on, 4)
         clues.anchors += bool(words)
         clues.naming += naming
         clues.add_words(words)
+        clues.add_sources([] if source is None else [source % _BUCKETS])
 
     def handed_on(self, clues: Clues, relevance: float | None, anchors: Sequence[str]) -> float:
         """What a page that was read is worth as a parent. One without an article is judged by the links around it."""
@@ -159,19 +171,24 @@ class LinkRater:
             surprise = clues.outcome - min(clues.promise, 1.0)
             self._words.add(clues.words, surprise)
             self._places.add(set(clues.places), surprise)
+            self._sources.add(clues.sources, surprise)
+
+    def learn_text(self, words: str, relevance: float) -> None:
+        """From a page's title and opening, as `words_of` gives them."""
+        self._texts.add(set(map(self._hashed, words.split())), relevance)
 
     def priority(self, clues: Clues) -> float:
         """Roughly the chance of being on topic, but always above 0: no link is ever ruled out."""
-        learned = self._company.of(clues.words) + self._words.of(clues.words) + self._places.of(clues.places)
-        value = clues.promise + learned
+        words = self._company.of(clues.words) + self._words.of(clues.words) + _TEXT_WEIGHT * self._texts.of(clues.words)
+        value = clues.promise + words + self._places.of(clues.places) + self._sources.of(clues.sources)
         return value if value > _LOW else _LOW**2 / (2 * _LOW - value)
 
     def _read_text(self, text: str) -> tuple[int, tuple[int, ...]]:
         """1 if it holds a term, -1 if an excluded one, or else 0; and its hashed words."""
         words = tokenize(text)
         signs = {sign for terms in self._terms for sign in terms.signs(words)}
-        telling = (stem(word, "en") for word in words if word not in self._stop_words and not word.isdigit())
-        return min(signs, default=0), tuple(dict.fromkeys(map(_hash, telling)))
+        telling = (word for word in words if word not in self._stop_words and not word.isdigit())
+        return min(signs, default=0), tuple(dict.fromkeys(map(self._hashed, telling)))
 
 
 def _hash(word: str) -> int:

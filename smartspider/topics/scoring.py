@@ -16,6 +16,7 @@ from smartspider.topics.words import Acronyms, Stems, words_and_breaks
 
 SCORING_METHODS = ("balanced", "weighted")
 _TERMS_IN_REASON = 5
+_SHORT = 4000
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +25,7 @@ class Relevance:
     on_topic: bool
     terms: dict[str, float]  # what each matched term added to the score, largest first; excluding terms are negative
     reason: str
+    is_short: bool = False  # the text is too short for matches to have piled up by chance
 
 
 class Scorer(ABC):
@@ -40,7 +42,7 @@ class Scorer(ABC):
         # Rounded so that thirty mentions at 0.1 make 3 and not a hair more.
         score = round(math.fsum(terms.values()), 9)
         on_topic = score > self.threshold if self._must_exceed else score >= self.threshold
-        return Relevance(score, on_topic, terms, self._reason(score, on_topic, terms))
+        return Relevance(score, on_topic, terms, self._reason(score, on_topic, terms), len(article.text) < _SHORT)
 
     def _reason(self, score: float, on_topic: bool, points: dict[str, float]) -> str:
         if not points and not on_topic:

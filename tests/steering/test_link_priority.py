@@ -63,6 +63,26 @@ def test_words_and_folders_are_learned(rater):
     assert priority(rater, "/a/99") > priority(rater) > priority(rater, "/b/99")
 
 
+def test_the_words_of_pages_that_were_read_rate_links(rater):
+    for _ in range(10):
+        rater.learn_text("egrets marsh", 1.0)
+        rater.learn_text("mortgage marsh", 0.0)
+    assert priority(rater, anchor="Egret") > priority(rater, anchor="marsh") > priority(rater, anchor="mortgages")
+
+
+def test_a_link_gains_from_the_success_of_its_siblings(rater):
+    def child_of(source):
+        clues = rater.first_clues("http://site.test/1")
+        rater.add_link(clues, "more", 0.5, source)
+        return clues
+
+    for source, outcome in [(1, 1.0), (2, 0.0)] * 5:
+        clues = child_of(source)
+        clues.outcome = outcome
+        rater.learn(clues, [])
+    assert rater.priority(child_of(1)) > rater.priority(child_of(3)) > rater.priority(child_of(2))
+
+
 def test_promise_fades_through_pages_that_are_off_topic_or_have_no_text(rater):
     clues = linked(rater, parents=(1, 1))
     assert 0 < rater.handed_on(clues, 0.0, []) < rater.handed_on(clues, None, []) < clues.promise
@@ -72,6 +92,6 @@ def test_promise_fades_through_pages_that_are_off_topic_or_have_no_text(rater):
 def test_clues_stay_small_and_hold_no_text(rater):
     clues = linked(rater)
     for number in range(1000):
-        rater.add_link(clues, f"headline{number}", 1 / 3)
+        rater.add_link(clues, f"headline{number}", 1 / 3, number)
     saved = clues.to_json()
     assert len(saved) < 300 and "headline" not in saved and Clues.from_json(saved) == clues

@@ -4,6 +4,7 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing, redirect_stderr, redirect_stdout
+from types import SimpleNamespace
 
 import pytest
 
@@ -16,7 +17,8 @@ from smartspider.learned import learned_terms
 from smartspider.recording.recorder import Recorder
 from smartspider.rules import adopt_rules, chosen_values
 from smartspider.store import Database, examples, reserve
-from smartspider.topics import load_topic
+from smartspider.topics import chosen_topic, load_topic, make_scorer
+from smartspider.topics.belief import weigh
 from smartspider.topics.classifier import Classifier
 from smartspider.topics.examples import Example, words_of
 from tests.support.command import Collection, Done
@@ -227,6 +229,13 @@ def test_a_passing_mention_among_strangers_is_turned_down(database, tmp_path):
     )
     with Database.open(tmp_path / "alone", create=True) as alone:
         assert Feed(alone).add([passing]) == ["kept"]
+
+
+@pytest.mark.parametrize(("strength", "words", "kept"), [(1.4, 200, True), (1.05, 200, False), (1.4, 2000, False)])
+def test_a_clear_match_in_a_short_page_outweighs_a_mild_doubt(strength, words, kept):
+    doubter = SimpleNamespace(belief=lambda *_: 0.37, can_reject=True)
+    relevance = make_scorer(chosen_topic(None, "pajak")).score(Article("Pajak", "bayar pajak " * (words // 2)))
+    assert weigh(relevance, strength, "", doubter, may_reject=True).on_topic == kept
 
 
 def test_learning_never_overrules_an_excluding_term(database):
