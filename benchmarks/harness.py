@@ -8,12 +8,14 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from html import escape
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import psutil
 
 
 @dataclass
@@ -26,6 +28,7 @@ class Timing(NamedTuple):
     seconds: float
     cpu_seconds: float  # 0 on Windows
     output: str
+    megabytes: float  # the peak of the process and its children together, sampled four times a second
 
 
 class Page(NamedTuple):
@@ -42,7 +45,7 @@ class _QuietServer(ThreadingHTTPServer):
 
 
 @contextmanager
-def serve(html_at: Callable[[str], str | None]) -> Iterator[Site]:
+def serve(html_at: Callable[[str], str | bytes | None]) -> Iterator[Site]:
     """`html_at(path)` gives a page, or None if there is none."""
     site = Site()
 
@@ -51,7 +54,8 @@ def serve(html_at: Callable[[str], str | None]) -> Iterator[Site]:
         disable_nagle_algorithm = True
 
         def do_GET(self) -> None:
-            body = (html_at(self.path) or "").encode()
+            page = html_at(self.path) or b""
+            body = page.encode() if isinstance(page, str) else page
             if body:
                 site.asked.append(self.path)
             self.send_response(200 if body else 404)
@@ -74,25 +78,36 @@ def serve(html_at: Callable[[str], str | None]) -> Iterator[Site]:
 
 def run(verb: str, data: Path, *arguments: object, until: Callable[[], bool] | None = None) -> Timing:
     """Runs `smartspider VERB` in a process of its own, to its end or until `until` holds."""
-    command = [sys.executable, "-m", "smartspider", verb, "--data", str(data), *map(str, arguments)]
+    return timed([sys.executable, "-m", "smartspider", verb, "--data", data, *arguments], until)
+
+
+def timed(command: Sequence[object], until: Callable[[], bool] | None = None, accept: Sequence[int] = (0,)) -> Timing:
     started, before = time.perf_counter(), os.times()
-    environment = os.environ | {"no_proxy": "*"}
+    words, environment = list(map(str, command)), os.environ | {"no_proxy": "*"}
     with subprocess.Popen(
-        command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8"
+        words, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8"
     ) as process:
-        stopped = False
+        stopped, peak = False, 0
         while True:
             try:
-                output, errors = process.communicate(timeout=0.1 if until else None)
+                output, errors = process.communicate(timeout=0.1 if until else 0.25)
                 break
             except subprocess.TimeoutExpired:
+                peak = max(peak, _memory(process.pid))
                 if stopped := stopped or bool(until and until()):
                     process.kill()
-    if process.returncode and not stopped:
-        raise SystemExit(f"smartspider {verb} failed:\n{errors}")
+    if process.returncode not in accept and not stopped:
+        raise SystemExit(f"{' '.join(words)} failed:\n{errors}")
     after = os.times()
     cpu = after.children_user + after.children_system - before.children_user - before.children_system
-    return Timing(time.perf_counter() - started, cpu, output)
+    return Timing(time.perf_counter() - started, cpu, output, peak / 2**20)
+
+
+def _memory(pid: int) -> int:
+    with suppress(psutil.Error):
+        process = psutil.Process(pid)
+        return sum(each.memory_info().rss for each in (process, *process.children(recursive=True)))
+    return 0
 
 
 def read_graph(folder: Path) -> dict[str, Page]:

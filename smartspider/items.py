@@ -14,3 +14,4 @@ class PageItem:
     visit: Visit
     document: Document | File | None = None
     missing_page: Likeness | None = None  # how its server answers for a page that it lacks
+    is_judged: bool = False  # a worker process has done the stages before storage

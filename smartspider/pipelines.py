@@ -30,6 +30,8 @@ class _MarkingPipeline(CrawlComponent, ABC):
         return self._marked(item)
 
     def _marked(self, item: PageItem) -> PageItem:
+        if item.is_judged:
+            return item
         try:
             self.mark(item)
         except Exception as error:

@@ -16,6 +16,7 @@ DEFAULT_DELAY = 1.0
 DEFAULT_CONCURRENCY = 2
 DEFAULT_TIMEOUT = 30.0
 DEFAULT_MEGABYTES = 10.0
+MOST_WORKERS = 32
 DEFAULT_SPLASH_URL = "http://127.0.0.1:8050"
 
 _UNITS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
@@ -70,6 +71,7 @@ class CrawlOptions:
     header: Sequence[tuple[str, str]] = ()
     proxy: str | None = None
     insecure: bool = False
+    workers: int = 1
     render: str = "off"
     splash_url: str | None = None
     warc: Path | None = None
@@ -168,6 +170,7 @@ def add_crawl_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("how to ask").add_argument
     add("--delay", metavar="SECONDS", type=_at_least(0, float), help=f"between requests to a site ({DEFAULT_DELAY:g})")
     add("--concurrency", metavar="N", type=_at_least(1), help=f"connections to a site ({DEFAULT_CONCURRENCY})")
+    add("--workers", metavar="N", type=_workers, help="processes that read pages; sites are asked no more often (1)")
     add("--timeout", metavar="SECONDS", type=_at_least(0.1, float), help=f"for a whole download ({DEFAULT_TIMEOUT:g})")
     add("--max-size", metavar="MB", type=_at_least(0.001, float), help=f"of a page, unpacked ({DEFAULT_MEGABYTES:g})")
     add("--contact", metavar="URL|EMAIL", type=_contact, help="put in the user agent, for site owners")
@@ -189,6 +192,12 @@ def _at_least(least: float, kind: type[int] | type[float] = int) -> Callable[[st
         raise argparse.ArgumentTypeError(f"{text!r} is not a {'whole ' * (kind is int)}number of {least} or more")
 
     return parse
+
+
+def _workers(text: str) -> int:
+    if (count := int(_at_least(1)(text))) > MOST_WORKERS:
+        raise argparse.ArgumentTypeError(f"the limit is {MOST_WORKERS}; to use more cores, start several crawls")
+    return count
 
 
 def _duration(text: str) -> float:

@@ -42,6 +42,11 @@ class SmartSpider(Spider):
         self.crawl = crawl or Crawl(options_from(arguments))
         self._extras = extras or Extras(self.crawl.options)
         self._replies = ReplyReader(self.crawl.scope, find_listings=not self.crawl.options.no_sitemaps)
+        self._workers = None
+        if self.crawl.options.workers > 1:
+            from smartspider.crawl.workers import Workers
+
+            self._workers = Workers(self.crawl)
         self._guessed = {seed.address.url for seed in self.crawl.seeds if seed.scheme_guessed}
 
     @classmethod
@@ -88,7 +93,7 @@ class SmartSpider(Spider):
         except Exception as error:
             self.logger.debug("Could not read %s", response.url, exc_info=True)
             visit.decide(Status.FAILED, f"could not be read: {error!r:.200}", Cause.LIMIT)
-        if visit.redirect and visit.redirect.key == visit.target.key:
+        if item.visit.redirect and item.visit.redirect.key == visit.target.key:
             return self._follow_to_itself(item, lease, response.meta.get("self_redirects", 0))
         return item
 
@@ -117,6 +122,8 @@ class SmartSpider(Spider):
 
     def closed(self, reason: str) -> None:
         self.crawl.finish()
+        if self._workers:
+            self._workers.close()
 
     @cached_property
     def _probes(self) -> MissingPageProbes:
@@ -127,7 +134,10 @@ class SmartSpider(Spider):
         if renderer and lease.kind not in DISCOVERY and renderer.is_for(response):
             rendered = await renderer.render(response, lease.site)
             response = rendered.response
-        item.document = self._replies.read(visit, lease, response, self._sitemaps(visit.target, lease))
+        sitemaps = self._sitemaps(visit.target, lease)
+        if self._workers and not rendered and await self._workers.read(item, response, sitemaps):
+            return
+        item.document = self._replies.read(visit, lease, response, sitemaps)
         if rendered:
             visit.note = visit.note or rendered.note
         if visit.status or not isinstance(item.document, Document):

@@ -1,0 +1,102 @@
+"""--workers: other processes read and judge pages. Only this one fetches, so no site is asked for more."""
+
+import asyncio
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Sequence
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from typing import Any, NamedTuple
+
+from scrapy.http import Response
+
+from smartspider import console
+from smartspider.crawl.cleaning import clean
+from smartspider.crawl.missing import Likeness
+from smartspider.crawl.options import CrawlOptions
+from smartspider.crawl.replies import ReplyReader
+from smartspider.crawl.session import Crawl
+from smartspider.crawl.shells import looks_empty
+from smartspider.items import PageItem
+from smartspider.logs import hush_libraries
+from smartspider.pages import Document
+from smartspider.rules import Rules, build_rules
+from smartspider.store import options as remembered
+from smartspider.urls import Address, Scope
+from smartspider.visit import Visit
+
+
+class _Page(NamedTuple):
+    visit: Visit
+    reply: tuple[str, int, dict[bytes, list[bytes]], bytes]  # the arguments of a Response
+    sitemaps: Sequence[str]
+    missing_page: Likeness | None
+
+
+class Workers:
+    def __init__(self, crawl: Crawl) -> None:
+        with crawl.database.read() as connection:
+            setup = [seed.address for seed in crawl.seeds], crawl.options, remembered.load(connection)
+        self._pool: ProcessPoolExecutor | None = ProcessPoolExecutor(
+            crawl.options.workers, multiprocessing.get_context("spawn"), _start, setup
+        )
+
+    async def read(self, item: PageItem, response: Response, sitemaps: Sequence[str]) -> bool:
+        """Does the work of the spider and of the pipelines before storage. False leaves it all to them."""
+        if not self._pool or response.status != 200:
+            return False
+        headers = {name: response.headers.getlist(name) for name in response.headers}
+        page = _Page(item.visit, (response.url, response.status, headers, response.body), sitemaps, item.missing_page)
+        try:
+            visit = await asyncio.wrap_future(self._pool.submit(_read, page))
+        except BrokenExecutor:
+            if self._pool:
+                console.say("A worker process has died, so the crawl goes on without workers.")
+            self.close()
+            return False
+        if visit:
+            item.visit, item.is_judged = visit, True
+        return item.is_judged
+
+    def close(self) -> None:
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
+        self._pool = None
+
+
+# Set once in each worker.
+_replies: ReplyReader
+_rules: Rules
+
+
+def _start(seeds: list[Address], options: CrawlOptions, rule_values: dict[str, Any]) -> None:
+    global _replies, _rules
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and the crawl ends its own workers
+    threading.Thread(target=_end_with_the_crawl, daemon=True).start()
+    hush_libraries()
+    scope = Scope(seeds, options.include, options.exclude, options.follow_external)
+    _replies, _rules = ReplyReader(scope, find_listings=not options.no_sitemaps), build_rules(rule_values)
+
+
+def _end_with_the_crawl() -> None:
+    if crawl := multiprocessing.parent_process():
+        crawl.join()
+        os._exit(1)
+
+
+def _read(page: _Page) -> Visit | None:
+    """None for the rare replies that need more than this process has: files, empty shells, and errors."""
+    visit, response = page.visit, Response(*page.reply)
+    assert visit.lease
+    try:
+        document = _replies.read(visit, visit.lease, response, page.sitemaps)
+        if document:
+            if not isinstance(document, Document) or looks_empty(response.body, document):
+                return None
+            clean(visit, document, page.missing_page)
+        _rules.judge_relevance(visit)
+        _rules.fingerprint(visit)
+    except Exception:
+        return None
+    return visit
