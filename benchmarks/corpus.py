@@ -7,17 +7,20 @@ section, so it has a subject, real phrases and real word frequencies, but is a c
 an invented name from an open-ended Zipf distribution, so the vocabulary keeps growing as a real one does.
 """
 
+import argparse
 import gzip
 import json
 import sys
+import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import date, timedelta
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.harness import read_graph, read_table
+from benchmarks.harness import read_graph, read_table, run
 
 RUN_WORDS = 6
 OWN_SHARE = 0.2
@@ -53,6 +56,24 @@ def write_articles(data: Path, count: int, path: Path, seed: int = 0) -> Path:
     with path.open("w", encoding="utf-8") as file:
         file.writelines(json.dumps(record, ensure_ascii=False) + "\n" for record in articles(data, count, seed))
     return path
+
+
+@contextmanager
+def collection(data: Path, count: int, kept_in: Path | None) -> Iterator[Path]:
+    """A data folder with `count` articles. One that is `kept_in` a folder is made only once."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = kept_in or Path(scratch) / "collection"
+        if not folder.exists():
+            run("import", folder, write_articles(data, count, Path(scratch) / "articles.jsonl"), "--duplicates", "off")
+        yield folder
+
+
+def arguments_for(description: str | None) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--articles", type=int, default=100_000)
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the collection here for the next benchmark")
+    return parser.parse_args()
 
 
 def questions(data: Path, count: int) -> list[str]:

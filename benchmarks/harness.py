@@ -124,12 +124,12 @@ def read_table(path: Path) -> list[list[str]]:
     return [line.split("\t") for line in path.read_text("utf-8").splitlines()[1:]]
 
 
-def as_html(page: Page) -> str:
+def as_html(page: Page, language: str = "en") -> str:
     title = escape(page.title)
     paragraphs = "".join(f"<p>{escape(paragraph)}</p>" for paragraph in page.text.split("\n\n"))
     links = "".join(f'<li><a href="{escape(path)}">{escape(anchor)}</a></li>' for path, anchor in page.links)
     return (
-        f'<!doctype html><html lang="en"><title>{title}</title>'
+        f'<!doctype html><html lang="{language}"><title>{title}</title>'
         f"<article><h1>{title}</h1>{paragraphs}</article><nav><ul>{links}</ul></nav></html>"
     )
 

@@ -1,7 +1,7 @@
 """The crawlers that ours is compared with. Each is run as a program of its own.
 
-    python benchmarks/peer_crawlers.py obvious SEED DEPTH FOLDER
-    python benchmarks/peer_crawlers.py empty LIST_OF_URLS
+python benchmarks/peer_crawlers.py obvious SEED DEPTH FOLDER
+python benchmarks/peer_crawlers.py empty LIST_OF_URLS
 """
 
 import sys

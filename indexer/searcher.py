@@ -103,6 +103,7 @@ class Searcher:
             feedback_terms,
             explain,
             self._vector_space.scores if sklearn and len(self._model.features) else None,
+            by_score=sort == "score",
         )
         parsed = parse_query(query, operators)
         try:

@@ -7,7 +7,7 @@ import numpy as np
 from indexer.model.arrays import Array, ArrayWriter
 from indexer.model.mapped import KEY_TERMS
 
-_LEVELS = 2**20
+_LEVELS = 2**16
 
 
 class TermStatistics:
@@ -46,10 +46,12 @@ class TermStatistics:
             weights /= np.sqrt(np.bincount(rows, weights**2))[rows]
             # A term that no other article holds leads nowhere.
             shared = np.flatnonzero(self._articles[terms] > 1)
-            heaviest_first = rows[shared].astype(np.int64) * _LEVELS + ((1 - weights[shared]) * (_LEVELS - 1)).astype(
-                np.int64
-            )
-            order = shared[heaviest_first.argsort(kind="stable")]
+            levels = ((1 - weights[shared]) * (_LEVELS - 1)).astype(np.int64)
+            # By article, then heaviest first. The place rides in the low bits, as sorting is faster than an argsort.
+            place_bits = size.bit_length()
+            packed = (rows[shared].astype(np.int64) * _LEVELS + levels) << place_bits | shared
+            packed.sort()
+            order = packed & ((1 << place_bits) - 1)
             places = np.arange(len(order)) - rows[order].searchsorted(np.arange(stop - first))[rows[order]]
             order, places = order[places < KEY_TERMS], places[places < KEY_TERMS]
             chosen, their_weights = np.zeros((2, stop - first, KEY_TERMS))

@@ -42,6 +42,7 @@ class ArrayWriter:
         self.folder = folder
         self._dtypes: dict[str, str] = {}
         self._string_bytes: dict[str, int] = {}
+        self._is_abandoned = False
 
     def append(self, name: str, values: ArrayLike, dtype: str) -> None:
         self._dtypes[name] = dtype
@@ -58,7 +59,13 @@ class ArrayWriter:
         self.append(f"{name}.utf8", np.frombuffer(content, np.uint8), "u1")
         self._string_bytes[name] += len(content)
 
+    def abandon(self) -> None:
+        """Makes any thread that is still at work fail at its next read, so that Ctrl-C need not wait for it."""
+        self._is_abandoned = True
+
     def read(self, name: str, start: int, stop: int) -> Array:
+        if self._is_abandoned:
+            raise InterruptedError
         dtype = np.dtype(self._dtypes[name])
         return np.fromfile(self.folder / name, dtype, count=stop - start, offset=start * dtype.itemsize)
 

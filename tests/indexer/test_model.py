@@ -10,7 +10,8 @@ import pytest
 
 from indexer import Searcher
 from indexer.analysis import tokenize
-from indexer.building import build_model, inverting, lexicon, postings, scanning
+from indexer.building import build_model, inverting, lexicon, scanning
+from indexer.building import stream as token_stream
 from indexer.errors import IndexerError
 from indexer.model import mapped
 from indexer.model.mapped import Model
@@ -43,14 +44,14 @@ def test_a_build_in_many_pieces_on_many_cores_gives_the_same_files(data, monkeyp
     ]
 
     def built():
-        build_model(data)
+        build_model(data, full=True)
         return {path.name: path.read_bytes() for path in folders(data)[0].iterdir() if path.suffix != ".joblib"}
 
     write_views(data, articles)
     whole = built()
     monkeypatch.setattr(scanning, "CHUNK_CHARACTERS", 300)
     monkeypatch.setattr(lexicon, "WORDS_PER_TASK", 7)
-    monkeypatch.setattr(postings, "BLOCK_TOKENS", 150)
+    monkeypatch.setattr(token_stream, "BLOCK_TOKENS", 150)
     monkeypatch.setattr(inverting, "MERGE_POSTINGS", 100)
     assert built() == whole
 
