@@ -9,7 +9,7 @@ from pydantic import BaseModel, create_model
 from indexer.results import Hit, SearchResult, StoredArticle, Term
 from smartspider.web.asking import ArticleUrl, AskedInUrl
 from smartspider.web.holdings import NoCollectionError
-from smartspider.web.rendering import holdings_of
+from smartspider.web.rendering import holdings_of, jobs_of
 
 
 class Problem(BaseModel):
@@ -61,14 +61,14 @@ def article(request: Request, url: ArticleUrl) -> Response:
 @router.get("/api/status")
 def status(request: Request) -> CollectionStatus:
     """`collection` is what `smartspider status --json` prints, and `job` is the state of the console's last job."""
-    holdings, job = holdings_of(request), request.app.state.jobs.latest()
+    holdings, job = holdings_of(request), jobs_of(request).latest()
     try:
         collection = holdings.status.get()
     except NoCollectionError:
         collection = None
     indexed = holdings.indexed()
     stale = indexed is not None and holdings.searcher().is_stale()
-    return CollectionStatus(indexed=indexed, stale=stale, job=job and job.state, collection=collection)
+    return CollectionStatus(indexed=indexed, stale=stale, job=job.state if job else None, collection=collection)
 
 
 @router.get("/health")

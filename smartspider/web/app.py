@@ -1,7 +1,9 @@
 """Puts the routes together, and turns each failure into one plain sentence."""
 
+import re
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -16,17 +18,18 @@ from smartspider.web.asking import LONGEST_QUERY, MOST_HITS, MOST_OFFSET
 from smartspider.web.guard import Guard
 from smartspider.web.holdings import Holdings, NoCollectionError
 from smartspider.web.jobs import Jobs
-from smartspider.web.languages import words_for, words_in
+from smartspider.web.languages import Words, words_for, words_in
 from smartspider.web.rendering import access_of, render
 
 _LIMITS = {"q": LONGEST_QUERY, "limit": MOST_HITS, "offset": MOST_OFFSET}
+_EXAMPLES = {"site": "example.com", "lang": "id", "url": "https://example.com/page"}
 
 
 def create_app(data: Path, access: Access) -> FastAPI:
     # FastAPI's own documentation pages load scripts from another host.
     app = FastAPI(title="SmartSpider", version=version("smartspider-search"), docs_url=None, redoc_url=None)
     app.state.holdings, app.state.jobs, app.state.access = Holdings(data), Jobs(data), access
-    app.state.was_active = False
+    app.state.counted_job = None
     for module in (search_pages, api, downloads, collection_pages, console_pages):
         app.include_router(module.router)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
@@ -44,9 +47,7 @@ def _explain(request: Request, error: Exception) -> Response:
     if isinstance(error, NoCollectionError) and not for_program:
         return render(request, "no_collection.html", detail=detail)
     if isinstance(error, RequestValidationError):
-        name = str(error.errors()[0]["loc"][-1])
-        code = 400
-        message = words(f"error_{name}", n=_LIMITS[name]) if name in _LIMITS else words("error_value", name=name)
+        code, message = 400, _remedy(error.errors()[0], words)
     elif isinstance(error, HTTPException):
         code, message = error.status_code, words(error.detail if error.detail in words.messages else "error_no_page")
     else:
@@ -54,3 +55,17 @@ def _explain(request: Request, error: Exception) -> Response:
     if for_program:
         return api.json_response({"error": detail or message}, code)
     return render(request, "error.html", code, message=message, detail=detail)
+
+
+def _remedy(mistake: dict[str, Any], words: Words) -> str:
+    """Names the parameter, and what it takes."""
+    name, kind = str(mistake["loc"][-1]), mistake["type"]
+    if name in _LIMITS:
+        return words(f"error_{name}", n=_LIMITS[name])
+    if kind in ("literal_error", "enum"):
+        return words("error_choice", name=name, choices=", ".join(re.findall("'(.+?)'", mistake["ctx"]["expected"])))
+    if kind == "bool_parsing":
+        return words("error_choice", name=name, choices="1, 0")
+    if example := "2024-03-31" if kind.startswith("date") else _EXAMPLES.get(name):
+        return words("error_example", name=name, example=example)
+    return words("error_value", name=name)

@@ -15,6 +15,7 @@ from smartspider.web.rendering import holdings_of, render
 ROWS = 50
 _CONCEPTS = 500
 _COPIES_NAMED = 5
+_ALWAYS_COUNTED = (Status.KEPT, Status.DUPLICATE, Status.FAILED, Status.QUEUED)
 
 Place = Annotated[int, Query(ge=0, lt=2**63)]
 
@@ -32,6 +33,7 @@ def overview(request: Request, offset: Place = 0) -> Response:
         "collection.html",
         report=report,
         totals=totals,
+        outcomes=[status for status, count in totals.items() if count or status in _ALWAYS_COUNTED],
         read=read,
         share=sum(totals[status] for status in STORED) / (read or 1),
         harvest=holdings.harvest.get(),

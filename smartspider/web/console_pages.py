@@ -12,9 +12,8 @@ from smartspider.topics import catalogue
 from smartspider.web.access import SESSION_COOKIE
 from smartspider.web.crawl_form import FIELDS, FIRST_VALUES, FormError, crawl_arguments
 from smartspider.web.holdings import NoCollectionError
-from smartspider.web.jobs import Jobs
 from smartspider.web.languages import words_for
-from smartspider.web.rendering import access_of, holdings_of, render
+from smartspider.web.rendering import access_of, holdings_of, jobs_of, render
 
 router = APIRouter(prefix="/crawl", include_in_schema=False)
 
@@ -62,7 +61,7 @@ def start(request: Request, form: AdminForm) -> Response:
 
 @router.post("/resume")
 def resume(request: Request, _: AdminForm) -> Response:
-    job = _jobs(request).latest()
+    job = jobs_of(request).latest()
     # Pages that were marked to be asked for again are still due.
     return start(request, (job.form if job else {}) | {"revisit": ""})
 
@@ -74,7 +73,7 @@ def rebuild(request: Request, _: AdminForm) -> Response:
 
 @router.post("/stop")
 def stop(request: Request, _: AdminForm) -> Response:
-    _jobs(request).stop()
+    jobs_of(request).stop()
     return _back()
 
 
@@ -95,35 +94,31 @@ def sign_out(request: Request, _: Form) -> Response:
     return _back()
 
 
-def _jobs(request: Request) -> Jobs:
-    jobs: Jobs = request.app.state.jobs
-    return jobs
-
-
 def _back() -> Response:
     return RedirectResponse("/crawl", 303)
 
 
 def _begin(request: Request, command: str, arguments: list[str], form: dict[str, str] | None) -> Response:
-    if not _jobs(request).start(command, arguments, form):
+    if not jobs_of(request).start(command, arguments, form):
         raise HTTPException(409, "error_busy")
     return _back()
 
 
 def _progress(request: Request) -> dict[str, Any]:
-    holdings, job = holdings_of(request), _jobs(request).latest()
+    holdings, job = holdings_of(request), jobs_of(request).latest()
     active = bool(job and job.is_active)
     facts: dict[str, Any] = {"job": job, "active": active, "totals": None, "topic": None, "elsewhere": False}
-    if request.app.state.was_active and not active:
+    # The page stops asking once a job has ended, so those counts must be the last ones.
+    if job and not active and request.app.state.counted_job != job.started:
         holdings.status.forget()
-    request.app.state.was_active = active
+        request.app.state.counted_job = job.started
     with suppress(NoCollectionError), holdings.read() as connection:
         facts |= {"totals": holdings.totals(), "topic": holdings.status.get()["topic"]}
         facts["elsewhere"] = not active and (not job or job.state != "lost") and browsing.is_being_crawled(connection)
-    indexed = holdings.indexed()
+    indexed, kept = holdings.indexed(), bool(facts["totals"] and facts["totals"][Status.KEPT])
     return facts | {
         "indexed": indexed,
-        "stale": holdings.searcher().is_stale() if indexed is not None else bool(facts["totals"]),
+        "stale": holdings.searcher().is_stale() if indexed is not None else kept,
         "may_resume": bool(job and job.form and facts["totals"] and facts["totals"][Status.QUEUED]),
     }
 

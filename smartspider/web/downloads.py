@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
+from typing import Annotated, Literal
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import StreamingResponse
 
 from indexer.results import Hit, SearchResult
@@ -23,13 +24,17 @@ _COLUMNS = ("rank", "title", "url", "site", "published", "language", "score", "s
 router = APIRouter()
 
 
+class Download(Asked):
+    delimiter: Literal["comma", "semicolon"] = "comma"
+
+
 @router.get("/search.csv", response_class=Response, responses={200: {"content": {"text/csv": {}}}})
-def download(request: Request, asked: AskedInUrl) -> Response:
+def download(request: Request, wanted: Annotated[Download, Query()]) -> Response:
     """Every hit, whatever `limit` and `offset` say. `delimiter=semicolon` suits Excel set to Indonesian."""
-    searcher, asked = holdings_of(request).searcher(), asked.or_everything()
+    searcher, asked = holdings_of(request).searcher(), wanted.or_everything()
     # Asked now, while a failure can still be the answer.
     first = asked.answer(searcher, limit=_HITS_AT_ONCE, offset=0)
-    delimiter = ";" if request.query_params.get("delimiter") == "semicolon" else ","
+    delimiter = ";" if wanted.delimiter == "semicolon" else ","
     chunks = csv_chunks(_COLUMNS, _rows(searcher, asked, first), delimiter=delimiter)
     return StreamingResponse(chunks, 200, {"Content-Disposition": 'attachment; filename="smartspider.csv"'}, "text/csv")
 

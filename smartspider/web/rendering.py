@@ -15,6 +15,7 @@ from smartspider.urls import parse_address
 from smartspider.web.access import Access
 from smartspider.web.asking import LONGEST_QUERY
 from smartspider.web.holdings import Holdings
+from smartspider.web.jobs import Jobs
 from smartspider.web.languages import LANGUAGE_COOKIE, LANGUAGES, words_for
 
 _YEAR_SECONDS = 365 * 86400
@@ -23,6 +24,11 @@ _YEAR_SECONDS = 365 * 86400
 def holdings_of(request: Request) -> Holdings:
     holdings: Holdings = request.app.state.holdings
     return holdings
+
+
+def jobs_of(request: Request) -> Jobs:
+    jobs: Jobs = request.app.state.jobs
+    return jobs
 
 
 def access_of(request: Request) -> Access:

@@ -6,7 +6,7 @@ from indexer.errors import IndexerError
 from smartspider.web.asking import MOST_OFFSET, ArticleUrl, Asked, AskedInUrl
 from smartspider.web.holdings import NoCollectionError
 from smartspider.web.languages import words_for
-from smartspider.web.rendering import access_of, holdings_of, render
+from smartspider.web.rendering import access_of, holdings_of, jobs_of, render
 from smartspider.web.timeline import periods
 
 _NEWEST_SHOWN = 6
@@ -22,13 +22,14 @@ def search(request: Request, asked: AskedInUrl) -> Response:
     try:
         searcher = holdings_of(request).searcher()
     except IndexerError as error:
-        return render(request, "welcome.html", detail=str(error), kept=_kept(request))
+        return render(request, "welcome.html", detail=str(error), kept=_kept(request), busy=_is_busy(request))
     if not len(searcher):
-        return render(request, "welcome.html", detail=None, kept=_kept(request))
+        return render(request, "welcome.html", detail=None, kept=_kept(request), busy=_is_busy(request))
     stale = access_of(request).may_act(request) and searcher.is_stale()
+    busy = stale and _is_busy(request)
     if asked.is_blank:
         newest = asked.or_everything().answer(searcher, limit=_NEWEST_SHOWN, offset=0)
-        return render(request, "home.html", newest=newest, stale=stale)
+        return render(request, "home.html", newest=newest, stale=stale, busy=busy)
     result = asked.answer(searcher, counts=True)
     page, last = asked.offset // asked.limit, min(result.total - 1, MOST_OFFSET) // asked.limit
     return render(
@@ -37,6 +38,7 @@ def search(request: Request, asked: AskedInUrl) -> Response:
         asked=asked,
         result=result,
         stale=stale,
+        busy=busy,
         original=searcher.article(asked.similar) if asked.similar else None,
         periods=periods((result.counts or {})["month"], words_for(request)),
         page=page,
@@ -53,6 +55,11 @@ def read(request: Request, url: ArticleUrl) -> Response:
     similar = Asked(similar=article.url, limit=_SIMILAR_SHOWN).answer(searcher)
     minutes = max(1, round(len(article.text.split()) / _WORDS_A_MINUTE))
     return render(request, "article.html", article=article, similar=similar, minutes=minutes)
+
+
+def _is_busy(request: Request) -> bool:
+    job = jobs_of(request).latest()
+    return bool(job and job.is_active)
 
 
 def _kept(request: Request) -> int:

@@ -40,8 +40,10 @@ def test_the_descriptions_match_the_answers(web):
         ("limit=101", 400, "100"),
         ("offset=10001", 400, "10,000"),
         ("offset=-1", 400, "offset"),
-        ("after=soon", 400, "after"),
-        ("site=a+b", 400, "site"),
+        ("after=soon", 400, "after=2024-03-31"),
+        ("site=a+b", 400, "site=example.com"),
+        ("sort=newest", 400, "score, date"),
+        ("feedback=maybe", 400, "1, 0"),
         ("similar=https://a.example/none", 404, "no article"),
     ],
     ids=lambda value: str(value)[:12],
@@ -60,6 +62,7 @@ def test_the_download_has_every_hit_and_no_formula(web, monkeypatch):
     assert len({row["url"] for row in rows}) == len(rows) == 121 and "x-extra" not in reply.headers
     assert [row["title"][:5] for row in rows if row["site"] == "c.example"] == ["'=1+1"]
     assert web.get("/search.csv?q=river&delimiter=semicolon").text.startswith("\ufeffrank;title;")
+    assert "comma, semicolon" in web.get("/search.csv?q=river&delimiter=tab").text
 
 
 def test_the_feed_is_newest_first_and_text_stays_text(web):

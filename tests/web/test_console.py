@@ -35,12 +35,17 @@ def test_a_crawl_outlives_its_server_and_can_be_stopped_and_resumed(collection, 
     web = open_web(collection.data)
     assert web.act("index").status_code == 409
     wait_for(lambda: (web.get("/api/status").json()["collection"] or {}).get("articles"))
+    home = web.get("/").text
+    assert "See the progress" in home and "/crawl/index" not in home
     web.act("stop")
     wait_for_job(web, "stopped")
     assert 0 < web.get("/health").json()["indexed"] < 80
 
     pause = 0
     assert web.act("resume").status_code == 303
+    while web.get("/api/status").json()["job"] in ("crawling", "indexing"):
+        assert "Update the index" not in web.get("/?q=river").text
+        time.sleep(0.1)
     wait_for_job(web, "finished")
     assert web.get("/health").json()["indexed"] == 80
     assert sum(path[1:].isdigit() for path in site.asked()) == 80
@@ -50,9 +55,23 @@ def test_a_failed_crawl_shows_its_own_line_and_a_killed_job_is_noticed(collectio
     web = open_web(collection.data)
     web.act("start", seeds=serve({"/": Reply("", 403)}).url, topic="health", delay="0")
     wait_for_job(web, "failed")
-    assert 'role="alert" lang="en">no seed could be fetched' in web.get("/crawl").text
+    console = web.get("/crawl").text
+    assert 'role="alert" lang="en">no seed could be fetched' in console
+    assert "has changed since" not in console and "Rebuild the index" not in console
 
     web.act("index")
     psutil.Process(json.loads((collection.data / "console/job.json").read_text())["pid"]).kill()
     wait_for_job(web, "lost")
     assert "Ended unexpectedly" in web.get("/crawl").text
+
+
+def test_a_crawl_that_reaches_its_limit_with_nothing_kept_says_what_to_do(collection, serve, open_web, monkeypatch):
+    monkeypatch.setattr("smartspider.web.holdings._QUICK_SECONDS", 1e-9)
+    monkeypatch.setattr("smartspider.web.holdings._REST_FACTOR", 1e9)
+    site = serve({"/": listing(f"/{number}" for number in range(9))})
+    web = open_web(collection.data)
+    web.act("start", seeds=site.url, max_pages="1", delay="0")
+    wait_for_job(web, "finished")
+    console = web.get("/crawl").text
+    assert "Resume to fetch more" in console and "No article was kept" in console
+    assert "<dt>No article</dt><dd>1</dd>" in web.get("/collection").text

@@ -8,6 +8,7 @@ from smartspider.web.holdings import Holdings, Report
 from smartspider.web.languages import words_in
 from smartspider.web.rendering import web_address
 from smartspider.web.timeline import periods
+from tests.support.site import paragraphs
 
 
 def page(web, path, **parameters):
@@ -47,6 +48,22 @@ def test_a_suggestion_keeps_the_filters_out_of_the_box(web):
     shown = follow(web, page(web, "/", q="harbuor", site="b.example"), "//p[@class='suggestion']/a")
     assert shown.xpath("//input[@type='search']/@value") == ["harbour"]
     assert hits(shown) and all(url.startswith("https://b.example/") for url in hits(shown))
+
+
+def test_a_bad_filter_leaves_the_query_in_the_box(web):
+    shown = html.fromstring(web.get("/", params={"q": '"old river"', "after": "soon"}).text)
+    assert shown.xpath("//input[@type='search']/@value") == ['"old river"']
+
+
+def test_a_typed_word_is_not_listed_as_added(web):
+    [added] = page(web, "/", q="marker4").xpath("//p[@class='added feedback']/text()")
+    assert "marker4" not in added.removeprefix("+ ").split(", ")
+
+
+def test_only_a_collection_with_a_topic_has_a_harvest(web, collection, open_web):
+    collection.add([{"url": f"https://a.example/{n}", "text": " ".join(paragraphs(n))} for n in range(10)])
+    assert "on topic" not in page(open_web(collection.data), "/collection").text_content().lower()
+    assert "Harvest: 100%" in page(web, "/collection").text_content()
 
 
 def test_a_hit_leads_to_its_copies_its_text_and_its_like(web):
