@@ -127,7 +127,7 @@ class Judging:
             words = words_of(page.article)
             if page.strength is not None:
                 belief = self._classifier.belief(words, page.strength) if self._classifier else page.belief
-                if belief < 0.5:
+                if belief < 0.5 and page.strength < 1:
                     ranks.append((page.url_id, belief, page.strength))
                     continue
             row = frontier.row(connection, page.url_id)
