@@ -40,8 +40,7 @@ def run(arguments: argparse.Namespace) -> int:
             console.say(line)
 
     with Database.open(arguments.data, create=True) as database:
-        with database.write() as connection:
-            importer = Importer(database, adopt_rules(connection, chosen), warn)
+        importer = Importer(database, database.transact(lambda connection: adopt_rules(connection, chosen)), warn)
         for file in arguments.files:
             importer.add_file(file, arguments.base_url, arguments.dates)
         importer.finish()
@@ -52,6 +51,7 @@ def run(arguments: argparse.Namespace) -> int:
     counts = [f"{count:,} {outcome}" for outcome, count in importer.outcomes.most_common()]
     left_out = f" {importer.refused:,} more could not be read." if importer.refused else ""
     left_out += f" {importer.passed_over:,} more held no article." if importer.passed_over else ""
-    console.say(f"Read {importer.outcomes.total():,} records: {', '.join(counts)}.{left_out}")
+    total = importer.outcomes.total()
+    console.say(f"Read {total:,} record{'s' * (total != 1)}: {', '.join(counts)}.{left_out}")
     suggest_next("index", arguments.data)
     return 0

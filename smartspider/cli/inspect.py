@@ -13,13 +13,13 @@ from smartspider import console
 from smartspider.article import Article
 from smartspider.cli.output import print_fields, print_json
 from smartspider.crawl.options import DEFAULT_MEGABYTES, RuleChoices, add_scoring_arguments
+from smartspider.crawl.shells import looks_empty
 from smartspider.errors import UserError
 from smartspider.judging import load_classifier
 from smartspider.pages import File, Form, NoArticle, Unreadable, extract_article, form_of, parse_html
 from smartspider.pages.files import saved_type
 from smartspider.rules import Rules, build_rules, chosen_values, merged
 from smartspider.store import Database, options
-from smartspider.store.database import FILE_NAME
 from smartspider.topics.belief import strength_of, weigh
 from smartspider.topics.examples import words_of
 
@@ -59,7 +59,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _rules(arguments: argparse.Namespace) -> tuple[Rules, Classifier | None]:
     chosen = chosen_values(RuleChoices.from_arguments(arguments))
-    if not (arguments.data / FILE_NAME).is_file():
+    if not Database.is_named(arguments.data):
         return build_rules(merged({}, chosen)), None
     with Database.open(arguments.data) as database, database.read() as connection:
         rules = build_rules(merged(options.load(connection), chosen))
@@ -80,7 +80,10 @@ def _article(source: str) -> Article:
         raise UserError(f"{source} is not a web page, a PDF or plain text; give one of those")
     try:
         if form is Form.HTML:
-            return extract_article(parse_html(body, url, content_type))
+            document = parse_html(body, url, content_type)
+            if looks_empty(body, document):
+                console.say(f"{source}: needs JavaScript; `crawl --render browser` runs its scripts")
+            return extract_article(document)
         article, note = File(form, body, url, content_type).read()
         if note:
             console.say(f"{source}: {note}")

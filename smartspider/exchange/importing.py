@@ -2,18 +2,25 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from itertools import islice
+from copy import copy
+from functools import partial
+from itertools import count, islice
 from pathlib import Path
+from typing import TypeVar
+
+from sqlalchemy import Connection
 
 from smartspider.exchange.fields import is_outcome_only, visit_from
 from smartspider.exchange.sources import read_entries
 from smartspider.judging import Judging
 from smartspider.outcomes import Status
-from smartspider.recording.recorder import Recorder
+from smartspider.recording.recorder import Recorded, Recorder
 from smartspider.rules import Rules
 from smartspider.store import Database
 from smartspider.store.examples import MOST_EXAMPLES
 from smartspider.visit import Visit
+
+T = TypeVar("T")
 
 BATCH = 500
 _MOST_CHARACTERS = 64_000_000
@@ -24,7 +31,6 @@ class Importer:
         self._database = database
         self._rules = rules
         self._warn = warn
-        self._recorder = Recorder(rules.detector)
         self._judging = Judging(rules)
         # A first batch that fills the sample is judged with all that there is to learn.
         self._batch_size = MOST_EXAMPLES if rules.basis else BATCH
@@ -39,8 +45,7 @@ class Importer:
             for visit in batch:
                 self._rules.judge_relevance(visit)
                 self._rules.fingerprint(visit)
-            with self._database.write() as connection:
-                recorded = self._judging.record(connection, batch, self._recorder)
+            recorded = self._transact(partial(self._record, batch))
             self.outcomes.update(
                 o.status if o.changed or o.status == Status.EXCLUDED else "unchanged" for o in recorded.outcomes
             )
@@ -48,8 +53,22 @@ class Importer:
 
     def finish(self) -> None:
         """Gives the best off-topic records a last look."""
-        with self._database.write() as connection:
-            self._count(self._judging.finish(connection))
+        self._count(self._transact(lambda connection: self._judging.finish(connection)))
+
+    def _transact(self, work: Callable[[Connection], T]) -> T:
+        """Waits out an outage, after which what was learned from the lost rows is learned again."""
+        attempts = count()
+
+        def attempt(connection: Connection) -> T:
+            if next(attempts):
+                self._judging = Judging(self._rules)
+            return work(connection)
+
+        return self._database.transact(attempt)
+
+    def _record(self, batch: list[Visit], connection: Connection) -> Recorded:
+        """Safe to repeat after an outage: verdicts are laid on copies, and no rolled-back id is remembered."""
+        return self._judging.record(connection, list(map(copy, batch)), Recorder(self._rules.detector))
 
     def _next_batch(self, visits: Iterator[Visit]) -> list[Visit]:
         batch, characters = [], 0

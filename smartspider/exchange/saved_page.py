@@ -2,6 +2,7 @@
 
 from smartspider.crawl.missing import says_it_is_missing
 from smartspider.crawl.options import DEFAULT_MEGABYTES
+from smartspider.crawl.shells import looks_empty
 from smartspider.documents import read_file
 from smartspider.exchange.entries import Entry
 from smartspider.exchange.fields import name_original, target_of
@@ -13,7 +14,7 @@ MOST_PAGE_BYTES = int(DEFAULT_MEGABYTES * 2**20)
 TOO_LARGE = f"larger than {DEFAULT_MEGABYTES:g} MB, the limit for a page"
 
 
-def page_entry(place: str, url: str, page: Document | File) -> Entry:
+def page_entry(place: str, url: str, page: Document | File, body: bytes) -> Entry:
     """Raises ValueError for an address that cannot be used."""
     visit = Visit(target_of(url))
     if isinstance(page, File):
@@ -22,6 +23,8 @@ def page_entry(place: str, url: str, page: Document | File) -> Entry:
         return Entry(place)
     elif "noindex" in page.robots:
         visit.decide(Status.EXCLUDED, "its robots directive says noindex", Cause.NOINDEX)
+    elif looks_empty(body, page):  # not recorded, as that would replace an article that a crawl has drawn
+        return Entry(place, problem=f"{url} needs JavaScript; `crawl --render browser` runs its scripts")
     elif says_it_is_missing(article := extract_article(page)):
         return Entry(place)
     else:

@@ -115,6 +115,6 @@ def _page(path: Path, body: bytes, form: Form, addresses: Addresses) -> Entry:
         page = parse_html(body, unplaced) if form is Form.HTML else None
         url = addresses.of(path, body, page)
         # Its relative links, and its site's name in its title, can only be read once its address is known.
-        return page_entry("", url, parse_html(body, url) if page else File(form, body, url))
+        return page_entry("", url, parse_html(body, url) if page else File(form, body, url), body)
     except (ValueError, Unreadable) as error:
         return Entry("", problem=str(error))

@@ -1,0 +1,49 @@
+"""`import` and `inspect` with a collection in PostgreSQL."""
+
+import json
+
+import pytest
+from sqlalchemy import Engine, event
+
+from smartspider.crawl.options import RuleChoices
+from smartspider.exchange.importing import Importer
+from smartspider.rules import adopt_rules, chosen_values
+from tests.support.command import Collection
+from tests.support.site import article, paragraphs
+
+RECORDS = [{"url": f"https://news.test/{n}", "text": "\n".join(paragraphs(n)) + " harbour" * 9} for n in range(3)]
+
+
+@pytest.fixture
+def shared(tmp_path, postgres):
+    collection = Collection(tmp_path, postgres.new_database())
+    collection.add(RECORDS[:1], "--keywords", "harbour")
+    return collection
+
+
+def test_inspect_scores_by_the_topic_on_the_server(shared):
+    [report] = shared.run("inspect", "--json", shared.write("page.html", article(1))).json_lines()
+    assert report["score"] is not None
+
+
+def test_an_import_waits_out_a_restart(shared, postgres):
+    file = shared.write("more.jsonl", "".join(json.dumps(record) + "\n" for record in RECORDS[1:]))
+    restarts = []
+
+    def restart(connection, cursor, statement, *_):
+        if statement.startswith("INSERT INTO articles") and not restarts:
+            restarts.append(statement)
+            postgres.stop()
+            postgres.start()
+
+    with shared.open() as database:
+        rules = database.transact(lambda connection: adopt_rules(connection, chosen_values(RuleChoices())))
+        importer = Importer(database, rules, pytest.fail)
+        event.listen(Engine, "before_cursor_execute", restart)
+        try:
+            importer.add_file(file)
+        finally:
+            event.remove(Engine, "before_cursor_execute", restart)
+        importer.finish()
+    assert restarts and importer.outcomes == {"kept": 2}
+    assert set(shared.pages(status="kept")) == {record["url"] for record in RECORDS}
