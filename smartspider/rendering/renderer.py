@@ -17,6 +17,7 @@ from smartspider.errors import UserError
 from smartspider.outcomes import Cause
 from smartspider.pages import Form, form_of
 from smartspider.pages.decoding import as_utf8
+from smartspider.rendering.apps import as_shown, unfollowed_routes
 from smartspider.rendering.resources import PageResources, ScriptCache
 
 HTML = "text/html; charset=utf-8"
@@ -42,6 +43,7 @@ class Rendered(NamedTuple):
 
 class Renderer(ABC):
     pages_at_once = 4
+    if_blank = "its scripts drew nothing"
 
     def __init__(self, options: CrawlOptions) -> None:
         self.options = options
@@ -71,10 +73,11 @@ class Renderer(ABC):
     async def render(self, page: Response, site: str) -> Rendered:
         """Raises Unrendered, or Postponed if the run is ending."""
         resources = PageResources(self.crawler, page.url, site, self._scripts)
+        shell = as_utf8(page.body, header(page, "Content-Type"))
         async with self._places:
             try:
                 self.check_running()
-                drawing = await self.draw(page, as_utf8(page.body, header(page, "Content-Type")), resources)
+                drawing = await self.draw(page, shell, resources)
             except UserError as error:
                 self.give_up(error)
                 raise Postponed from error
@@ -86,9 +89,11 @@ class Renderer(ABC):
         body = drawing.html.encode(errors="replace")
         if len(body) > self.options.max_size * 2**20:
             raise self.too_large()
-        response = Response(page.url, status=page.status, headers=page.headers, body=body)
+        shown = as_shown(shell, body, page.url)
+        response = Response(page.url, status=page.status, headers=page.headers, body=shown.html)
         response.headers["Content-Type"] = HTML
-        return Rendered(response, resources.note, resources.worth_retrying)
+        note = "; ".join(filter(None, [resources.note or self.if_blank * shown.is_blank, unfollowed_routes(body)]))
+        return Rendered(response, note, resources.worth_retrying)
 
     def give_up(self, error: UserError) -> None:
         self.check_running()  # Ctrl-C reaches the browser too

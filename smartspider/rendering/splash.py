@@ -35,6 +35,8 @@ _LUA, _XHR = (files(__package__).joinpath(name).read_text("utf-8") for name in (
 
 
 class SplashRenderer(Renderer):
+    if_blank = "its scripts drew nothing in Splash, which runs only old JavaScript; try --refresh --render browser"
+
     def __init__(self, options: CrawlOptions) -> None:
         super().__init__(options)
         parts = urlsplit(options.splash_url or DEFAULT_SPLASH_URL)
