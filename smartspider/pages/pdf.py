@@ -24,7 +24,8 @@ _PROBLEMS = {"encrypted": "an encrypted PDF, which needs a password", "damaged":
 _LEAST_LETTERS_A_PAGE = 20
 _EDGE_LINES = 2
 _NOT_A_TITLE = re.compile(
-    r"microsoft \w+ - .*|.*\.(?:docx?|pdf|dvi|tex|indd|qxd|cdr|rtf|odt|pptx?|xlsx?|txt|e?ps)|\S*[_\\/]\S*|[\W\d]*"
+    r"microsoft \w+ - .*|.*\.(?:docx?|pdf|dvi|tex|indd|qxd|cdr|rtf|odt|pptx?|xlsx?|txt|e?ps|[mx]?html?|md)"
+    r"|about:blank|\S*[_\\/]\S*|[\W\d]*"
     r"|(?:untitled|unknown|no title|title|tanpa judul|judul|do[ck]ument?|slide|(?:powerpoint )?presentation)[\W\d]*",
     re.IGNORECASE,
 )

@@ -49,6 +49,13 @@ def test_a_stated_title_and_a_shown_date_come_first():
     assert (article.title, article.published) == ("Stated title", "2021-04-03")
 
 
+@pytest.mark.parametrize("stated", ["report.html", "notes.md", "about:blank"])
+def test_what_a_browser_calls_a_printed_page_is_no_title(stated):
+    assert (
+        pdf.read_pdf(make_pdf([LINES], "Bridges of the valley", Title=stated)).article.title == "Bridges of the valley"
+    )
+
+
 def test_limits_keep_the_start_and_say_so(monkeypatch):
     monkeypatch.setattr(pdf, "MOST_PAGES", 1)
     article, note = pdf.read_pdf(make_pdf([LINES, ["Later words"]]))
