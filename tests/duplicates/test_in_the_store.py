@@ -7,10 +7,11 @@ from sqlalchemy import select
 from smartspider.article import Article
 from smartspider.duplicates import make_detector
 from smartspider.recording.recorder import Recorder
-from smartspider.store import Database, articles
+from smartspider.store import articles
 from smartspider.store.schema import fingerprints, urls
 from smartspider.urls import Target
 from smartspider.visit import Visit
+from tests.support.command import on_both_databases
 
 DETECTOR = make_detector("overlap")
 
@@ -21,8 +22,8 @@ def words(seed, count=150):
 
 
 @pytest.fixture
-def connection(tmp_path):
-    with Database.open(tmp_path, create=True) as database, database.write() as connection:
+def connection(collection):
+    with collection.open() as database, database.write() as connection:
         yield connection
 
 
@@ -51,6 +52,7 @@ def test_cut_copies_point_at_the_fullest(connection, named):
     assert add(connection, named) == {"short": "whole", "longer": "whole"}
 
 
+@on_both_databases
 def test_likeness_is_not_handed_down_a_chain(connection):
     def version(n):
         return Article("Flood", "".join(words(part, 50) for part in range(n, n + 4)) + words(9, n))

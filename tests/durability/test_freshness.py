@@ -1,6 +1,7 @@
 import sqlite3
 from contextlib import closing
 
+from tests.support.command import on_both_databases
 from tests.support.site import Reply, article, listing, paragraphs
 
 
@@ -19,6 +20,7 @@ def teasers(numbers):
     return f"<html lang='en'><title>Town</title><body><main><h1>Town</h1>{''.join(items)}</main></body></html>"
 
 
+@on_both_databases
 def test_new_revisits_only_what_announces_pages(collection, serve):
     routes = {"/": listing(["/town", "/list"]), "/town": teasers(range(4)), "/list": listing(["/p/4"])}
     site = serve(routes | {f"/p/{n}": article(n, ["/"]) for n in range(8)})
@@ -31,6 +33,7 @@ def test_new_revisits_only_what_announces_pages(collection, serve):
     assert "Nothing was kept" not in collection.crawl(site, "--new").err
 
 
+@on_both_databases
 def test_refresh_and_older_than(collection, serve):
     def conditional(request):
         same = request.headers.get("If-None-Match") == '"1"'

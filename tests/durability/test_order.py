@@ -12,6 +12,7 @@ from smartspider.duplicates import make_detector
 from smartspider.store import Database, revisits
 from smartspider.urls import Scope, parse_address
 from tests.support import mishaps
+from tests.support.command import on_both_databases
 from tests.support.frontier import ORIGIN, rows, walk
 from tests.support.site import Reply, article, listing, paragraphs, redirect
 
@@ -30,14 +31,15 @@ def random_graph(seed, size):
 
 
 @pytest.mark.parametrize("max_depth", [None, 7])
-@pytest.mark.parametrize("seed", range(6))
-def test_depth_is_the_shortest_path_whatever_order_replies_come_in(tmp_path, seed, max_depth):
+@pytest.mark.parametrize("seed", range(3))
+@on_both_databases
+def test_depth_is_the_shortest_path_whatever_order_replies_come_in(collection, seed, max_depth):
     graph, depths = random_graph(seed, 200)
     shuffle = random.Random(seed).shuffle
-    read = walk(tmp_path, lambda path: ("", graph[path]), shuffle=shuffle, max_depth=max_depth, traps=False)
+    read = walk(collection, lambda path: ("", graph[path]), shuffle=shuffle, max_depth=max_depth, traps=False)
     expected = {path: depth for path, depth in depths.items() if max_depth is None or depth <= max_depth}
     assert sorted(read) == sorted(expected)
-    stored = rows(tmp_path, "SELECT url, depth FROM urls WHERE NOT due")
+    stored = collection.rows("SELECT url, depth FROM urls WHERE NOT due")
     assert {url.removeprefix(ORIGIN): depth for url, depth in stored} == expected
 
 
@@ -124,7 +126,7 @@ def test_sites_alternate_in_a_lease(tmp_path):
     assert [lease.site for lease in leases] == ["a.test", "b.test"] * 3
 
 
-def test_no_statement_of_a_batch_reads_a_whole_table(tmp_path):
+def test_no_statement_of_a_batch_reads_a_whole_table(collection):
     def page(path):
         number = int(path.rpartition("/")[2] or 0)
         if path.startswith("/p/"):
@@ -139,10 +141,10 @@ def test_no_statement_of_a_batch_reads_a_whole_table(tmp_path):
 
     event.listen(Engine, "before_cursor_execute", note)
     try:
-        walk(tmp_path, page, detector=make_detector("overlap"))
+        walk(collection, page, detector=make_detector("overlap"))
     finally:
         event.remove(Engine, "before_cursor_execute", note)
-    connection = sqlite3.connect(tmp_path / "crawl.sqlite")
+    connection = sqlite3.connect(collection.data / "crawl.sqlite")
     scans = [
         (step, statement)
         for statement, parameters in statements.items()

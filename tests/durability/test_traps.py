@@ -5,7 +5,8 @@ import pytest
 from smartspider.article import Article
 from smartspider.crawl.missing import says_it_is_missing
 from smartspider.crawl.probes import PROBE_PATH
-from tests.support.frontier import rows, walk
+from tests.support.command import on_both_databases
+from tests.support.frontier import walk
 from tests.support.site import Reply, article, listing, paragraphs, redirect
 
 ARTICLES = [f"/story/{number}" for number in range(20)]
@@ -54,17 +55,18 @@ def beside_articles(trap):
 
 
 @pytest.mark.parametrize("trap", [growing_path, growing_query, filters, calendar, calendar_by_query])
-def test_a_trap_is_set_aside_and_costs_no_article(tmp_path, trap):
-    read = walk(tmp_path, beside_articles(trap), most=250)
+def test_a_trap_is_set_aside_and_costs_no_article(collection, trap):
+    read = walk(collection, beside_articles(trap), most=250)
     assert set(ARTICLES) <= set(read)
-    reasons = rows(tmp_path, "SELECT reason FROM urls WHERE cause = 'trap'")
+    reasons = collection.rows("SELECT reason FROM urls WHERE cause = 'trap'")
     assert reasons and all("site.test/trap" in reason for (reason,) in reasons)
 
 
-def test_daily_runs_do_not_sink_deeper_into_a_calendar(tmp_path):
+@on_both_databases
+def test_daily_runs_do_not_sink_deeper_into_a_calendar(collection):
     page = beside_articles(lambda path: ("", calendar_by_query(path)[1]))
-    walk(tmp_path, page)
-    costs = [len(walk(tmp_path, page, new=True)) for _ in range(4)]
+    walk(collection, page)
+    costs = [len(walk(collection, page, new=True)) for _ in range(4)]
     assert costs[-1] <= costs[0] + 2
 
 
@@ -100,15 +102,15 @@ def stories(count):
     ],
     ids=["archive", "archive in a sitemap", "archive whose first pages are known", "nested contents", "wiki"],
 )
-def test_large_is_not_a_trap(tmp_path, front, section, articles):
+def test_large_is_not_a_trap(collection, front, section, articles):
     def page(path):
         if path.startswith("/story/"):
             return text(path), []
         return ("", {"/": front, "/sitemap": stories(240)}[path]) if path in ("/", "/sitemap") else section(path)
 
-    walk(tmp_path, page)
-    assert not rows(tmp_path, "SELECT url FROM urls WHERE cause = 'trap'")
-    assert rows(tmp_path, "SELECT count(*) FROM urls WHERE status = 'kept'") == [(articles,)]
+    walk(collection, page)
+    assert not collection.rows("SELECT url FROM urls WHERE cause = 'trap'")
+    assert collection.rows("SELECT count(*) FROM urls WHERE status = 'kept'") == [(articles,)]
 
 
 def test_traps_are_reported_and_can_be_followed(collection, serve):

@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from tests.support import mishaps
+from tests.support.command import on_both_databases
 from tests.support.frontier import rows
 from tests.support.site import Reply, article, listing, paragraphs, text_file
 
@@ -58,6 +59,7 @@ def test_limits_of_a_run_do_not_cut_an_article_but_the_limit_of_pages_does(colle
     assert "limit of 50 pages" in pages["/a"]["reason"]
 
 
+@on_both_databases
 def test_the_whole_is_scored_and_compared(collection, serve):
     routes = split("/a", [1, 2, 3]) | split("/b", [4, 5])
     routes["/a?page=3"] = routes["/a?page=3"].replace("marker3.", "marker3. " + "The volcano erupted lava. " * 8)

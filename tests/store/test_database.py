@@ -9,10 +9,12 @@ from sqlalchemy import select, update
 
 from smartspider.errors import UserError
 from smartspider.store import Database, schema
+from tests.support.command import on_both_databases
 
 
-def test_the_migrations_make_the_schema(tmp_path):
-    with Database.open(tmp_path, create=True) as database, database.read() as connection:
+@on_both_databases
+def test_the_migrations_make_the_schema(collection):
+    with collection.open() as database, database.read() as connection:
         context = MigrationContext.configure(connection)
         assert context.get_current_revision() == schema.REVISION
         assert compare_metadata(context, schema.metadata) == []
@@ -41,15 +43,16 @@ def test_other_files_are_refused_untouched(tmp_path):
         assert file.read_bytes() == content
 
 
-def test_writers_that_start_together_lose_no_update(tmp_path):
+@on_both_databases
+def test_writers_that_start_together_lose_no_update(collection):
     def add_one_by_one(_):
-        with Database.open(tmp_path) as database:
+        with collection.open() as database:
             for _ in range(25):
                 with database.write() as connection:
                     seen = connection.scalar(select(schema.collection.c.changes))
                     connection.execute(update(schema.collection).values(changes=seen + 1))
 
-    with Database.open(tmp_path, create=True) as database:
+    with collection.open() as database:
         with ThreadPoolExecutor(4) as pool:
             list(pool.map(add_one_by_one, range(4)))
         with database.read() as connection:

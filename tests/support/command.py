@@ -57,6 +57,10 @@ class Collection:
 
         return Database.open(self.data, create=True, url=self.database)
 
+    def rows(self, query):
+        with self.open() as database, database.read() as connection:
+            return [tuple(row) for row in connection.exec_driver_sql(query)]
+
     def words(self, verb, *arguments):
         return [
             verb,

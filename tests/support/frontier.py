@@ -1,4 +1,4 @@
-"""A crawl without a network: the real feeder, recorder and SQLite file, on a site that is a function."""
+"""A crawl without a network: the real feeder, recorder and database, on a site that is a function."""
 
 import sqlite3
 from contextlib import closing
@@ -7,7 +7,7 @@ from smartspider.article import Article
 from smartspider.crawl.feeder import Feeder
 from smartspider.outcomes import Kind, Relation, Status
 from smartspider.recording.recorder import Recorder
-from smartspider.store import Database, revisits, runs
+from smartspider.store import revisits, runs
 from smartspider.urls import Scope, parse_address
 from smartspider.visit import Fetch, Lead, Visit
 
@@ -19,7 +19,7 @@ def rows(folder, query):
         return connection.execute(query).fetchall()
 
 
-def walk(folder, page, *, shuffle=None, max_depth=None, detector=None, traps=True, new=False, most=3000):
+def walk(collection, page, *, shuffle=None, max_depth=None, detector=None, traps=True, new=False, most=3000):
     """`page(path)` gives a text and the paths that it links to. Returns the paths that were read, in order."""
     scope = Scope([parse_address(ORIGIN + "/")], (), (), False)
 
@@ -36,7 +36,7 @@ def walk(folder, page, *, shuffle=None, max_depth=None, detector=None, traps=Tru
         return made
 
     read, flying = [], []
-    with Database.open(folder, create=True) as database, database.write() as connection:
+    with collection.open() as database, database.write() as connection:
         run = runs.begin(connection)
         revisits.plant_seeds(connection, [scope.target(ORIGIN + "/")])
         if new:
