@@ -13,7 +13,8 @@ LEARNED = "learned to be on topic"
 EXCLUDED = -1.0  # the strength of a page that excluding terms speak against: nothing learned can keep it
 _EXCLUDING_SHARE = 0.25
 _BEYOND_DOUBT = 1.5
-_BENEFIT = 0.4
+_CLEAR = 1.25
+_STRONG_DOUBT = 0.3  # a mild one does not outweigh a clear match in a short page
 _STRONGEST = 100.0
 _WORDS_IN_REASON = 5
 
@@ -47,8 +48,7 @@ def weigh(relevance: Relevance, strength: float, words: str, classifier: Classif
             return Verdict(False, belief, relevance.reason)
         telling = ", ".join(classifier.telling_words(words)[:_WORDS_IN_REASON])
         return Verdict(True, belief, f"{LEARNED}, from words such as {telling}; by itself, {relevance.reason}")
-    # The further a short page is over the threshold, the surer the classifier must be.
-    needed = 0.5 - _BENEFIT * (strength - 1) * relevance.is_short
+    needed = _STRONG_DOUBT if relevance.is_short and strength >= _CLEAR else 0.5
     if belief < needed and strength < _BEYOND_DOUBT and may_reject and classifier.can_reject:
         return Verdict(False, belief, f"the pages most like it are off topic, though it {relevance.reason}")
     return Verdict(True, max(belief, (belief + belief_from(strength)) / 2, 0.5), relevance.reason)

@@ -16,7 +16,7 @@ from smartspider.topics.words import Acronyms, Stems, words_and_breaks
 
 SCORING_METHODS = ("balanced", "weighted")
 _TERMS_IN_REASON = 5
-_SHORT = 4000
+_SHORT = 3000
 
 
 @dataclass(frozen=True, slots=True)
