@@ -14,7 +14,7 @@ os.environ.pop("SMARTSPIDER_DATABASE", None)
 @pytest.fixture
 def collection(tmp_path, request):
     """In SQLite, or in PostgreSQL too for a test that is marked `on_both_databases`."""
-    on_server = getattr(request, "param", "sqlite") == "postgresql" or os.environ.get("ALL_PG")
+    on_server = getattr(request, "param", "sqlite") == "postgresql"
     return Collection(tmp_path, request.getfixturevalue("postgres").new_database() if on_server else "")
 
 

@@ -1,6 +1,3 @@
-import sqlite3
-from contextlib import closing
-
 from tests.support.command import on_both_databases
 from tests.support.site import Reply, article, listing, paragraphs
 
@@ -49,8 +46,10 @@ def test_refresh_and_older_than(collection, serve):
     assert "Nothing was kept" not in collection.crawl(site, "--refresh", "--older-than", "1d").err
     assert not set(site.asked()) & set(pages)
 
-    with closing(sqlite3.connect(collection.data / "crawl.sqlite")) as connection, connection:
-        connection.execute("UPDATE urls SET fetched_at = '2001-01-01T00:00:00+00:00' WHERE fetched_at IS NOT NULL")
+    with collection.open() as database, database.write() as connection:
+        connection.exec_driver_sql(
+            "UPDATE urls SET fetched_at = '2001-01-01T00:00:00+00:00' WHERE fetched_at IS NOT NULL"
+        )
     site.routes |= {"/edited": article(20), "/404": None, "/410": Reply("", 410), "/500": Reply("", 500)}
     collection.crawl(site, "--refresh", "--older-than", "1d")
     after = collection.pages(site)
