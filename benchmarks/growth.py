@@ -8,9 +8,9 @@ older ones. The topic is the shipped one for sport.
 """
 
 # ruff: noqa: E402
-from indexer.analysis.threads import use_one_blas_thread
+from indexer.analysis.tuning import tune_process
 
-use_one_blas_thread()
+tune_process()
 
 import argparse
 import random

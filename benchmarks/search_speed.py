@@ -6,9 +6,9 @@ The peers are given our stems and stop words, stem their queries inside the timi
 """
 
 # ruff: noqa: E402
-from indexer.analysis.threads import use_one_blas_thread
+from indexer.analysis.tuning import tune_process
 
-use_one_blas_thread()
+tune_process()
 
 import sys
 import tempfile

@@ -9,7 +9,7 @@ from typing import Any
 
 from indexer.analysis.postgres import VARIABLE
 from indexer.analysis.printing import printable
-from indexer.analysis.threads import use_one_blas_thread
+from indexer.analysis.tuning import tune_process
 from indexer.errors import IndexerError
 from indexer.location import default_data_folder
 
@@ -45,7 +45,7 @@ def run_program(
     )
     add_database_argument(parser)
     args = parse(parser, list(sys.argv[1:] if argv is None else argv))
-    use_one_blas_thread()
+    tune_process()
     try:
         status = run(args)
         sys.stdout.flush()

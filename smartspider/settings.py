@@ -1,5 +1,7 @@
 """Scrapy's settings. Those that follow a crawl's options are set by the spider."""
 
+from scrapy.settings import default_settings
+
 BOT_NAME = "smartspider"
 SPIDER_MODULES = ["smartspider.spiders"]
 COMMANDS_MODULE = "smartspider.commands"
@@ -51,11 +53,13 @@ DOWNLOAD_MAXSIZE = 10 * 2**20
 DOWNLOAD_WARNSIZE = 0
 # The connection takes its address from this resolver's cache, so it goes where the address check looked.
 TWISTED_DNS_RESOLVER = "scrapy.resolver.CachingHostnameResolver"
-EXTENSIONS = {
-    "scrapy.extensions.telnet.TelnetConsole": None,
-    "scrapy.extensions.remote_control.RemoteControl": None,
-    "smartspider.crawl.progress.Progress": 0,
+# Scrapy imports an extension even to switch it off.
+EXTENSIONS_BASE = {
+    name: order
+    for name, order in default_settings.EXTENSIONS_BASE.items()
+    if not name.endswith((".TelnetConsole", ".RemoteControl"))
 }
+EXTENSIONS = {"smartspider.crawl.progress.Progress": 0}
 
 LOG_LEVEL = "WARNING"
 LOG_FORMATTER = "smartspider.logs.QuietLogFormatter"

@@ -10,7 +10,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
-from indexer.analysis.threads import use_one_blas_thread
+from indexer.analysis.tuning import tune_process
 from indexer.errors import IndexerError
 from indexer.program import add_database_argument
 from smartspider import console
@@ -66,7 +66,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     warnings.filterwarnings("ignore", message=".*PySocks")
-    use_one_blas_thread()
+    tune_process()
     try:
         code = _run(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()

@@ -4,6 +4,7 @@ import argparse
 
 from scrapy.commands import crawl
 
+from indexer.analysis.tuning import tune_process
 from smartspider import console
 from smartspider.advice import suggest_next
 from smartspider.errors import UsageError, UserError
@@ -11,6 +12,7 @@ from smartspider.errors import UsageError, UserError
 
 class Command(crawl.Command):
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        tune_process()
         from smartspider.crawl.runner import run_crawl
         from smartspider.spiders.smart import SmartSpider, options_from
 

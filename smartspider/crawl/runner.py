@@ -1,5 +1,6 @@
 """Runs a crawl to its end and reports it, for `smartspider crawl` and `scrapy crawl` alike."""
 
+import gc
 import os
 import sys
 
@@ -28,6 +29,7 @@ def run_crawl(options: CrawlOptions, process: CrawlerProcessBase | None = None) 
     with crawl.database:
         process = process or AsyncCrawlerProcess(project_settings())
         process.crawl(SmartSpider, crawl=crawl, extras=extras)
+        gc.freeze()  # what has been imported is never garbage
         process.start()
         if crawl.error:
             raise crawl.error

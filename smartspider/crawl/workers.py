@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from scrapy.http import Response
 
+from indexer.analysis.tuning import tune_process
 from smartspider import console
 from smartspider.crawl.cleaning import clean
 from smartspider.crawl.missing import Likeness
@@ -75,6 +76,7 @@ def _start(seeds: list[Address], options: CrawlOptions, rule_values: dict[str, A
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and the crawl ends its own workers
     threading.Thread(target=_end_with_the_crawl, daemon=True).start()
     hush_libraries()
+    tune_process()
     scope = Scope(seeds, options.include, options.exclude, options.follow_external)
     _replies, _rules = ReplyReader(scope, find_listings=not options.no_sitemaps), build_rules(rule_values)
 

@@ -35,11 +35,16 @@ class _Spacing(dict[int, str]):
 
 
 _SPACING = _Spacing()
+_ASCII_SPACING = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
+_NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 
 def split_quickly(text: str) -> list[bytes]:
     """Several times as fast as `split_words`, but it cuts numbers at their separators."""
-    return unicodedata.normalize("NFKC", text).casefold().translate(_SPACING).encode().split()
+    folded = unicodedata.normalize("NFKC", text).casefold()
+    # str.translate is slow unless the whole text is ASCII, so it gets only the rest.
+    spaced = folded if folded.isascii() else _NON_ASCII.sub(lambda run: run[0].translate(_SPACING), folded)
+    return spaced.encode().translate(_ASCII_SPACING).split()
 
 
 def exact_wording(article: Article, words: list[str]) -> str:

@@ -1,8 +1,9 @@
 """The one writer of a crawl: a thread that runs its transactions in turn, many pages at a time."""
 
 import asyncio
+import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TypeVar
 
 from sqlalchemy import Connection
@@ -15,6 +16,9 @@ from smartspider.visit import Visit
 T = TypeVar("T")
 
 GATHERING_SECONDS = 0.02
+_LONGEST_GATHERING = 0.5
+_FULL_BATCH = 32
+_STANDSTILL_SECONDS = 0.15
 
 
 class Writer:
@@ -39,7 +43,12 @@ class Writer:
         self._failure: Exception | None = None
 
     async def transact(self, work: Callable[[Connection], T]) -> T:
-        return await asyncio.get_running_loop().run_in_executor(self._thread, self._transact, work)
+        done = self._thread.submit(self._transact, work)
+        if not self._database.is_server:
+            # Two busy threads waste time in handing the interpreter lock to and fro, so the event
+            # loop stands still for a short write. It goes on if this one is slow, or waits for another process.
+            wait([done], _STANDSTILL_SECONDS)
+        return await asyncio.wrap_future(done)
 
     async def commit(self, visit: Visit) -> Outcome:
         """Returns once the visit is on disk."""
@@ -81,7 +90,7 @@ class Writer:
 
     async def _flush(self) -> None:
         while self._waiting:
-            await asyncio.sleep(GATHERING_SECONDS)
+            await self._gather()
             batch, self._waiting = self._waiting, []
             try:
                 outcomes = await self._commit_all([visit for visit, _ in batch])
@@ -93,6 +102,13 @@ class Writer:
                 for (_, done), outcome in zip(batch, outcomes, strict=True):
                     if not done.cancelled():
                         done.set_result(outcome)
+
+    async def _gather(self) -> None:
+        """Waits for as long as pages keep coming: much of a commit's cost does not depend on its size."""
+        gathered, deadline = 0, time.monotonic() + _LONGEST_GATHERING
+        while gathered < len(self._waiting) < _FULL_BATCH and time.monotonic() < deadline:
+            gathered = len(self._waiting)
+            await asyncio.sleep(GATHERING_SECONDS)
 
     async def _commit_all(self, visits: list[Visit]) -> list[Outcome]:
         recorded = await self.transact(lambda connection: self._record(connection, visits))
