@@ -9,10 +9,7 @@ from smartspider.rules import Rules
 
 def feeder_for(options: CrawlOptions, run: int, rules: Rules) -> Feeder:
     if options.order == "bfs":
-        # Without a delay, a lease has to last through a whole batch of the writer.
-        return Feeder(
-            run, max(24 if options.delay else 72, 3 * options.concurrency), options.max_pages, options.max_depth
-        )
+        return Feeder(run, max(24, 3 * options.concurrency), options.max_pages, options.max_depth)
     if not rules.topic or not rules.scorer:
         raise UsageError("--order best-first needs a topic to steer by; give one with --topic or --keywords")
     return BestFirstFeeder(run, options, rules.topic, rules.scorer)

@@ -167,7 +167,7 @@ class Crawl:
                 raise UserError(f"{name} was forgotten; run `smartspider forget --undo {name}` to crawl it again")
 
     def _prepare_frontier(self, connection: Connection) -> None:
-        runs.keep_alive(connection, self.run)
+        runs.keep_alive(connection, self.run, is_starting=True)
         sites.register(connection, self.scope.sites)
         revisits.plant_seeds(connection, list(filter(None, (self.scope.target(s.address.url) for s in self.seeds))))
         if self.options.follow_traps:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, Connection, case, select, update
 
 from smartspider.store import sites as site_rows
-from smartspider.store.schema import sites
+from smartspider.store.schema import runs, sites
 from smartspider.store.statements import clock, in_chunks
 
 
@@ -28,6 +28,11 @@ def look_up(connection: Connection, names: Sequence[str]) -> dict[str, Standing]
     return dict.fromkeys(names, Standing(None, 0.0)) | {name: Standing(holder, pause) for name, holder, pause in rows}
 
 
+def has_company(connection: Connection, run: int) -> bool:
+    """A gap is kept only for a run that works alongside. One that starts later reads robots.txt afresh, at once."""
+    return connection.scalar(select(runs.c.id).where(runs.c.ending.is_(None), runs.c.id != run).limit(1)) is not None
+
+
 def take(connection: Connection, run: int, names: Sequence[str]) -> None:
     site_rows.register(connection, names)
     for chunk in in_chunks(names):
@@ -42,13 +47,14 @@ def note_gaps(connection: Connection, gaps: Mapping[str, float]) -> None:
 
 def give_up(connection: Connection, run: int, waits: Mapping[str, float]) -> None:
     """Takes the seconds until each site may next be asked."""
+    is_shared = bool(waits) and has_company(connection, run)
     for site, wait in waits.items():
-        _pass_on(connection, (sites.c.name == site) & (sites.c.holder == run), wait)
+        _pass_on(connection, (sites.c.name == site) & (sites.c.holder == run), wait if is_shared else 0.0)
 
 
-def give_up_all(connection: Connection, run: int, quiet_seconds: float) -> None:
+def give_up_all(connection: Connection, run: int, keep_gaps: bool) -> None:
     connection.execute(update(sites).where(sites.c.holder.is_not(None), sites.c.heir == run).values(heir=None))
-    _pass_on(connection, sites.c.holder == run, sites.c.gap - quiet_seconds)
+    _pass_on(connection, sites.c.holder == run, sites.c.gap if keep_gaps else 0.0)
 
 
 def share_out(connection: Connection, run: int, wanted: Collection[str]) -> Holdings:

@@ -29,14 +29,13 @@ def begin(connection: Connection) -> int:
     return int(connection.execute(statement).scalar_one())
 
 
-def end(connection: Connection, run: int, ending: str, quiet_seconds: float = 0.0) -> None:
-    """`quiet_seconds` is how long it has surely fetched nothing."""
-    claims.give_up_all(connection, run, quiet_seconds)
+def end(connection: Connection, run: int, ending: str, keep_gaps: bool = True) -> None:
+    claims.give_up_all(connection, run, keep_gaps and claims.has_company(connection, run))
     connection.execute(update(urls).where(urls.c.lease == run).values(lease=None))
     connection.execute(update(runs).where(runs.c.id == run).values(ending=ending, heartbeat=clock(connection)))
 
 
-def keep_alive(connection: Connection, run: int) -> Others:
+def keep_alive(connection: Connection, run: int, is_starting: bool = False) -> Others:
     """Says that `run` lives, and frees the leases and sites of every run that does not."""
     now = clock(connection)
     query = select(runs, (now - runs.c.heartbeat).label("silence")).where(runs.c.ending.is_(None) | (runs.c.id == run))
@@ -51,7 +50,7 @@ def keep_alive(connection: Connection, run: int) -> Others:
         else:
             alive = other.silence < SILENCE_SECONDS or not can_judge
         if not alive:
-            end(connection, other.id, "lost", max(other.silence - SILENCE_SECONDS, 0))
+            end(connection, other.id, "lost", keep_gaps=not is_starting or len(others) > 1)
             lost += 1
     return Others(len(others) - lost, lost)
 

@@ -35,7 +35,7 @@ def test_a_silent_machines_site_is_taken_over_but_not_by_a_run_that_was_cut_off_
         assert runs.keep_alive(connection, near) == (0, 1)
         assert frontier.lease_pages(connection, near, "site.test", 5)
         holder, pause = claims.look_up(connection, ["site.test"])["site.test"]
-        assert holder is None and 60 < pause < 100
+        assert holder is None and 90 < pause <= 100
 
 
 @pytest.mark.parametrize("committed", [False, True])

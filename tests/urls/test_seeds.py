@@ -1,3 +1,5 @@
+import csv
+
 import pytest
 
 from smartspider.crawl.options import CrawlOptions
@@ -63,6 +65,7 @@ def test_seeds_files(tmp_path, text, encoding, newline):
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_no_seed_is_silently_left_out(tmp_path, content, message):
+    csv.field_size_limit(2**17)  # as in a crawl's process; an import in this one raises it
     (tmp_path / "seeds").write_bytes(content)
     with pytest.raises(UserError, match=message):
         read_seeds(tmp_path / "seeds")
