@@ -36,7 +36,7 @@ class _Spacing(dict[int, str]):
 
 _SPACING = _Spacing()
 _ASCII_SPACING = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
-_NON_ASCII = re.compile(r"[^\x00-\x7f]+")
+_NON_ASCII = re.compile(r"[^\x00-\x7f][^\x00-\x7f]*")  # with + the search for a start is slower
 
 
 def split_quickly(text: str) -> list[bytes]:
