@@ -107,6 +107,7 @@ class Judging:
         return [page.words for page in pages]
 
     def fit(self, connection: Connection) -> bool:
+        self._classifier = None  # two at once would be the peak of memory
         self._classifier = load_classifier(connection, self._rules)
         self._fitted_on = examples.count(connection)
         self._fresh = self._fresh_accepted = 0

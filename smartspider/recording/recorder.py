@@ -19,7 +19,7 @@ from smartspider.urls.scope import is_within
 from smartspider.visit import Lease, Visit
 
 FORGOTTEN = "forgotten at the user's request"
-_REMEMBERED_IDS = 50_000
+_REMEMBERED_IDS = 20_000
 
 
 @dataclass

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from smartspider.topics.belief import EXCLUDED, belief_from
 from smartspider.topics.examples import Example
@@ -36,21 +37,21 @@ class Classifier:
     """Needs examples on both sides of the threshold."""
 
     def __init__(self, examples: Sequence[Example]) -> None:
-        counts = [Counter(example.words.split()) for example in examples]
-        pages_with = Counter(word for page in counts for word in page)
+        # Each page's words are counted twice, as holding the counts of all would take far more memory.
+        pages_with: Counter[str] = Counter()
+        for example in examples:
+            pages_with.update(dict.fromkeys(example.words.split()).keys())
         self._words = [word for word, pages in pages_with.items() if pages > 1]
         self._columns = {word: column for column, word in enumerate(self._words)}
         frequencies = np.array([pages_with[word] for word in self._words], dtype=np.intp)
         self._idf = np.log((len(examples) + 1) / frequencies)
-        self._vectors = [self._vector(page) for page in counts]
+        self._vectors = [self._vector(Counter(example.words.split())) for example in examples]
         self._places = {example.words: place for place, example in enumerate(examples)}
 
         columns = np.concatenate([vector.columns for vector in self._vectors])
         weights = np.concatenate([vector.weights for vector in self._vectors])
         rows = np.repeat(np.arange(len(examples)), [len(vector.columns) for vector in self._vectors])
-        by_word = np.argsort(columns, kind="stable")
-        self._posted_rows, self._posted_weights = rows[by_word], weights[by_word]
-        self._frequencies, self._starts = frequencies, np.cumsum(frequencies) - frequencies
+        self._by_word = sparse.csc_array((weights, (rows, columns)), (len(examples), len(self._words)))
 
         self._labels = np.array([belief_from(example.strength) for example in examples])
         accepted = self._labels >= 0.5
@@ -107,11 +108,7 @@ class Classifier:
 
     def _neighbours(self, vector: _Vector, place: int | None) -> tuple[Places, Floats]:
         """The most similar examples, and the share of the vote that each has."""
-        lengths = self._frequencies[vector.columns]
-        postings = np.repeat(self._starts[vector.columns] - np.cumsum(lengths) + lengths, lengths)
-        postings += np.arange(len(postings))
-        products = self._posted_weights[postings] * np.repeat(vector.weights, lengths)
-        cosines = np.bincount(self._posted_rows[postings], products, len(self._vectors))
+        cosines = self._by_word[:, vector.columns] @ vector.weights
         if place is not None:
             cosines[place] = 0
         rows = np.argpartition(-cosines, min(_NEIGHBOURS, len(cosines) - 1))[:_NEIGHBOURS].copy()

@@ -23,7 +23,7 @@ _MOST_WORDS = 24
 _MOST_SOURCES = 8
 _TEXT_WEIGHT = 2
 _BUCKETS = 2**19
-_CACHED_TEXTS = 50_000
+_CACHED_TEXTS = 10_000
 _LANGUAGES = ("en", "id")
 _WORD_JOINT = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
 _NUMBER = re.compile(r"\d+")
