@@ -36,8 +36,12 @@ def split_rows(path: Path, text: str, delimiter: str) -> Iterator[tuple[int, lis
     """The rows that are neither empty nor comments, each with its line's number."""
     # In tab-separated files from programs a quote is text: "rumah sakit" jakarta.
     is_plain = delimiter == "\t" and not _is_well_quoted(text)
-    quoting = csv.QUOTE_NONE if is_plain else csv.QUOTE_MINIMAL
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, quoting=quoting)
+    reader = csv.reader(
+        io.StringIO(text),
+        delimiter=delimiter,
+        skipinitialspace=True,
+        quoting=csv.QUOTE_NONE if is_plain else csv.QUOTE_MINIMAL,
+    )
     try:
         for row in reader:
             cells = [cell.strip() for cell in row]

@@ -30,7 +30,7 @@ def on_cluster(address: str) -> Iterator[None]:
         raise IndexerError('--cluster needs an extra; in the project\'s folder, run: pip install ".[dask]"') from None
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     try:
-        client = Client(address, timeout=_WAIT_SECONDS)
+        client = Client(address, timeout=_WAIT_SECONDS)  # type: ignore[no-untyped-call]
     except (OSError, ValueError, KeyError) as error:
         raise IndexerError(
             f"No Dask scheduler answers at {address} ({error}). Check it, or leave out --cluster."

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import time
 from collections.abc import AsyncIterator, Callable, Sequence
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from functools import partial
 from typing import Any
 
@@ -13,17 +13,18 @@ from sqlalchemy import Connection
 from smartspider.crawl.options import CrawlOptions
 from smartspider.crawl.orders import feeder_for
 from smartspider.crawl.pace import LONGEST_WAIT, Pace
+from smartspider.crawl.preparing import prepare_frontier, refuse_forgotten
 from smartspider.crawl.seeds import gather_seeds
 from smartspider.crawl.sharing import Grant, Sharing
 from smartspider.crawl.tally import Tally, TrafficLog
 from smartspider.errors import UserError
 from smartspider.judging import Judging
 from smartspider.outcomes import DISCOVERY, Cause
-from smartspider.recording.pages import Outcome, timestamp
+from smartspider.recording.pages import Outcome
 from smartspider.recording.recorder import Recorded, Recorder
 from smartspider.recording.writer import Writer
 from smartspider.rules import adopt_rules, chosen_values
-from smartspider.store import Database, forgetting, frontier, revisits, runs, sites
+from smartspider.store import Database, frontier, revisits, runs, sites
 from smartspider.urls import Scope
 from smartspider.visit import Lease, Visit
 
@@ -31,7 +32,6 @@ HEARTBEAT_SECONDS = 5.0
 _SHARING_SECONDS = 1.0
 _SEARCH_SECONDS = 30.0
 _POLL_SECONDS = 0.25
-_CENTURY = 100 * 365 * 86400
 
 
 class Crawl:
@@ -50,11 +50,11 @@ class Crawl:
         # None stands for every site.
         self.sites = None if options.follow_external else self.scope.sites
         with self.database.write() as connection:
-            self._refuse_forgotten(connection)
+            refuse_forgotten(connection, self.seeds)
             self.rules = adopt_rules(connection, chosen)
             self.run = runs.begin(connection)
             self.feeder = feeder_for(options, self.run, self.rules)
-            self._prepare_frontier(connection)
+            prepare_frontier(connection, self.run, self.seeds, self.scope, options)
             work = self._sites_with_work(connection)
             pauses = sites.pauses(connection)
 
@@ -161,26 +161,6 @@ class Crawl:
     def _is_paused(self, site: str) -> bool:
         return site in self._paces and self._paces[site].pause_left() > 0
 
-    def _refuse_forgotten(self, connection: Connection) -> None:
-        for seed in self.seeds:
-            if name := forgetting.covering(connection, seed.address):
-                raise UserError(f"{name} was forgotten; run `smartspider forget --undo {name}` to crawl it again")
-
-    def _prepare_frontier(self, connection: Connection) -> None:
-        runs.keep_alive(connection, self.run, is_starting=True)
-        sites.register(connection, self.scope.sites)
-        revisits.plant_seeds(connection, list(filter(None, (self.scope.target(s.address.url) for s in self.seeds))))
-        if self.options.follow_traps:
-            revisits.release_traps(connection, self.sites)
-        revisits.apply_scope(connection, self.scope)
-        revisits.retry_temporary(connection, self.sites)
-        if self.options.new:
-            revisits.mark_announcers(connection, self.sites)
-        if self.options.refresh:
-            age = self.options.older_than
-            before = timestamp(datetime.now(UTC) - timedelta(seconds=min(age, _CENTURY))) if age else None
-            revisits.mark_for_refresh(connection, self.run, self.sites, before)
-
     def _sites_with_work(self, connection: Connection) -> list[str]:
         return self.sites or list(dict.fromkeys(self.scope.sites + frontier.sites_with_work(connection)))
 
@@ -229,6 +209,8 @@ class Crawl:
         if not beat:
             return
         self.feeder.offer(self._sharing.review(beat))
+        for site in beat.inherited.taken:
+            self.leave_if_hopeless(site)
         self.feeder.offer(beat.holdings.others.intersection(self.sites) if self.sites else beat.holdings.others)
         if beat.others.lost or (
             beat.others.alive and (search or self._last_beat - self._last_search > _SEARCH_SECONDS)

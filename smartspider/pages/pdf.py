@@ -96,7 +96,7 @@ def _without_running_lines(pages: list[list[str]]) -> list[str]:
         return {at: re.sub(r"^\d+\b|\b\d+(?: \w+ \d+)?$", "", page[at]) for at in (*places[:depth], *places[-depth:])}
 
     counts = Counter(shape for page in pages for shape in set(edges(page).values()))
-    lines, seen = [], set()
+    lines, seen = [], set[str]()
     for page in pages:
         running = {at: shape for at, shape in edges(page).items() if counts[shape] >= 3 or not shape}
         lines += [line for at, line in enumerate(page) if at not in running or running[at] not in {"", *seen}]

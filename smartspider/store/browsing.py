@@ -13,15 +13,16 @@ from smartspider.store.schema import runs, urls
 _LISTED = select(urls.c.id, urls.c.url, urls.c.title, urls.c.status, urls.c.reason)
 _IS_PAGE = urls.c.kind.not_in(DISCOVERY)
 _PAGES_SAMPLED = 20_000
+Listed = Row[Any, Any, Any, Any, Any]
 
 
 class CopyGroup(NamedTuple):
-    kept: Row[Any]
+    kept: Listed
     copies: int
-    first_copies: Sequence[Row[Any]]
+    first_copies: Sequence[Listed]
 
 
-def site_urls(connection: Connection, site: str, status: Status | None, after: int, limit: int) -> Sequence[Row[Any]]:
+def site_urls(connection: Connection, site: str, status: Status | None, after: int, limit: int) -> Sequence[Listed]:
     """In the order in which they were found."""
     query = _LISTED.where(urls.c.site == site, _IS_PAGE, urls.c.id > after)
     query = query.where(urls.c.status == status) if status else query
