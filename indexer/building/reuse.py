@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import xxhash
 
+from indexer.building.inverting import ranges
 from indexer.errors import IndexerError
 from indexer.model.arrays import Array, ArrayWriter
 from indexer.model.mapped import ABSENT, Model
@@ -78,8 +79,8 @@ class Earlier:
         arrays = self._model.arrays
         firsts = arrays["tokens.starts"][documents]
         sizes = arrays["tokens.starts"][documents + 1] - firsts
-        places = (firsts - (np.cumsum(sizes) - sizes)).repeat(sizes) + np.arange(sizes.sum())
-        return Tokens(arrays["tokens.words"][places], sizes, arrays["documents.title_length"][documents])
+        tokens = arrays["tokens.words"].take(ranges(firsts, sizes))
+        return Tokens(tokens, sizes, arrays["documents.title_length"][documents])
 
     def terms(self, analysis: str, stop_words: frozenset[str], stems: Mapping[str, str]) -> dict[str, str]:
         """Each known word's term, unless the user has changed how words become terms."""
