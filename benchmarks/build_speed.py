@@ -2,7 +2,7 @@
 
     python -m benchmarks.build_speed DATA [--articles 100000] [--keep DIR]
 
-Each is a process of its own, timed from start to end, and reads the same database.
+Each is a process of its own, timed from start to end, and reads the same database. Of the rebuilds, the median counts.
 """
 
 import json
@@ -14,6 +14,7 @@ from pathlib import Path
 from benchmarks.corpus import arguments_for, collection, write_articles
 from benchmarks.harness import print_table, run, timed
 
+REBUILD_ROUNDS = 3
 _OBVIOUS = """
 import sqlite3, sys
 from Sastrawi.Stemmer.StemmerFactory import StemmerFactory
@@ -55,14 +56,18 @@ def main() -> None:
             "Our analysis and TF-IDF": timed([sys.executable, "-c", _OUR_TF_IDF, folder]),
             "The whole build": run("index", folder),
         }
-        # Another seed gives other articles at the same addresses.
-        changes = write_articles(arguments.data, arguments.articles // 100, Path(spare, "changes.jsonl"), seed=1)
-        run("import", folder, changes)
-        timings["Again, after 1% changed"] = run("index", folder)
-        rebuilt = files(folder)
-        timings["The same with `--full`"] = run("index", folder, "--full")
-        if rebuilt != files(folder):
-            raise SystemExit("The two builds differ.")
+        again, full = [], []
+        for seed in range(1, REBUILD_ROUNDS + 1):
+            # Another seed gives other articles at the same addresses.
+            changes = write_articles(arguments.data, arguments.articles // 100, Path(spare, "changes.jsonl"), seed)
+            run("import", folder, changes)
+            again.append(run("index", folder))
+            rebuilt = files(folder)
+            full.append(run("index", folder, "--full"))
+            if rebuilt != files(folder):
+                raise SystemExit("The two builds differ.")
+        for name, several in (("Again, after 1% changed", again), ("The same with `--full`", full)):
+            timings[name] = sorted(several, key=lambda one: one.seconds)[REBUILD_ROUNDS // 2]
     peer = next(iter(timings.values())).seconds
     print_table(
         ["Build", "Seconds", "CPU seconds", "Times faster"],
