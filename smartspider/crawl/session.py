@@ -193,8 +193,10 @@ class Crawl:
                 await self._beat(search=True)
                 has_looked = True
             elif not wanted:
+                # Python 3.11's wait_for loses a Ctrl-C's cancellation if it comes together with the event.
                 with contextlib.suppress(TimeoutError):
-                    await asyncio.wait_for(self._wake.wait(), _POLL_SECONDS)
+                    async with asyncio.timeout(_POLL_SECONDS):
+                        await self._wake.wait()
 
     def _lease(self, connection: Connection, wanted: dict[str, int]) -> Grant:
         def from_sites(free: set[str]) -> list[Lease]:

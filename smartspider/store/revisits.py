@@ -113,7 +113,7 @@ def _indexed_sitemaps(indexes: Select[Any] | Sequence[int], *, changed: bool) ->
 def mark_for_refresh(connection: Connection, run: int, of_sites: Sequence[str] | None, before: str | None) -> None:
     """Makes fetched pages due, apart from those that a recent, unfinished refresh has already seen."""
     recent = (runs.c.id == sites.c.refresh_run) & (runs.c.started > clock(connection) - REFRESH_RESUMES_FOR)
-    unfinished = dict(connection.execute(select(sites.c.name, runs.c.id).join_from(sites, runs, recent)).tuples().all())
+    unfinished = dict(connection.execute(select(sites.c.name, runs.c.id).join_from(sites, runs, recent)).all())
     for site in of_sites or connection.scalars(select(sites.c.name)).all():
         first_run = unfinished.get(site, run)
         stale = urls.c.run_id < first_run

@@ -27,7 +27,7 @@ def pause(connection: Connection, site: str, seconds: float) -> None:
 def pauses(connection: Connection) -> dict[str, float]:
     """The seconds that each paused site has left."""
     left = sites.c.paused_until - clock(connection)
-    return dict(connection.execute(select(sites.c.name, left).where(left > 0)).tuples().all())
+    return dict(connection.execute(select(sites.c.name, left).where(left > 0)).all())
 
 
 def forgotten(connection: Connection) -> list[str]:

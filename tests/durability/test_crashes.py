@@ -1,5 +1,6 @@
 """Whatever stops a crawl, the same command ends with the articles of an unbroken run."""
 
+import asyncio
 import os
 import random
 import signal
@@ -9,6 +10,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from smartspider.crawl.options import CrawlOptions
+from smartspider.crawl.session import Crawl
 from tests.support import mishaps
 from tests.support.frontier import rows
 from tests.support.site import article, listing, paragraphs
@@ -107,3 +110,21 @@ def test_several_crawls_share_a_file_and_its_duplicates(collection, serve):
     kept, copies = collection.pages(status="kept"), collection.pages(status="duplicate")
     assert (len(kept), len(copies)) == (18, 30)
     assert all(kept[copy["duplicate_of"]]["text"] == copy["text"] for copy in copies.values())
+
+
+def test_a_stop_that_comes_just_as_the_crawl_is_woken_is_not_lost(collection):
+    crawl = Crawl(CrawlOptions.from_spider_arguments({"seed": "http://127.0.0.1:1/", "data": collection.data}))
+
+    async def wake_and_stop():
+        leases = crawl.leases()
+        lease = await anext(leases)
+        waiting = asyncio.ensure_future(anext(leases))
+        await asyncio.sleep(0.1)
+        crawl.postpone(lease)
+        waiting.cancel()
+        await asyncio.wait([waiting], timeout=10)
+        return waiting.cancelled()
+
+    with crawl.database:
+        assert asyncio.run(wake_and_stop()) and crawl.ending == "interrupted"
+        crawl.finish()
