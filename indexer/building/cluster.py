@@ -1,5 +1,6 @@
 """Runs a build's analysis on a Dask cluster."""
 
+import asyncio
 import logging
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
@@ -30,21 +31,44 @@ def on_cluster(address: str) -> Iterator[None]:
         raise IndexerError('--cluster needs an extra; in the project\'s folder, run: pip install ".[dask]"') from None
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     try:
+        asyncio.run(_greet(address))
         client = Client(address, timeout=_WAIT_SECONDS)  # type: ignore[no-untyped-call]
     except (OSError, ValueError, KeyError) as error:
         raise IndexerError(
-            f"No Dask scheduler answers at {address} ({error}). Check it, or leave out --cluster."
+            f"No Dask scheduler answers at {address} ({str(error) or 'timed out'}). Check it, or leave out --cluster."
         ) from None
     with client:
         _check_workers(client, address)
         usual = WORTH_SPREADING.set(0)
         try:
-            with parallel_config(backend="dask", client=client):
+            with parallel_config(backend=_backend(client)):
                 yield
         except (CancelledError, KilledWorker, ConnectionError, TimeoutError) as error:
             raise IndexerError(f"The cluster at {address} failed ({error}). The earlier model stays in use.") from None
         finally:
             WORTH_SPREADING.reset(usual)
+
+
+async def _greet(address: str) -> None:
+    """Client would wait for ever on a port that is open but silent, such as the dashboard's."""
+    from distributed.comm.core import connect
+    from distributed.security import Security
+
+    arguments = Security().get_connection_args("client")  # type: ignore[no-untyped-call]
+    async with asyncio.timeout(_WAIT_SECONDS):
+        connection = await connect(address, _WAIT_SECONDS, **arguments)  # type: ignore[no-untyped-call]
+        await connection.close()
+
+
+def _backend(client: Any) -> Any:
+    from joblib._dask import DaskDistributedBackend
+
+    class Backend(DaskDistributedBackend):  # type: ignore[misc]
+        def effective_n_jobs(self, n_jobs: int) -> int:
+            """Given one, as on a cluster of one thread, joblib would do the work in this process."""
+            return max(2, int(super().effective_n_jobs(n_jobs)))
+
+    return Backend(client=client)
 
 
 def _check_workers(client: Any, address: str) -> None:
@@ -56,7 +80,7 @@ def _check_workers(client: Any, address: str) -> None:
         ) from None
     try:
         odd = [worker for worker, found in client.run(analysis_versions).items() if tuple(found) != analysis_versions()]
-    except ImportError:
+    except Exception:  # a worker that cannot unpickle our function answers with a plain Exception
         odd = [f"a worker of {address}"]
     if odd:
         raise IndexerError(f"Install the same releases of {', '.join(_PACKAGES)} on {odd[0]} as here.")

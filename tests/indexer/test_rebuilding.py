@@ -82,7 +82,7 @@ def test_a_dask_cluster_does_the_analysis_and_gives_the_same_files(data, collect
     collection.add({"url": f"https://news.test/{n}", **one} for n, one in enumerate(texts(range(40))))
     build_model(data)
     plain = files(data)
-    shape = {"n_workers": 1, "processes": False, "protocol": "tcp", "host": "127.0.0.1"}
+    shape = {"n_workers": 1, "threads_per_worker": 1, "processes": False, "protocol": "tcp", "host": "127.0.0.1"}
     with warnings.catch_warnings(action="ignore"), LocalCluster(**shape, dashboard_address="127.0.0.1:0") as local:
         collection.run("index", "--full", "--cluster", local.scheduler_address)
         with Client(local) as client:
@@ -94,3 +94,15 @@ def test_a_dask_cluster_does_the_analysis_and_gives_the_same_files(data, collect
     monkeypatch.setattr(cluster, "_WAIT_SECONDS", 0.3)
     with pytest.raises(IndexerError, match="No Dask scheduler answers"), cluster.on_cluster(address):
         pass
+    with socket.create_server(("127.0.0.1", 0)) as silent, pytest.raises(IndexerError, match="timed out"):
+        cluster.on_cluster(f"tcp://127.0.0.1:{silent.getsockname()[1]}").__enter__()
+
+
+def test_a_dask_worker_without_the_package_is_named_in_one_line(collection):
+    from distributed import LocalCluster
+
+    collection.add({"url": f"https://news.test/{n}", **one} for n, one in enumerate(texts(range(3))))
+    shape = {"n_workers": 1, "host": "127.0.0.1", "preload": ["import sys\nsys.modules['indexer'] = None"]}
+    with warnings.catch_warnings(action="ignore"), LocalCluster(**shape, dashboard_address="127.0.0.1:0") as local:
+        said = collection.run("index", "--cluster", local.scheduler_address, expect=1).err
+    assert "Install the same releases" in said and said.count("\n") == 1
