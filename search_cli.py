@@ -92,7 +92,8 @@ def run(args: argparse.Namespace) -> int:
         sys.stdout.reconfigure(errors="replace")  # An old console lacks most characters.
     if searcher.is_stale():
         print(
-            "The model is older than the crawl. Run `smartspider index` to search the latest articles.", file=sys.stderr
+            "The model is older than the crawl, or is another collection's. `smartspider index` brings it up to date.",
+            file=sys.stderr,
         )
     page = {name: getattr(args, name) for name in ("limit", "offset", "sort", "counts")}
     method = {

@@ -4,10 +4,9 @@ import argparse
 import os
 import sys
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any
 
-from indexer.analysis.postgres import VARIABLE
+from indexer.analysis.postgres import VARIABLE, data_folder
 from indexer.analysis.printing import printable
 from indexer.analysis.tuning import tune_process
 from indexer.errors import IndexerError
@@ -38,8 +37,8 @@ def run_program(
 ) -> int:
     parser.add_argument(
         "--data",
-        type=lambda text: Path(text).expanduser(),
-        default=default_data_folder(),
+        type=data_folder,
+        default=str(default_data_folder()),
         metavar="DIR",
         help="the collection's folder (default: $SMARTSPIDER_DATA, else ./data)",
     )

@@ -4,16 +4,27 @@ import os
 import shlex
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from indexer.analysis.postgres import VARIABLE, without_password
 from indexer.analysis.printing import printable
 
 _DATABASE_AT_START = os.environ.get(VARIABLE)
+_copies: list[Path] = []
 
 
 def say(line: str) -> None:
-    print(without_password(printable(line)), file=sys.stderr, flush=True)
+    line = without_password(printable(line))
+    print(line, file=sys.stderr, flush=True)
+    for path in _copies:
+        with suppress(OSError), path.open("a", encoding="utf-8") as log:
+            print(line, file=log)
+
+
+def copy_to(log: Path) -> None:
+    """From now on, what is said is also added to that file."""
+    _copies.append(log)
 
 
 def default_data_folder() -> Path:

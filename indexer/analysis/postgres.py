@@ -1,8 +1,10 @@
 """Reaching a PostgreSQL server. It is here because the crawler and the indexer may share no other package."""
 
+import argparse
 import os
 import re
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, NamedTuple, Self
 from urllib.parse import parse_qsl, unquote
 
@@ -17,6 +19,8 @@ _URL = re.compile(
     re.IGNORECASE,
 )
 _PASSWORD = re.compile(rf"({_SCHEME}[^:/\s]*:)\S*(?=@)|(?<=[?&]password=)[^&\s]*", re.IGNORECASE)
+# With a scheme, even a mistyped one, or with user:password@.
+_LIKE_AN_ADDRESS = re.compile(r"postgres(?:ql)?(?:\+\w+)?:|[^/\\:]{2,}:(?://|.*@)", re.IGNORECASE)
 _FORM = "write it as postgresql://user:password@host:5432/name, or leave it out to use SQLite"
 _SSL_MODES = ("disable", "allow", "prefer", "require", "verify-ca", "verify-full")
 # By SQLSTATE or its first characters (PostgreSQL's manual, appendix A).
@@ -93,6 +97,8 @@ class Server(NamedTuple):
         """The cause and remedy of a driver's error, if it is one that the user can mend."""
         code = sqlstate(error)
         remedy = next((text for start, text in _REMEDIES.items() if code.startswith(start)), None)
+        if not code and "refuses SSL" in str(error):
+            remedy = "the server refuses SSL; turn it on there, or leave out sslmode"
         if not remedy and is_outage(error):
             cause = error.args[0].get("M") if code else getattr(error.__cause__, "strerror", None) or error
             remedy = f"the server does not answer ({cause}); check the address and that it runs, and try again"
@@ -133,3 +139,12 @@ def is_outage(error: BaseException) -> bool:
 
 def without_password(text: str) -> str:
     return _PASSWORD.sub(lambda found: (found[1] or "") + "***", text)
+
+
+def data_folder(text: str) -> Path:
+    """For argparse. An address is refused without being repeated, because it may hold a password."""
+    if _LIKE_AN_ADDRESS.match(text):
+        raise argparse.ArgumentTypeError(
+            "that is an address, not a folder; a server is named as postgresql://user@host/name, with --database"
+        )
+    return Path(text).expanduser()

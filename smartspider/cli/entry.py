@@ -7,9 +7,9 @@ import sys
 import warnings
 from collections.abc import Sequence
 from importlib import import_module
-from pathlib import Path
 from typing import NoReturn
 
+from indexer.analysis.postgres import data_folder
 from indexer.analysis.tuning import tune_process
 from indexer.errors import IndexerError
 from indexer.program import add_database_argument
@@ -52,8 +52,8 @@ def command_parser(name: str) -> argparse.ArgumentParser:
     parser.add_argument(
         "--data",
         metavar="DIR",
-        type=lambda text: Path(text).expanduser(),
-        default=console.default_data_folder(),
+        type=data_folder,
+        default=str(console.default_data_folder()),
         help="the collection's folder ($SMARTSPIDER_DATA, else ./data)",
     )
     add_database_argument(parser)

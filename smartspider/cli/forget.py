@@ -31,12 +31,14 @@ def run(arguments: argparse.Namespace) -> int:
             removed, promoted = forget(connection, build_rules(options.load(connection)).detector, ids)
             left = reports.count_kept(connection)
         database.erase_free_space()
-    console.say(f"Forgot {len(ids):,} addresses and {removed:,} stored texts; {left:,} articles are left.")
+    console.say(f"Addresses forgotten: {len(ids):,}. Stored texts removed: {removed:,}. Articles left: {left:,}.")
     for url in promoted:
         console.say(f"A copy took its place: {url}")
     if (arguments.data / MODEL_NAME).exists():
         console.say("Building the model again, without them")
         build_model(arguments.data)
+    if database.is_server:
+        console.say("A model in any other folder or on another machine holds the text until `index` is run there.")
     return 0
 
 

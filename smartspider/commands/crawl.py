@@ -1,6 +1,7 @@
 """`scrapy crawl`, with the plain errors, summary and exit codes of `smartspider crawl`."""
 
 import argparse
+from pathlib import Path
 
 from scrapy.commands import crawl
 
@@ -19,6 +20,8 @@ class Command(crawl.Command):
         if args != [SmartSpider.name]:
             super().run(args, opts)
             return
+        if self.settings and (log := self.settings.get("LOG_FILE")):  # as under Scrapyd, where it is the job's log
+            console.copy_to(Path(log))
         try:
             options = options_from(opts.spargs)
             self.exitcode = run_crawl(options, self.crawler_process)

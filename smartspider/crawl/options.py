@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NoReturn, Self
 from urllib.parse import urlsplit
 
+from indexer.analysis.postgres import data_folder
 from smartspider.console import default_data_folder
 from smartspider.errors import UsageError
 
@@ -93,7 +94,7 @@ class CrawlOptions:
     @classmethod
     def from_spider_arguments(cls, arguments: Mapping[str, Any]) -> Self:
         parser = _SpiderArgumentParser(allow_abbrev=False, add_help=False)
-        parser.add_argument("--data", type=_path, default=default_data_folder())
+        parser.add_argument("--data", type=data_folder, default=str(default_data_folder()))
         add_crawl_arguments(parser)
         defaults, words = vars(parser.parse_args([])), []
         for name, value in arguments.items():

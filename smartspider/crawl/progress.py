@@ -6,6 +6,7 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.utils.asyncio import create_looping_call
 
+from smartspider import console
 from smartspider.component import CrawlComponent
 from smartspider.crawl.summary import counts_line
 
@@ -28,7 +29,7 @@ class Progress(CrawlComponent):
         sites = self.crawl.scope.sites
         named = ", ".join(sites[:3]) + (f" and {len(sites) - 3} more" if len(sites) > 3 else "")
         topic = f" for the topic {self.crawl.rules.topic.name!r}" if self.crawl.rules.topic else ""
-        print(f"Crawling {named}{topic}. Ctrl-C stops it; the same command carries on.", file=sys.stderr)
+        console.say(f"Crawling {named}{topic}. Ctrl-C stops it; the same command carries on.")
         if self._status:
             self._status.start()
         self._ticker.start(_LIVE_SECONDS if self._status else _PLAIN_SECONDS, now=False)
@@ -40,7 +41,7 @@ class Progress(CrawlComponent):
         if self._status:
             self._status.update(line)
         else:
-            print(line, file=sys.stderr, flush=True)
+            console.say(line)
 
     def _stop(self) -> None:
         if self._ticker.running:

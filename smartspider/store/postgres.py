@@ -15,7 +15,7 @@ _SILENT_WRITER = "2min"
 
 
 class PostgreSQL:
-    elsewhere = "choose an empty database with --database"
+    elsewhere = "name an empty database"
 
     def __init__(self, server: Server, create: bool) -> None:
         driver()
@@ -37,10 +37,17 @@ class PostgreSQL:
         )
 
     def prepare(self, is_empty: bool) -> None:
-        if is_empty and not self._create:
-            raise UserError(f"no collection in {self.name}; run `smartspider crawl SEED` first, or check --database")
         with self.engine.connect() as connection:
             encoding = connection.exec_driver_sql("SHOW server_encoding").scalar()
+            hidden = connection.exec_driver_sql(
+                "SELECT schemaname FROM pg_views WHERE viewname = 'index_state'"
+            ).scalar()
+        if is_empty and not self._create:
+            raise UserError(
+                f"the collection in {self.name} is in the schema {hidden}, which this user cannot see; use its owner"
+                if hidden
+                else f"no collection in {self.name}; run `smartspider crawl SEED` first, or check --database"
+            )
         if encoding != "UTF8":
             raise UserError(f"{self.name} is in {encoding}; make it with `createdb -E UTF8 -T template0`")
 

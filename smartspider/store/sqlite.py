@@ -32,6 +32,8 @@ class SQLite:
         if sqlite3.sqlite_version_info < OLDEST_SQLITE:
             raise UserError(f"this Python has SQLite {sqlite3.sqlite_version}; install one with 3.35 or newer")
         try:
+            if folder.is_file():
+                raise UserError(f"cannot use the folder {folder}: it is a file; name the folder that holds {FILE_NAME}")
             if create:
                 folder.mkdir(parents=True, exist_ok=True)
             elif not (folder / FILE_NAME).is_file():
@@ -39,8 +41,7 @@ class SQLite:
                     f"no collection in {folder}; run `smartspider crawl SEED` first, or name it with --data"
                 )
         except OSError as error:
-            problem = "it is a file" if folder.is_file() else error.strerror
-            raise UserError(f"cannot use the folder {folder}: {problem}; choose another with --data") from None
+            raise UserError(f"cannot use the folder {folder}: {error.strerror}; choose another with --data") from None
         self.name = str(folder / FILE_NAME)
         self.engine = create_engine(_url(folder / FILE_NAME), connect_args={"timeout": BUSY_SECONDS})
         event.listen(self.engine, "connect", _configure)

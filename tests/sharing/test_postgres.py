@@ -59,6 +59,27 @@ def test_each_failure_is_one_line_without_the_password(collection, postgres):
     assert postgres.query(empty, "SELECT * FROM pg_tables WHERE schemaname = 'public'") == []
 
 
+@pytest.mark.parametrize(
+    "address",
+    ["postgresql://ann:s3cret@db.test/news", "postgresql:/ann:s3cret@db.test/news", "ann:s3cret@db.test/news"],
+)
+def test_an_address_is_never_taken_for_a_folder(collection, address):
+    collection.add([{"url": "https://news.test/1", "title": "River", "text": "The river rose in the night."}])
+    before = set(collection.folder.iterdir())
+    said = collection.run("crawl", "http://127.0.0.1:1/", "--data", address, expect=2).err
+    assert "--database" in said
+    if "://" not in address:
+        said += collection.run("copy", address, expect=2).err
+    assert "s3cret" not in said and set(collection.folder.iterdir()) == before
+
+
+def test_a_collection_that_the_user_cannot_see_is_not_called_absent(collection, postgres):
+    server = Collection(collection.folder, postgres.new_database())
+    server.add([{"url": "https://news.test/1", "title": "River", "text": "The river rose in the night."}])
+    postgres.query(server.database, "ALTER SCHEMA public RENAME TO private")
+    assert "schema private" in server.run("status", expect=1).err
+
+
 def model_files(collection):
     collection.run("index")
     files = json.loads((collection.data / "model/manifest.json").read_text())["files"]
@@ -86,5 +107,5 @@ def test_a_collection_moves_to_postgresql_and_back_and_its_crawl_carries_on(coll
     assert home.pages() == server.pages() and model_files(home) == model_files(server)
     by_variable = collection.run("export", "--all", environment={"SMARTSPIDER_DATABASE": server.database})
     assert len(by_variable.json_lines()) == len(home.pages())
-    server.run("forget", site.url + "/3")
+    assert "another machine" in server.run("forget", site.url + "/3").err
     assert not server.search("+marker3")["hits"]

@@ -55,3 +55,5 @@ def test_deploy_and_schedule(collection, serve, scrapyd, tmp_path):
     assert ask(scrapyd + "schedule.json", project="smartspider", spider="smart", **options)["status"] == "ok"
     until(lambda: ask(scrapyd + "listjobs.json?project=smartspider")["finished"])
     assert sorted(collection.pages(site, "kept")) == ["/1", "/2"]
+    (log,) = tmp_path.glob("scrapyd/logs/smartspider/smart/*.log")
+    assert "Crawling 127.0.0.1" in log.read_text() and "The collection holds 2 articles." in log.read_text()
