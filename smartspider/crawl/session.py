@@ -140,7 +140,9 @@ class Crawl:
     def finish(self) -> None:
         """Gives back the leases. If that cannot be written, the next run takes them from this dead process."""
         self.stop("interrupted")
-        self.writer.close()
+        self.writer.close(self._end_run)
+
+    def _end_run(self) -> None:
         try:
             with self.database.write() as connection:
                 runs.end(connection, self.run, self.ending or "")

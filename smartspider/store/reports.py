@@ -15,6 +15,10 @@ _COUNT = select(func.count()).select_from(urls)
 _IS_PAGE = urls.c.kind.not_in(DISCOVERY)
 
 
+def has_kept(connection: Connection) -> bool:
+    return connection.scalar(select(urls.c.id).where(urls.c.status == Status.KEPT).limit(1)) is not None
+
+
 def count_kept(connection: Connection) -> int:
     return connection.scalar(_COUNT.where(urls.c.status == Status.KEPT)) or 0
 

@@ -55,7 +55,7 @@ def test_a_transaction_that_loses_its_connection_happens_once(tmp_path, postgres
         assert asyncio.run(writer.transact(work)) == 1
         assert (len(attempts), len(rollbacks)) == ((1, 0) if committed else (2, 1))
         assert database.transact(lambda connection: connection.scalar(select(schema.collection.c.changes))) == 1
-        writer.close()
+        writer.close(lambda: None)
 
 
 def lose_the_answer_to_one_commit(database):
