@@ -1,5 +1,6 @@
 """What a store needs from a method of finding copies."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -17,6 +18,10 @@ class Fingerprint:
     def spare_keys(self) -> list[int]:
         """Further keys, in order, to stand in for those that turn out to be boilerplate."""
         return []
+
+    def count_apart(self, keys: Sequence[int]) -> int:
+        """How many of these keys of its own are separate evidence."""
+        return len(keys)
 
 
 class Detector(Protocol):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+_LONG_RUN = 4
 _KEYS = 28
 _MOST_KEYS = 2000
 _MIXER = 0x2545F4914F6CDD1D  # odd, so that multiplying loses no bits
@@ -27,11 +29,26 @@ class Shingles(Fingerprint):
     article: Article
     exact: int
     runs: NDArray[np.int64] = field(compare=False)  # every three words in a row, in the text's order
-    # Every four words, sorted. Unrelated articles share runs of three too often for these to be the keys.
+    # Every four words, likewise. Unrelated articles share runs of three too often for those to be the keys.
     long_runs: NDArray[np.int64] = field(compare=False)
 
     def spare_keys(self) -> list[int]:
-        return [key for key in dict.fromkeys(self.long_runs[_KEYS:_MOST_KEYS].tolist()) if key not in self.keys]
+        spare = dict.fromkeys(sorted(self.long_runs.tolist())[:_MOST_KEYS])
+        for key in self.keys:
+            spare.pop(key, None)
+        return list(spare)
+
+    def count_apart(self, keys: Sequence[int]) -> int:
+        """Runs that overlap are one stock phrase, which says little."""
+        count, free_from = 0, 0
+        for place in sorted(self._places[key] for key in keys):
+            if place >= free_from:
+                count, free_from = count + 1, place + _LONG_RUN
+        return count
+
+    @cached_property
+    def _places(self) -> dict[int, int]:
+        return dict(zip(self.long_runs.tolist(), range(len(self.long_runs)), strict=True))
 
     @cached_property
     def distinct(self) -> frozenset[int]:
@@ -59,9 +76,9 @@ def make_shingles(article: Article) -> Shingles:
         return Shingles((exact,), len(words), b"", article, exact, none, none)
     hashes = np.fromiter(map(xxh3_64_intdigest, words), np.uint64, len(words)).view(np.int64)
     runs = (hashes[:-2] * _MIXER + hashes[1:-1]) * _MIXER + hashes[2:]
-    long_runs = np.sort(runs[:-1] * _MIXER + hashes[3:])
+    long_runs = runs[:-1] * _MIXER + hashes[3:]
     exact = xxh3_64_intdigest(b" ".join(words))
     # This key finds an exact copy even when every run of its words is boilerplate.
     whole = make_key(ascii((exact, article.organisation, article.place)))
-    keys = tuple(dict.fromkeys([whole, *long_runs[:_KEYS].tolist()]))
+    keys = tuple(dict.fromkeys([whole, *np.sort(long_runs)[:_KEYS].tolist()]))
     return Shingles(keys, len(words), b"", article, exact, runs, long_runs)

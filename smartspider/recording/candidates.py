@@ -1,6 +1,6 @@
-"""The index that finds which kept articles may be copies of a new one, at a cost that the collection does not raise."""
+"""The index that finds which kept articles may be copies of a new one, by reading a bounded number of rows."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
 from sqlalchemy import Connection
@@ -35,13 +35,20 @@ class CandidateIndex:
 
     def candidates(self, url_id: int, fingerprint: Fingerprint, holders: Holders) -> list[int]:
         detector = self._detector
-        shared: Counter[int] = Counter()
+        shared: defaultdict[int, list[int]] = defaultdict(list)
         for key, digests in holders.items():
             for holder, digest in digests.items():
                 if holder != url_id and detector.may_be_copy(fingerprint.digest, digest):
-                    shared[holder] += detector.min_shared_keys if key == fingerprint.keys[0] else 1
-        likeliest = shared.most_common(None if detector.exhaustive else MOST_CANDIDATES)
-        return [holder for holder, count in likeliest if count >= detector.min_shared_keys]
+                    shared[holder].append(key)
+        least, first = detector.min_shared_keys, fingerprint.keys[0]
+        likely = Counter(
+            {
+                holder: len(keys) + (least - 1) * (first in keys)
+                for holder, keys in shared.items()
+                if first in keys or (len(keys) >= least and fingerprint.count_apart(keys) >= least)
+            }
+        )
+        return [holder for holder, _ in likely.most_common(None if detector.exhaustive else MOST_CANDIDATES)]
 
     def add(self, url_id: int, fingerprint: Fingerprint, holders: Holders) -> None:
         if self._detector.exhaustive:
@@ -64,8 +71,7 @@ class CandidateIndex:
         if not crowded:
             return []
         lost = Counter(holder for key in crowded for holder in holders[key])
-        for holder in lost:
-            articles.unindex(self._connection, holder, crowded)
+        articles.drop_keys(self._connection, crowded)
         articles.index(self._connection, _BOILERPLATE, crowded, b"")
         return [url_id, *(holder for holder, count in lost.items() if count > 1)]
 

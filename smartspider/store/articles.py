@@ -19,6 +19,7 @@ _REMOVE = delete(articles).where(articles.c.url_id == bindparam("id"))
 _INSERT = insert(articles)
 _KEYS = fingerprints.c.key.in_(bindparam("keys", expanding=True))
 _HOLDERS = select(fingerprints).where(_KEYS)
+_DROP_KEYS = delete(fingerprints).where(_KEYS)
 _UNINDEX = delete(fingerprints).where(_KEYS, fingerprints.c.url_id == bindparam("id"))
 
 
@@ -69,6 +70,10 @@ def index(connection: Connection, url_id: int, keys: Sequence[int], digest: byte
 
 def unindex(connection: Connection, url_id: int, keys: Sequence[int]) -> None:
     connection.execute(_UNINDEX, {"keys": keys, "id": url_id})
+
+
+def drop_keys(connection: Connection, keys: Sequence[int]) -> None:
+    connection.execute(_DROP_KEYS, {"keys": keys})
 
 
 def clear_index(connection: Connection) -> None:

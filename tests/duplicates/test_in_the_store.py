@@ -77,3 +77,15 @@ def test_copies_are_found_among_thousands_that_share_boilerplate(connection, mon
     found = add(connection, [(f"copy{n}", advert(n, "Reposted: ")) for n in chosen])
     assert found == {f"page{n}": f"copy{n}" for n in chosen}
     assert len(loaded) <= 3 * len(chosen)
+
+
+def test_one_shared_phrase_makes_no_candidate(connection, monkeypatch):
+    # Under 24 words every run is a key.
+    phrase, other = words("stock phrase", 7), words("another", 4)
+    add(connection, [("first", Article("A", f"{phrase} {words(1, 10)} {other}"))])
+    loaded, load = [], articles.load
+    monkeypatch.setattr(articles, "load", lambda *arguments: loaded.append(arguments) or load(*arguments))
+    add(connection, [("second", Article("B", f"{words(2, 14)} {phrase}"))])
+    assert not loaded
+    add(connection, [("third", Article("C", f"{other} {words(3, 10)} {phrase}"))])
+    assert len(loaded) == 1
