@@ -1,6 +1,6 @@
 """What ten times as much costs: articles to import, index and search, or pages to crawl.
 
-    python -m benchmarks.growth DATA articles [--size 100000]
+    python -m benchmarks.growth DATA articles [--size 100000] [--duplicates off]
     python -m benchmarks.growth DATA bfs|best-first [--size 10000]
 
 The crawled site is made of the same articles. Each has a menu of twenty links, and links to five new pages and five
@@ -27,10 +27,11 @@ from indexer import Searcher
 _MENU, _NEW_LINKS, _OLD_LINKS = 20, 5, 5
 
 
-def index_figures(data: Path, count: int) -> dict[str, float]:
+def index_figures(data: Path, count: int, duplicates: str) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch) / "collection"
-        importing = run("import", folder, write_articles(data, count, Path(scratch) / "articles.jsonl"))
+        records = write_articles(data, count, Path(scratch) / "articles.jsonl")
+        importing = run("import", folder, records, "--duplicates", duplicates)
         building = run("index", folder)
         searcher, queries = Searcher.open(folder), questions(data, QUERIES)
         return {
@@ -79,11 +80,12 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("what", choices=["articles", "bfs", "best-first"])
     parser.add_argument("--size", type=int)
+    parser.add_argument("--duplicates", default="overlap", help="for the import")
     arguments = parser.parse_args()
     data, what = arguments.data, arguments.what
     size = arguments.size or (100_000 if what == "articles" else 10_000)
     small, large = (
-        index_figures(data, count) if what == "articles" else crawl_figures(data, count, what)
+        index_figures(data, count, arguments.duplicates) if what == "articles" else crawl_figures(data, count, what)
         for count in (size, 10 * size)
     )
     rows = [[name, f"{small[name]:,.1f}", f"{large[name]:,.1f}", f"{large[name] / small[name]:.2f}"] for name in small]
