@@ -42,7 +42,8 @@ def test_chromium_dies(collection, serve, browser):
     site = serve({"/": listing(["/1"]), "/1": running("fetch('/data')"), "/data": kill_chromium})
     crawl = collection.start("crawl", site.url, "--delay", 0, *browser)
     _, err = crawl.communicate(timeout=90)
-    assert crawl.returncode == 1 and err.splitlines()[1:] == [
+    without_progress = [line for line in err.splitlines()[1:] if " a second)" not in line]
+    assert crawl.returncode == 1 and without_progress == [
         "smartspider: Chromium stopped in the middle of the crawl; the same command carries on"
     ]
     assert collection.pages(site)["/1"]["status"] == "queued"
