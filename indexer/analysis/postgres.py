@@ -141,9 +141,13 @@ def without_password(text: str) -> str:
     return _PASSWORD.sub(lambda found: (found[1] or "") + "***", text)
 
 
+def is_like_an_address(text: str) -> bool:
+    return bool(_LIKE_AN_ADDRESS.match(text))
+
+
 def data_folder(text: str) -> Path:
     """For argparse. An address is refused without being repeated, because it may hold a password."""
-    if _LIKE_AN_ADDRESS.match(text):
+    if is_like_an_address(text):
         raise argparse.ArgumentTypeError(
             "that is an address, not a folder; a server is named as postgresql://user@host/name, with --database"
         )

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from indexer.analysis.postgres import data_folder
+from indexer.analysis.postgres import is_like_an_address
 from smartspider import console
 from smartspider.errors import UsageError
 from smartspider.store import Database, reports
@@ -25,7 +25,8 @@ def run(arguments: argparse.Namespace) -> int:
             console.say(f"Copied {rows:,} rows of {table}")
 
     for place in filter(None, (arguments.source, arguments.target)):
-        _check(place)
+        if "://" not in place and is_like_an_address(place):
+            raise UsageError("a server's address must begin with postgresql://")
     with (
         _open(arguments.source, create=False) if arguments.source else Database.open(arguments.data) as source,
         _open(arguments.target, create=True) as target,
@@ -35,14 +36,6 @@ def run(arguments: argparse.Namespace) -> int:
             kept = reports.count_kept(connection)
     console.say(f"Copied the collection, with {kept:,} kept article{'s' * (kept != 1)}, to {target.name}.")
     return 0
-
-
-def _check(place: str) -> None:
-    try:
-        if "://" not in place:
-            data_folder(place)
-    except argparse.ArgumentTypeError:
-        raise UsageError("a server's address must begin with postgresql://") from None
 
 
 def _open(place: str, create: bool) -> Database:

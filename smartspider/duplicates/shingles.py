@@ -33,7 +33,9 @@ class Shingles(Fingerprint):
     long_runs: NDArray[np.int64] = field(compare=False)
 
     def spare_keys(self) -> list[int]:
-        spare = dict.fromkeys(sorted(self.long_runs.tolist())[:_MOST_KEYS])
+        import numpy as np
+
+        spare = dict.fromkeys(np.sort(self.long_runs)[_KEYS:_MOST_KEYS].tolist())
         for key in self.keys:
             spare.pop(key, None)
         return list(spare)

@@ -58,10 +58,10 @@ class Writer:
             self._flushing = asyncio.create_task(self._flush())
         return await done
 
-    def close(self, last: Callable[[], T]) -> T:
+    def close(self, last: Callable[[], None]) -> None:
         """`last` runs in the writer's thread, whose freed memory the C library would not give to another."""
         with self._thread:
-            return self._thread.submit(last).result()
+            self._thread.submit(last).result()
 
     def _transact(self, work: Callable[[Connection], T]) -> T:
         # The recorder remembers ids that a failed commit took back, so nothing may be written after one.
