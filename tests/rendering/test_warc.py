@@ -75,7 +75,7 @@ def test_a_kill_at_any_byte_leaves_an_archive_to_add_to(tmp_path, name):
 
 
 @pytest.mark.parametrize("name", NAMES)
-@pytest.mark.parametrize("content", [b"my notes", gzip.compress(b"my notes")])
+@pytest.mark.parametrize("content", [b"my notes", gzip.compress(b"my notes")], ids=["plain", "packed"])
 def test_another_file_is_left_alone(tmp_path, name, content):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(UserError, match="left alone"):
