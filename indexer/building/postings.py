@@ -1,7 +1,7 @@
 """Turns the token stream into postings."""
 
 from collections.abc import Callable
-from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
@@ -16,7 +16,6 @@ from indexer.model.mapped import ABSENT
 from indexer.ranking.textbook import bm25_saturation
 
 _COLUMNS = {"documents": "<i4", "weights": "<f4"}
-_FLUSH_SECONDS = 0.3
 
 
 def write_postings(
@@ -32,12 +31,8 @@ def write_postings(
             lengths = stream.write_stream(scan, lexicon, output, scratch)
             average = float(lengths.mean()) if lengths.any() else 1.0
             jobs += [threads.submit(job, scan, lexicon, lengths / average, output, scratch) for job in (_terms, _words)]
-            while jobs:
-                done, working = wait(jobs, _FLUSH_SECONDS, FIRST_EXCEPTION)
-                for job in done:
-                    job.result()
-                if jobs := list(working):
-                    output.flush()  # The disk works while the cores do, which leaves little to wait for at the end.
+            for job in jobs:
+                job.result()
         except BaseException:
             scratch.abandon()
             raise
@@ -53,10 +48,8 @@ def _terms(scan: Scan, lexicon: Lexicon, relative_lengths: Array, output: ArrayW
         terms, documents, counts = count_pairs(*sort_pairs(block.looked_up(lexicon.word_terms), block.documents))
         postings.add(terms, documents, bm25_saturation(counts, relative_lengths.take(documents)))
         statistics.add(block.first, block.stop, terms, documents, counts)
-    with ThreadPoolExecutor(1) as thread:
-        merging = thread.submit(postings.write, output)
-        statistics.write(len(relative_lengths), output)
-        merging.result()
+    postings.write(output)
+    statistics.write(len(relative_lengths), output)
 
 
 def _words(scan: Scan, lexicon: Lexicon, relative_lengths: Array, output: ArrayWriter, scratch: ArrayWriter) -> None:

@@ -86,8 +86,7 @@ class _Stream:
         tokens[token_is_new], tokens[~token_is_new] = self._words.numbers(new.words)[new.tokens], old.tokens
         if len(self._words) > self._used_in.shape[1]:
             self._used_in = np.pad(self._used_in, ((0, 0), (0, len(self._words))))
-        for row in np.unique(chunk.analyses).tolist():
-            self._used_in[row].put(tokens[(chunk.analyses == row).repeat(sizes)], True)
+        self._used_in[chunk.analyses.repeat(sizes), tokens] = True
         self._scratch.append("tokens", tokens, "<i4")
         self._output.append("documents.title_length", title_lengths, "<i4")
         self._sizes.append(sizes)

@@ -69,23 +69,14 @@ class ArrayWriter:
         dtype = np.dtype(self._dtypes[name])
         return np.fromfile(self.folder / name, dtype, count=stop - start, offset=start * dtype.itemsize)
 
-    def flush(self) -> None:
-        """Puts what has been written so far safely on disk. Other threads may go on appending."""
-        for path in self._files():
+    def seal(self) -> dict[str, FileEntry]:
+        """Puts every file of the folder safely on disk and describes it for the manifest."""
+        entries = {}
+        for path in sorted(path for path in self.folder.iterdir() if path.is_file()):
             with path.open("r+b") as file:
                 os.fsync(file.fileno())
-
-    def seal(self) -> dict[str, FileEntry]:
-        """Flushes every file of the folder and describes it for the manifest."""
-        self.flush()
-        entries = {}
-        for path in self._files():
-            with path.open("rb") as file:
                 entries[path.name] = _describe(file, self._dtypes.get(path.name, "u1"))
         return entries
-
-    def _files(self) -> list[Path]:
-        return sorted(path for path in self.folder.iterdir() if path.is_file())
 
 
 class StringTable:
