@@ -11,10 +11,10 @@ from itertools import pairwise
 from pathlib import Path
 from urllib.parse import quote
 
-from indexer.analysis.printing import printable
-from indexer.options import FEEDBACK_DOCUMENTS, FEEDBACK_TERMS, MOST_FEEDBACK, RANKINGS, SORTS
-from indexer.program import run_program
-from indexer.results import Hit, SearchResult
+from indexer.io.printing import printable
+from indexer.io.program import run_program
+from indexer.model.options import FEEDBACK_DOCUMENTS, FEEDBACK_TERMS, MOST_FEEDBACK, RANKINGS, SORTS
+from indexer.ranking.results import Hit, SearchResult
 
 _SWITCHES = {
     "thesaurus": "match synonyms and other spellings too",
@@ -78,8 +78,8 @@ def run(args: argparse.Namespace) -> int:
     if mistake := _usage_mistake(args):
         print(f"smartspider: {mistake}", file=sys.stderr)
         return 2
-    from indexer.query_file import read_queries
-    from indexer.querying.parsing import with_words_required
+    from indexer.io.query_file import read_queries
+    from indexer.query.parsing import with_words_required
     from indexer.searcher import Searcher
 
     queries = read_queries(args.queries) if args.queries else [("1", " ".join(args.query))]

@@ -17,14 +17,14 @@ from statistics import mean
 from datasketch import MinHash, MinHashLSH
 from sqlalchemy import select
 
-from smartspider.article import Article
+from smartspider.base.article import Article
+from smartspider.collection.recorder import Recorder
 from smartspider.duplicates import make_detector
 from smartspider.duplicates.wording import split_words
-from smartspider.recording.recorder import Recorder
 from smartspider.store import Database
 from smartspider.store.schema import urls
-from smartspider.urls import Target
-from smartspider.visit import Visit
+from smartspider.visits.scope import Target
+from smartspider.visits.visit import Visit
 
 KINDS = ("real", "constructed")
 

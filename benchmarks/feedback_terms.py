@@ -24,8 +24,8 @@ from indexer.evaluation.questions import Question
 from indexer.evaluation.runs import DEFAULT
 from indexer.model.arrays import Array
 from indexer.model.mapped import Model
-from indexer.querying.parsing import parse_query
-from indexer.querying.words import QueryReader
+from indexer.query.parsing import parse_query
+from indexer.query.words import QueryReader
 from indexer.ranking import feedback
 from indexer.ranking.scores import Scores, top_documents
 from indexer.ranking.textbook import bm25_idf

@@ -12,7 +12,7 @@ from indexer.evaluation.judgements import read_judgements
 from indexer.evaluation.measures import Measures
 from indexer.evaluation.questions import Question, join
 from indexer.evaluation.runs import Runner
-from indexer.query_file import read_queries
+from indexer.io.query_file import read_queries
 from smartspider.pages import detect_language
 
 

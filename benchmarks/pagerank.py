@@ -21,7 +21,7 @@ from benchmarks.judged import ndcg_gain
 from indexer.evaluation.measures import mean
 from indexer.evaluation.questions import Question
 from indexer.evaluation.runs import DEFAULT, Runner
-from indexer.location import MODEL_NAME
+from indexer.io.location import MODEL_NAME
 from indexer.model.mapped import Model
 from indexer.ranking import lexical, pipeline
 

@@ -6,7 +6,7 @@ The peers are given our stems and stop words, stem their queries inside the timi
 """
 
 # ruff: noqa: E402
-from indexer.analysis.tuning import tune_process
+from indexer.io.tuning import tune_process
 
 tune_process()
 
@@ -25,7 +25,7 @@ from benchmarks.harness import print_table, run, timed
 from indexer import Searcher
 from indexer.analysis import stem, stop_words, tokenize
 from indexer.model.mapped import Model
-from indexer.vectorizer import VectorSpace
+from indexer.model.vectorizer import VectorSpace
 
 QUERIES = 500
 COLD_ROUNDS = 5

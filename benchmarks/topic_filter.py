@@ -20,12 +20,12 @@ from sklearn.metrics import f1_score
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
 from benchmarks.harness import read_table
-from smartspider.crawl.options import RuleChoices
+from smartspider.collection.choices import RuleChoices
+from smartspider.collection.rules import adopt_rules, chosen_values
 from smartspider.exchange.importing import Importer
 from smartspider.pages import detect_language
-from smartspider.records import stored_records
-from smartspider.rules import adopt_rules, chosen_values
 from smartspider.store import Database
+from smartspider.store.records import stored_records
 
 BASE = "https://set.test/"
 METHODS: dict[str, dict[str, Any]] = {

@@ -7,10 +7,10 @@ import time
 from collections.abc import Sequence
 from contextlib import nullcontext
 
-from indexer.analysis.printing import printable
-from indexer.location import MODEL_NAME
-from indexer.options import IDF_FORMULAS, IndexOptions
-from indexer.program import run_program
+from indexer.io.location import MODEL_NAME
+from indexer.io.printing import printable
+from indexer.io.program import run_program
+from indexer.model.options import IDF_FORMULAS, IndexOptions
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -50,14 +50,14 @@ def _path(name: str) -> str:
 
 def check(args: argparse.Namespace) -> None:
     """Raises now what the build would raise over the user's files."""
-    from indexer.building.remembering import choose
+    from indexer.build.remembering import choose
 
     choose(_options(args), args.data / MODEL_NAME, report=lambda line: None)
 
 
 def run(args: argparse.Namespace) -> int:
-    from indexer.building import build_model
-    from indexer.building.cluster import on_cluster
+    from indexer.build import build_model
+    from indexer.build.cluster import on_cluster
 
     started = time.perf_counter()
     with on_cluster(args.cluster) if args.cluster else nullcontext():

@@ -8,26 +8,26 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from indexer.analysis.postgres import VARIABLE
-from indexer.counting import count_hits
 from indexer.errors import IndexerError
-from indexer.location import DATABASE_NAME, MODEL_NAME
+from indexer.io.location import DATABASE_NAME, MODEL_NAME
+from indexer.io.postgres import VARIABLE
 from indexer.model.arrays import Array
 from indexer.model.manifest import MANIFEST_NAME, DamagedModelError, OlderModelError, read_fields
 from indexer.model.mapped import NO_DATE, Model
-from indexer.options import FEEDBACK_DOCUMENTS, FEEDBACK_TERMS, MOST_FEEDBACK, RANKINGS, SORTS
-from indexer.querying.matching import Filter
-from indexer.querying.parsing import Query, parse_query
-from indexer.querying.spelling import corrected
-from indexer.querying.words import QueryReader
+from indexer.model.options import FEEDBACK_DOCUMENTS, FEEDBACK_TERMS, MOST_FEEDBACK, RANKINGS, SORTS
+from indexer.query.matching import Filter
+from indexer.query.parsing import Query, parse_query
+from indexer.query.spelling import corrected
+from indexer.query.words import QueryReader
+from indexer.ranking.counting import count_hits
 from indexer.ranking.pipeline import Method, Ranked, rank
+from indexer.ranking.results import Hit, SearchResult, StoredArticle
 from indexer.ranking.scores import Scores
 from indexer.ranking.similar import rank_similar
-from indexer.results import Hit, SearchResult, StoredArticle
-from indexer.snippets import Snippet, make_snippet
+from indexer.ranking.snippets import Snippet, make_snippet
 
 if TYPE_CHECKING:
-    from indexer.vectorizer import VectorSpace
+    from indexer.model.vectorizer import VectorSpace
 
 
 class Searcher:
@@ -50,7 +50,7 @@ class Searcher:
         except OlderModelError:
             if root.name != MODEL_NAME or not (os.environ.get(VARIABLE) or (root.parent / DATABASE_NAME).is_file()):
                 raise
-        from indexer.building import build_model
+        from indexer.build import build_model
 
         build_model(root.parent)
         return cls(Model.open(root))
@@ -65,7 +65,7 @@ class Searcher:
 
     def is_stale(self) -> bool:
         """Whether the database beside the model, or at $SMARTSPIDER_DATABASE, has changed since the model was built."""
-        from indexer.views import read_state
+        from indexer.io.views import read_state
 
         state = read_state(self._model.root.parent)
         return state not in (None, (self._model.manifest.collection, self._model.manifest.changes))
@@ -164,7 +164,7 @@ class Searcher:
 
     @cached_property
     def _vector_space(self) -> "VectorSpace":
-        from indexer.vectorizer import VectorSpace
+        from indexer.model.vectorizer import VectorSpace
 
         return VectorSpace(self._model)
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from smartspider.crawl.missing import Likeness
 from smartspider.pages import Document, File
-from smartspider.visit import Visit
+from smartspider.pages.missing import Likeness
+from smartspider.visits.visit import Visit
 
 
 @dataclass(slots=True)

@@ -1,12 +1,9 @@
 """Keeps whole pages, and what the database already records, out of the log."""
 
 import logging
-import warnings
 from typing import Any
 
 from scrapy.logformatter import LogFormatter, LogFormatterResult
-
-_SIZE_WARNERS = ("scrapy.core.downloader.handlers.http11", "scrapy.downloadermiddlewares.httpcompression")
 
 
 class QuietLogFormatter(LogFormatter):
@@ -16,9 +13,3 @@ class QuietLogFormatter(LogFormatter):
     def dropped(self, item: Any, exception: BaseException, *_: Any) -> LogFormatterResult:
         arguments = {"url": item.visit.target.url, "reason": exception}
         return {"level": logging.DEBUG, "msg": "Not kept %(url)s: %(reason)r", "args": arguments}
-
-
-def hush_libraries() -> None:
-    for name in (*_SIZE_WARNERS, "trafilatura", "htmldate", "charset_normalizer"):
-        logging.getLogger(name).setLevel(logging.CRITICAL)
-    warnings.filterwarnings("ignore", message=".*PySocks")

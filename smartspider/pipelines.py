@@ -8,13 +8,12 @@ from typing import Any
 
 from scrapy.exceptions import DropItem
 
-from smartspider.component import CrawlComponent
-from smartspider.crawl.cleaning import clean
-from smartspider.documents import read_file
+from smartspider.crawl.component import CrawlComponent
 from smartspider.items import PageItem
-from smartspider.outcomes import Cause, Status
 from smartspider.pages import File
-from smartspider.records import visit_record
+from smartspider.store.records import visit_record
+from smartspider.visits.cleaning import clean, read_file
+from smartspider.visits.outcomes import Cause, Status
 
 logger = logging.getLogger(__name__)
 

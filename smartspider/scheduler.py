@@ -7,7 +7,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.pqueues import QueueProtocol, ScrapyPriorityQueue
 
-from smartspider.component import crawl_of
+from smartspider.crawl.component import crawl_of
 
 
 class SiteTurnsQueue:

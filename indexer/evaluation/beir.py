@@ -11,12 +11,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from indexer.building import build_model
+from indexer.build import build_model
 from indexer.errors import IndexerError
-from indexer.location import DATABASE_NAME, MODEL_NAME
+from indexer.io.location import DATABASE_NAME, MODEL_NAME
+from indexer.io.table_file import GZIP_MARK
+from indexer.io.views import SCHEMA_VERSION
 from indexer.model.mapped import Model
-from indexer.table_file import GZIP_MARK
-from indexer.views import SCHEMA_VERSION
 
 _ENDINGS = (".jsonl", ".tsv", ".csv", ".txt", ".trec", ".qrels", "")
 _VIEWS = f"""

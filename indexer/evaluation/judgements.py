@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from indexer.errors import IndexerError
-from indexer.query_file import QUERY_ID, QUERY_TEXT
-from indexer.table_file import DELIMITERS, Row, headed_rows, read_text, split_rows
+from indexer.io.query_file import QUERY_ID, QUERY_TEXT
+from indexer.io.table_file import DELIMITERS, Row, headed_rows, read_text, split_rows
 
 _COLUMNS = {
     "id": f"{QUERY_ID}|topic",

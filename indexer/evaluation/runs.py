@@ -8,10 +8,10 @@ from typing import NamedTuple
 from indexer.evaluation.measures import DEPTH, Measures, mean, measure
 from indexer.evaluation.questions import Question
 from indexer.model.mapped import Model
-from indexer.options import FEEDBACK_DOCUMENTS, FEEDBACK_TERMS
-from indexer.querying.matching import Filter
-from indexer.querying.parsing import parse_query
-from indexer.querying.words import QueryReader
+from indexer.model.options import FEEDBACK_DOCUMENTS, FEEDBACK_TERMS
+from indexer.query.matching import Filter
+from indexer.query.parsing import parse_query
+from indexer.query.words import QueryReader
 from indexer.ranking.pipeline import Method, rank
 from indexer.ranking.scores import Scores
 

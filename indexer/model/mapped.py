@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from indexer.analysis import ANALYSIS_VERSION
+from indexer.analysis.terms import ANALYSES, analysis_of, term_of
 from indexer.errors import IndexerError
 from indexer.model.arrays import Array, StringTable, map_array
 from indexer.model.manifest import DamagedModelError, Manifest, read_manifest
-from indexer.terms import ANALYSES, analysis_of, term_of
 
 NO_DATE = np.iinfo(np.int64).min
 NO_DAY = 0

@@ -7,10 +7,10 @@ import numpy as np
 
 from indexer.model.arrays import Array
 from indexer.model.mapped import Model
-from indexer.querying.matching import phrase_places
-from indexer.querying.parsing import Query
-from indexer.querying.variants import is_reduplication
-from indexer.querying.words import QueryWord
+from indexer.query.matching import phrase_places
+from indexer.query.parsing import Query
+from indexer.query.variants import is_reduplication
+from indexer.query.words import QueryWord
 from indexer.ranking.scores import Scores
 from indexer.ranking.textbook import bm25_saturation, idf_of
 

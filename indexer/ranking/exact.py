@@ -6,8 +6,8 @@ import numpy as np
 
 from indexer.model.arrays import Array
 from indexer.model.mapped import Model
-from indexer.querying.variants import with_endings
-from indexer.querying.words import QueryWord, main_analysis
+from indexer.query.variants import with_endings
+from indexer.query.words import QueryWord, main_analysis
 from indexer.ranking.scores import Scores
 
 MOST_WORDS = 3

@@ -5,14 +5,14 @@ from itertools import pairwise
 
 import numpy as np
 
+from indexer.analysis.terms import ANALYSES
 from indexer.model.arrays import Array
 from indexer.model.mapped import ABSENT, Model
-from indexer.querying.expansion import StandIn
-from indexer.querying.matching import phrase_places
-from indexer.querying.words import QueryReader, QueryWord
+from indexer.query.expansion import StandIn
+from indexer.query.matching import phrase_places
+from indexer.query.words import QueryReader, QueryWord
 from indexer.ranking.scores import Scores
 from indexer.ranking.textbook import bm25_idf, bm25_saturation, idf_of
-from indexer.terms import ANALYSES
 
 # The share of a word's score that needs the word as written. Indonesian stems join far more, names included.
 AS_WRITTEN = {"id": 0.4}

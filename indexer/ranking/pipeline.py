@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from indexer.model.arrays import Array
-from indexer.querying.expansion import StandIn, stand_ins
-from indexer.querying.parsing import Query
-from indexer.querying.words import QueryReader, QueryWord
+from indexer.query.expansion import StandIn, stand_ins
+from indexer.query.parsing import Query
+from indexer.query.words import QueryReader, QueryWord
 from indexer.ranking import compounds, exact, feedback, lexical, textbook
+from indexer.ranking.results import Term
 from indexer.ranking.scores import Scores, top_documents
-from indexer.results import Term
 
 # The most that links can add to a score: enough for a near-tie, never enough to pass a better match.
 PAGERANK = 0.04

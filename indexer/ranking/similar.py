@@ -4,11 +4,11 @@ import numpy as np
 
 from indexer.model.arrays import Array
 from indexer.model.mapped import Model
-from indexer.querying.words import QueryWord
+from indexer.query.words import QueryWord
 from indexer.ranking.feedback import CANDIDATES, similarities, term_scores
 from indexer.ranking.pipeline import Ranked
+from indexer.ranking.results import Term
 from indexer.ranking.scores import Scores, top_documents
-from indexer.results import Term
 
 _TERMS = 25
 

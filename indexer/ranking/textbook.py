@@ -7,7 +7,7 @@ import numpy as np
 
 from indexer.model.arrays import Array
 from indexer.model.mapped import Model
-from indexer.querying.words import QueryWord
+from indexer.query.words import QueryWord
 from indexer.ranking.scores import Scores
 
 # These are built into the postings' weights, so changing them changes the model's format.

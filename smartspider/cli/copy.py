@@ -3,9 +3,9 @@
 import argparse
 from pathlib import Path
 
-from indexer.analysis.postgres import is_like_an_address
-from smartspider import console
-from smartspider.errors import UsageError
+from indexer.io.postgres import is_like_an_address
+from smartspider.base import console
+from smartspider.base.errors import UsageError
 from smartspider.store import Database, reports
 from smartspider.store.copying import copy_collection
 

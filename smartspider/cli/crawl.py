@@ -2,7 +2,7 @@
 
 import argparse
 
-from smartspider.advice import suggest_next
+from smartspider.collection.advice import suggest_next
 from smartspider.crawl.options import CrawlOptions, add_crawl_arguments
 
 add_arguments = add_crawl_arguments
@@ -10,7 +10,7 @@ add_arguments = add_crawl_arguments
 
 def crawl(arguments: argparse.Namespace) -> int:
     options = CrawlOptions.from_arguments(arguments)
-    from smartspider.crawl.runner import run_crawl
+    from smartspider.commands.crawl import run_crawl
 
     return run_crawl(options)
 

@@ -9,17 +9,17 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from indexer.analysis.postgres import data_folder
-from indexer.analysis.tuning import tune_process
 from indexer.errors import IndexerError
-from indexer.program import add_database_argument
-from smartspider import console
-from smartspider.errors import UsageError, UserError
+from indexer.io.postgres import data_folder
+from indexer.io.program import add_database_argument
+from indexer.io.tuning import tune_process
+from smartspider.base import console
+from smartspider.base.errors import UsageError, UserError
 
 # Each module has add_arguments(parser) and run(arguments), and may have parse(parser, words).
 # Only the one in use is imported, so a search starts fast.
 COMMANDS = {
-    "demo": ("smartspider.cli.demo", "crawl, index and search a small built-in site"),
+    "demo": ("smartspider.cli.demo.command", "crawl, index and search a small built-in site"),
     "run": ("smartspider.cli.run", "crawl, then index"),
     "crawl": ("smartspider.cli.crawl", "fetch sites and keep their on-topic articles"),
     "index": ("smartspider.cli.index", "build the search model from the kept articles"),

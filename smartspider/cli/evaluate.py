@@ -10,13 +10,13 @@ from indexer.evaluation.judgements import read_judgements
 from indexer.evaluation.measures import HEADINGS
 from indexer.evaluation.questions import Joined, finder_by_url, join
 from indexer.evaluation.runs import Runner, Setting
-from indexer.location import MODEL_NAME
+from indexer.io.location import MODEL_NAME
+from indexer.io.query_file import read_queries
 from indexer.model.mapped import Model
-from indexer.options import RANKINGS
-from indexer.query_file import read_queries
-from smartspider import console
+from indexer.model.options import RANKINGS
+from smartspider.base import console
+from smartspider.base.errors import UsageError, UserError
 from smartspider.cli.output import print_json, print_table
-from smartspider.errors import UsageError, UserError
 from smartspider.pages import detect_language
 from smartspider.urls.address import parse_address
 

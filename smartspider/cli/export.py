@@ -9,15 +9,15 @@ from contextlib import ExitStack, redirect_stdout
 from pathlib import Path
 from typing import IO, Any, cast
 
-from indexer.analysis.printing import printable
+from indexer.io.printing import printable
+from smartspider.base.errors import UsageError
 from smartspider.cli.output import print_json
-from smartspider.errors import UsageError
 from smartspider.exchange.csv_writing import write_csv
 from smartspider.exchange.parquet import arrow, write_parquet
 from smartspider.exchange.replacing import replacing
-from smartspider.records import stored_records
 from smartspider.store import Database
 from smartspider.store.database import FILE_NAME
+from smartspider.store.records import stored_records
 
 _FORMATS = ("jsonl", "csv", "parquet")
 

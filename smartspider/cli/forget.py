@@ -4,15 +4,15 @@ import argparse
 
 from sqlalchemy import Connection
 
-from indexer.building import build_model
-from indexer.location import MODEL_NAME
-from smartspider import console
-from smartspider.errors import UserError
-from smartspider.explaining import find_row, typed_addresses
-from smartspider.recording.forgetting import forget
-from smartspider.rules import build_rules
+from indexer.build import build_model
+from indexer.io.location import MODEL_NAME
+from smartspider.base import console
+from smartspider.base.errors import UserError
+from smartspider.collection.explaining import find_row, typed_addresses
+from smartspider.collection.forgetting import forget
+from smartspider.collection.rules import build_rules
 from smartspider.store import Database, forgetting, options, reports
-from smartspider.urls.scope import site_name
+from smartspider.urls.sites import site_name
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -3,13 +3,13 @@
 import argparse
 from pathlib import Path
 
-from smartspider import console
-from smartspider.advice import suggest_next
-from smartspider.crawl.options import RuleChoices, add_rule_arguments
-from smartspider.errors import UsageError, UserError
+from smartspider.base import console
+from smartspider.base.errors import UsageError, UserError
+from smartspider.collection.advice import suggest_next
+from smartspider.collection.choices import RuleChoices, add_rule_arguments
+from smartspider.collection.rules import adopt_rules, chosen_values
 from smartspider.exchange.importing import Importer
 from smartspider.exchange.streams import open_input
-from smartspider.rules import adopt_rules, chosen_values
 from smartspider.store import Database
 from smartspider.urls import parse_address
 

@@ -3,7 +3,7 @@
 import argparse
 
 from indexer import command
-from smartspider.advice import suggest_next
+from smartspider.collection.advice import suggest_next
 
 add_arguments = command.add_arguments
 check = command.check

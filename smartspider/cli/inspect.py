@@ -8,20 +8,21 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
-from indexer.analysis.printing import printable
-from smartspider import console
-from smartspider.article import Article
+from indexer.io.printing import printable
+from smartspider.base import console
+from smartspider.base.article import Article
+from smartspider.base.errors import UserError
 from smartspider.cli.output import print_fields, print_json
-from smartspider.crawl.options import DEFAULT_MEGABYTES, RuleChoices, add_scoring_arguments
-from smartspider.crawl.shells import looks_empty
-from smartspider.errors import UserError
-from smartspider.judging import load_classifier
+from smartspider.collection.choices import RuleChoices, add_scoring_arguments
+from smartspider.collection.judging import load_classifier
+from smartspider.collection.rules import Rules, build_rules, chosen_values, merged
 from smartspider.pages import File, Form, NoArticle, Unreadable, extract_article, form_of, parse_html
 from smartspider.pages.files import saved_type
-from smartspider.rules import Rules, build_rules, chosen_values, merged
+from smartspider.pages.shells import looks_empty
 from smartspider.store import Database, options
 from smartspider.topics.belief import strength_of, weigh
 from smartspider.topics.examples import words_of
+from smartspider.visits.visit import DEFAULT_MEGABYTES
 
 if TYPE_CHECKING:
     from smartspider.topics.classifier import Classifier
@@ -68,7 +69,7 @@ def _rules(arguments: argparse.Namespace) -> tuple[Rules, Classifier | None]:
 
 def _article(source: str) -> Article:
     if source.lower().startswith(("http://", "https://")):
-        from smartspider.crawl.single_page import fetch_page
+        from smartspider.crawl.fetch.single_page import fetch_page
 
         body, url, content_type = fetch_page(source, _MOST_BYTES)
     else:

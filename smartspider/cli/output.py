@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from indexer.analysis.printing import printable
+from indexer.io.printing import printable
 
 # JSON allows these as they are, but terminals act on some, and some readers of lines split at others.
 _UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")

@@ -4,8 +4,8 @@ import argparse
 import os
 import socket
 
-from smartspider import console
-from smartspider.errors import UsageError, UserError
+from smartspider.base import console
+from smartspider.base.errors import UsageError, UserError
 
 DEFAULT_PORT = 8000
 _GRACE_SECONDS = 5

@@ -3,11 +3,11 @@
 import argparse
 from typing import Any
 
-from indexer.analysis.printing import printable
+from indexer.io.printing import printable
 from smartspider.cli.output import print_json, print_table
-from smartspider.outcomes import Status
-from smartspider.overview import status_report
+from smartspider.collection.explaining import status_report
 from smartspider.store import Database, reports
+from smartspider.visits.outcomes import Status
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -3,13 +3,13 @@
 import argparse
 from typing import Any
 
-from indexer.analysis.printing import printable
-from smartspider import console
-from smartspider.advice import suggest_next
-from smartspider.applying import Applied, apply_topic
-from smartspider.crawl.options import RuleChoices, add_scoring_arguments
-from smartspider.errors import UserError
-from smartspider.rules import adopt_rules, chosen_values
+from indexer.io.printing import printable
+from smartspider.base import console
+from smartspider.base.errors import UserError
+from smartspider.collection.advice import suggest_next
+from smartspider.collection.applying import Applied, apply_topic
+from smartspider.collection.choices import RuleChoices, add_scoring_arguments
+from smartspider.collection.rules import adopt_rules, chosen_values
 from smartspider.store import Database, examples, options
 
 _NEARLY_ALL = 0.9

@@ -4,9 +4,9 @@ import argparse
 import sys
 from pathlib import Path
 
-from smartspider import console
-from smartspider.errors import UsageError, UserError
-from smartspider.learned import USUAL_TERMS, collection_topic, learned_terms
+from smartspider.base import console
+from smartspider.base.errors import UsageError, UserError
+from smartspider.collection.learned import USUAL_TERMS, collection_topic, learned_terms
 from smartspider.store import Database
 from smartspider.topics.growing import FEWEST_KEPT, grown
 from smartspider.topics.writing import to_yaml

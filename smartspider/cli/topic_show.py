@@ -4,10 +4,10 @@ import argparse
 from dataclasses import asdict
 from typing import Any
 
-from indexer.analysis.printing import printable
-from smartspider import console
+from indexer.io.printing import printable
+from smartspider.base import console
+from smartspider.base.errors import UserError
 from smartspider.cli.output import print_json
-from smartspider.errors import UserError
 from smartspider.topics import Concept, Topic, chosen_topic, load_topic
 from smartspider.topics.choosing import phrase_doubt
 

@@ -3,7 +3,7 @@
 import argparse
 
 from smartspider.cli.output import print_fields, print_json
-from smartspider.explaining import explain
+from smartspider.collection.explaining import explain
 from smartspider.store import Database
 
 

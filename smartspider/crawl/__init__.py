@@ -1,1 +1,1 @@
-"""One run of the crawler: its options, its state, and how it reads replies and reports."""
+"""One run of the crawler: what to fetch next, fetching it, and reporting on it."""

@@ -9,14 +9,14 @@ from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from smartspider.component import crawl_of
-from smartspider.crawl import shells
+from smartspider.base.errors import UserError
+from smartspider.crawl.component import crawl_of
 from smartspider.crawl.options import CrawlOptions
-from smartspider.errors import UserError
+from smartspider.store import revisits
 
 if TYPE_CHECKING:
-    from smartspider.archiving.archive import Archive
-    from smartspider.rendering.renderer import Renderer
+    from smartspider.crawl.fetch.archive import Archive
+    from smartspider.crawl.render.renderer import Renderer
 
 
 class Extras:
@@ -25,11 +25,11 @@ class Extras:
         self.renderer: Renderer | None = None
         self._archive: Archive | None = None
         if options.render != "off":
-            from smartspider import rendering
+            from smartspider.crawl import render
 
-            self.renderer = rendering.choose_renderer(options)
+            self.renderer = render.choose_renderer(options)
         if options.warc:
-            from smartspider.archiving import archive
+            from smartspider.crawl.fetch import archive
 
             self._archive = archive.Archive(options.warc, options)
 
@@ -46,7 +46,7 @@ class Extras:
         assert self.renderer
         self.renderer.open(self._crawler)
         crawl = crawl_of(self._crawler)
-        crawl.feeder.offer(await crawl.transact(partial(shells.queue_again, of_sites=crawl.sites)) or [])
+        crawl.feeder.offer(await crawl.transact(partial(revisits.queue_shells_again, of_sites=crawl.sites)) or [])
 
     def _keep(self, request: Request, response: Response) -> None:
         assert self._archive

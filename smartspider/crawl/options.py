@@ -1,22 +1,22 @@
 """The options of a crawl. `smartspider crawl --max-pages 5` and `scrapy crawl -a max_pages=5` share one parser."""
 
 import argparse
-import math
 import re
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, NoReturn, Self
 from urllib.parse import urlsplit
 
-from indexer.analysis.postgres import data_folder
-from smartspider.console import default_data_folder
-from smartspider.errors import UsageError
+from indexer.io.postgres import data_folder
+from smartspider.base.console import default_data_folder
+from smartspider.base.errors import UsageError
+from smartspider.collection.choices import RuleChoices, add_rule_arguments, at_least
+from smartspider.visits.visit import DEFAULT_MEGABYTES
 
 DEFAULT_DELAY = 1.0
 DEFAULT_CONCURRENCY = 2
 DEFAULT_TIMEOUT = 30.0
-DEFAULT_MEGABYTES = 10.0
 MOST_WORKERS = 32
 DEFAULT_SPLASH_URL = "http://127.0.0.1:8050"
 
@@ -28,29 +28,11 @@ _OPPOSITES = {"learning": "--no-learning", "no_learning": "--learning"}
 
 
 @dataclass(frozen=True)
-class RuleChoices:
-    """None means "as before"."""
-
-    topic: str | None = None
-    keywords: str | None = None
-    scoring: str | None = None
-    threshold: float | None = None
-    learning: bool | None = None
-    duplicates: str | None = None
-    simhash_bits: int | None = None
-    sentence_difference: int | None = None
-
-    @classmethod
-    def from_arguments(cls, arguments: argparse.Namespace) -> Self:
-        return cls(**{field.name: getattr(arguments, field.name, None) for field in fields(cls)})
-
-
-@dataclass(frozen=True)
 class CrawlOptions:
     data: Path
     seed: Sequence[str] = ()
     seeds: Path | None = None
-    rules: RuleChoices = RuleChoices()
+    rules: RuleChoices = field(default_factory=RuleChoices)
     order: str = "bfs"
     max_pages: int | None = None
     max_depth: int | None = None
@@ -76,6 +58,7 @@ class CrawlOptions:
     render: str = "off"
     splash_url: str | None = None
     warc: Path | None = None
+    given: frozenset[str] = frozenset()  # the names of those that the user chose; Scrapy's settings may set others
 
     def __post_init__(self) -> None:
         if not self.seed and not self.seeds:
@@ -87,9 +70,10 @@ class CrawlOptions:
 
     @classmethod
     def from_arguments(cls, arguments: argparse.Namespace) -> Self:
-        given = {field.name: getattr(arguments, field.name, None) for field in fields(cls)}
+        given = {one.name: getattr(arguments, one.name, None) for one in fields(cls)}
         given["rules"] = RuleChoices.from_arguments(arguments)
-        return cls(**{name: value for name, value in given.items() if value is not None})
+        given = {name: value for name, value in given.items() if value is not None and value is not False}
+        return cls(**given, given=frozenset(given))
 
     @classmethod
     def from_spider_arguments(cls, arguments: Mapping[str, Any]) -> Self:
@@ -121,31 +105,6 @@ class _SpiderArgumentParser(argparse.ArgumentParser):
         raise UsageError(message)
 
 
-class _Joined(argparse.Action):
-    """A repeated option adds to its comma-separated list."""
-
-    def __call__(self, parser: Any, namespace: argparse.Namespace, values: Any, option_string: Any = None) -> None:
-        earlier = getattr(namespace, self.dest, None)
-        setattr(namespace, self.dest, f"{earlier}, {values}" if earlier else values)
-
-
-def add_scoring_arguments(parser: argparse.ArgumentParser) -> Callable[..., object]:
-    add = parser.add_argument_group("what to keep (the collection remembers these)").add_argument
-    add("--topic", metavar="FILE|NAME", help="a topic file, or a name from `topic list`; 'none' keeps every article")
-    add("--keywords", metavar="'A, B, C'", action=_Joined, help="a topic typed in place; -term excludes")
-    add("--scoring", choices=["balanced", "weighted"], help="how pages are scored (at first: balanced)")
-    add("--threshold", metavar="X", type=_at_least(0, float), help="the score that a page needs")
-    add("--learning", action=argparse.BooleanOptionalAction, help="learn the topic from its clear cases (at first: on)")
-    return add
-
-
-def add_rule_arguments(parser: argparse.ArgumentParser) -> None:
-    add = add_scoring_arguments(parser)
-    add("--duplicates", choices=["overlap", "simhash", "off"], help="how copies are found (at first: overlap)")
-    add("--simhash-bits", metavar="N", type=_at_least(0), help="simhash: the most bits in which copies differ")
-    add("--sentence-difference", metavar="N", type=_at_least(0), help="simhash: the most sentences they differ by")
-
-
 def add_crawl_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("seed", nargs="*", metavar="SEED", help="an address to start from")
     parser.add_argument("--seeds", metavar="FILE", type=_path, help="a list of seeds, as text or CSV")
@@ -153,8 +112,8 @@ def add_crawl_arguments(parser: argparse.ArgumentParser) -> None:
 
     add = parser.add_argument_group("where to go").add_argument
     add("--order", choices=["bfs", "best-first"], help="breadth-first, or the most promising links first (bfs)")
-    add("--max-pages", metavar="N", type=_at_least(1), help="the most pages to try in this run")
-    add("--max-depth", metavar="N", type=_at_least(0), help="the most links away from a seed, which is 0")
+    add("--max-pages", metavar="N", type=at_least(1), help="the most pages to try in this run")
+    add("--max-depth", metavar="N", type=at_least(0), help="the most links away from a seed, which is 0")
     add("--max-time", metavar="TIME", type=_duration, help="stop after this long, such as 90, 30m or 2h")
     add("--include", metavar="PATTERN", action="append", help="follow only links that match; may be repeated")
     add("--exclude", metavar="PATTERN", action="append", help="never follow links that match; may be repeated")
@@ -169,11 +128,11 @@ def add_crawl_arguments(parser: argparse.ArgumentParser) -> None:
     add("--older-than", metavar="TIME", type=_age, help="refresh only pages fetched this long ago, such as 12h or 7d")
 
     add = parser.add_argument_group("how to ask").add_argument
-    add("--delay", metavar="SECONDS", type=_at_least(0, float), help=f"between requests to a site ({DEFAULT_DELAY:g})")
-    add("--concurrency", metavar="N", type=_at_least(1), help=f"connections to a site ({DEFAULT_CONCURRENCY})")
+    add("--delay", metavar="SECONDS", type=at_least(0, float), help=f"between requests to a site ({DEFAULT_DELAY:g})")
+    add("--concurrency", metavar="N", type=at_least(1), help=f"connections to a site ({DEFAULT_CONCURRENCY})")
     add("--workers", metavar="N", type=_workers, help="processes that read pages; sites are asked no more often (1)")
-    add("--timeout", metavar="SECONDS", type=_at_least(0.1, float), help=f"for a whole download ({DEFAULT_TIMEOUT:g})")
-    add("--max-size", metavar="MB", type=_at_least(0.001, float), help=f"of a page, unpacked ({DEFAULT_MEGABYTES:g})")
+    add("--timeout", metavar="SECONDS", type=at_least(0.1, float), help=f"for a whole download ({DEFAULT_TIMEOUT:g})")
+    add("--max-size", metavar="MB", type=at_least(0.001, float), help=f"of a page, unpacked ({DEFAULT_MEGABYTES:g})")
     add("--contact", metavar="URL|EMAIL", type=_contact, help="put in the user agent, for site owners")
     add("--header", metavar="'NAME: VALUE'", type=_header, action="append", help="sent to the seeds' sites")
     add("--proxy", metavar="URL", type=_proxy, help="an HTTP proxy, such as http://user:password@host:3128")
@@ -183,20 +142,8 @@ def add_crawl_arguments(parser: argparse.ArgumentParser) -> None:
     add("--warc", metavar="FILE", type=_path, help="add all that is fetched to this archive, such as crawl.warc.gz")
 
 
-def _at_least(least: float, kind: type[int] | type[float] = int) -> Callable[[str], float]:
-    def parse(text: str) -> float:
-        try:
-            if least <= (number := kind(text)) < (math.inf if kind is float else 2**31):
-                return number
-        except ValueError:
-            pass
-        raise argparse.ArgumentTypeError(f"{text!r} is not a {'whole ' * (kind is int)}number of {least} or more")
-
-    return parse
-
-
 def _workers(text: str) -> int:
-    if (count := int(_at_least(1)(text))) > MOST_WORKERS:
+    if (count := int(at_least(1)(text))) > MOST_WORKERS:
         raise argparse.ArgumentTypeError(f"the limit is {MOST_WORKERS}; to use more cores, start several crawls")
     return count
 

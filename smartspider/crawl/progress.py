@@ -6,8 +6,8 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.utils.asyncio import create_looping_call
 
-from smartspider import console
-from smartspider.component import CrawlComponent
+from smartspider.base import console
+from smartspider.crawl.component import CrawlComponent
 from smartspider.crawl.summary import counts_line
 
 _LIVE_SECONDS, _PLAIN_SECONDS = 0.25, 10.0

@@ -10,23 +10,21 @@ from typing import Any
 
 from sqlalchemy import Connection
 
+from smartspider.base.errors import UserError
+from smartspider.collection.judging import Judging
+from smartspider.collection.recorder import Recorded, Recorder
+from smartspider.collection.rules import adopt_rules, chosen_values
+from smartspider.crawl.fetch.pace import LONGEST_WAIT, Pace
+from smartspider.crawl.frontier.preparing import feeder_for, prepare_frontier, refuse_forgotten
+from smartspider.crawl.frontier.seeds import gather_seeds
+from smartspider.crawl.frontier.sharing import Grant, Sharing
 from smartspider.crawl.options import CrawlOptions
-from smartspider.crawl.orders import feeder_for
-from smartspider.crawl.pace import LONGEST_WAIT, Pace
-from smartspider.crawl.preparing import prepare_frontier, refuse_forgotten
-from smartspider.crawl.seeds import gather_seeds
-from smartspider.crawl.sharing import Grant, Sharing
 from smartspider.crawl.tally import Tally, TrafficLog
-from smartspider.errors import UserError
-from smartspider.judging import Judging
-from smartspider.outcomes import DISCOVERY, Cause
-from smartspider.recording.pages import Outcome
-from smartspider.recording.recorder import Recorded, Recorder
-from smartspider.recording.writer import Writer
-from smartspider.rules import adopt_rules, chosen_values
+from smartspider.crawl.writer import Writer
 from smartspider.store import Database, frontier, revisits, runs, sites
-from smartspider.urls import Scope
-from smartspider.visit import Lease, Visit
+from smartspider.visits.outcomes import DISCOVERY, Cause
+from smartspider.visits.scope import Scope
+from smartspider.visits.visit import Lease, Outcome, Visit
 
 HEARTBEAT_SECONDS = 5.0
 _SHARING_SECONDS = 1.0

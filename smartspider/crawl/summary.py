@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection
 
-from smartspider.outcomes import READ, Cause, Status
 from smartspider.store import frontier, reports
+from smartspider.visits.outcomes import READ, Cause, Status
 
 if TYPE_CHECKING:
     from smartspider.crawl.session import Crawl

@@ -7,10 +7,9 @@ from dataclasses import dataclass, field
 
 from sqlalchemy import Connection
 
-from smartspider.outcomes import DISCOVERY, READ, Status
-from smartspider.recording.pages import Outcome
 from smartspider.store import sites
-from smartspider.visit import Visit
+from smartspider.visits.outcomes import DISCOVERY, READ, Status
+from smartspider.visits.visit import Outcome, Visit
 
 
 @dataclass

@@ -11,21 +11,21 @@ from typing import Any, NamedTuple
 
 from scrapy.http import Response
 
-from indexer.analysis.tuning import tune_process
-from smartspider import console
-from smartspider.crawl.cleaning import clean
-from smartspider.crawl.missing import Likeness
+from indexer.io.tuning import tune_process
+from smartspider.base import console
+from smartspider.base.console import hush_libraries
+from smartspider.collection.rules import Rules, build_rules
+from smartspider.crawl.fetch.replies import ReplyReader
 from smartspider.crawl.options import CrawlOptions
-from smartspider.crawl.replies import ReplyReader
 from smartspider.crawl.session import Crawl
-from smartspider.crawl.shells import looks_empty
-from smartspider.items import PageItem
-from smartspider.logs import hush_libraries
 from smartspider.pages import Document
-from smartspider.rules import Rules, build_rules
+from smartspider.pages.missing import Likeness
+from smartspider.pages.shells import looks_empty
 from smartspider.store import options as remembered
-from smartspider.urls import Address, Scope
-from smartspider.visit import Visit
+from smartspider.urls import Address
+from smartspider.visits.cleaning import clean
+from smartspider.visits.scope import Scope
+from smartspider.visits.visit import Visit
 
 
 class _Page(NamedTuple):
@@ -43,22 +43,21 @@ class Workers:
             crawl.options.workers, multiprocessing.get_context("spawn"), _start, setup
         )
 
-    async def read(self, item: PageItem, response: Response, sitemaps: Sequence[str]) -> bool:
-        """Does the work of the spider and of the pipelines before storage. False leaves it all to them."""
+    async def read(
+        self, visit: Visit, response: Response, sitemaps: Sequence[str], missing_page: Likeness | None
+    ) -> Visit | None:
+        """Does the work of the spider and of the pipelines before storage. None leaves it all to them."""
         if not self._pool or response.status != 200:
-            return False
+            return None
         headers = {name: response.headers.getlist(name) for name in response.headers}
-        page = _Page(item.visit, (response.url, response.status, headers, response.body), sitemaps, item.missing_page)
+        page = _Page(visit, (response.url, response.status, headers, response.body), sitemaps, missing_page)
         try:
-            visit = await asyncio.wrap_future(self._pool.submit(_read, page))
+            return await asyncio.wrap_future(self._pool.submit(_read, page))
         except BrokenExecutor:
             if self._pool:
                 console.say("A worker process has died, so the crawl goes on without workers.")
             self.close()
-            return False
-        if visit:
-            item.visit, item.is_judged = visit, True
-        return item.is_judged
+            return None
 
     def close(self) -> None:
         if self._pool:

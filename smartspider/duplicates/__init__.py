@@ -2,10 +2,10 @@
 
 from typing import Literal
 
+from smartspider.base.errors import UserError
 from smartspider.duplicates.detector import Detector, Fingerprint
 from smartspider.duplicates.overlap import OverlapDetector
 from smartspider.duplicates.simhash import SimHashDetector
-from smartspider.errors import UserError
 
 __all__ = ["Detector", "Fingerprint", "make_detector"]
 

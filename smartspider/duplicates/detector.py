@@ -6,7 +6,7 @@ from typing import Protocol
 
 from xxhash import xxh3_64_intdigest
 
-from smartspider.article import Article
+from smartspider.base.article import Article
 
 
 @dataclass(frozen=True, slots=True)

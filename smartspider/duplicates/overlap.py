@@ -1,6 +1,6 @@
 """Copies by shared runs of three words, and the look-alikes that are no copies."""
 
-from smartspider.article import Article
+from smartspider.base.article import Article
 from smartspider.duplicates.detector import Fingerprint
 from smartspider.duplicates.shingles import Shingles, make_shingles
 from smartspider.duplicates.wording import split_words

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from xxhash import xxh3_64_intdigest
 
-from smartspider.article import Article
+from smartspider.base.article import Article
 from smartspider.duplicates.detector import Fingerprint, make_key
 from smartspider.duplicates.wording import MIN_WORDS_FOR_NEAR_COPY, exact_wording, split_quickly, split_words
 

@@ -6,7 +6,7 @@ Fingerprints are stored, so they do not use the search tokeniser, which is free 
 import re
 import unicodedata
 
-from smartspider.article import Article
+from smartspider.base.article import Article
 
 # In a shorter text one changed word makes another statement, so only the same words are a copy.
 MIN_WORDS_FOR_NEAR_COPY = 20

@@ -8,7 +8,7 @@ from urllib.parse import quote, unquote, urlsplit
 from smartspider.pages import Document
 from smartspider.urls import parse_address
 from smartspider.urls.address import ip_literal
-from smartspider.urls.suffixes import domain_splitter
+from smartspider.urls.sites import domain_splitter
 
 NOWHERE = "http://saved.invalid"  # RFC 2606 keeps this name from ever being a site
 

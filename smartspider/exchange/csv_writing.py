@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import IO, Any
 
 from smartspider.exchange.spreadsheet import LONGEST_CELL, csv_chunks, escape_cell
-from smartspider.records import FIELDS
+from smartspider.store.records import FIELDS
 
 _PIECE = 32_000
 

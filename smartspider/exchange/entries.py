@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from smartspider.visit import Visit
+from smartspider.visits.visit import Visit
 
 MOST_RECORD_BYTES = 20 * 2**20
 TOO_LONG = f"longer than the limit of {MOST_RECORD_BYTES >> 20} MB"

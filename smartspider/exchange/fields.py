@@ -5,14 +5,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from smartspider.article import Article
+from smartspider.base.article import Article
 from smartspider.exchange.entries import FIELD_OF, bare_name
-from smartspider.outcomes import STORED, Status
 from smartspider.pages import detect_language, normalise_date
 from smartspider.store.statements import storable
-from smartspider.urls import Target, parse_address
-from smartspider.urls.scope import MAX_URL_LENGTH, site_name
-from smartspider.visit import Visit
+from smartspider.urls import parse_address
+from smartspider.urls.sites import site_name
+from smartspider.visits.outcomes import STORED, Status
+from smartspider.visits.scope import MAX_URL_LENGTH, Target
+from smartspider.visits.visit import Visit
 
 _LANGUAGE_NAMES = {"indonesian": "id", "indonesia": "id", "ind": "id", "in": "id", "english": "en", "eng": "en"}
 _DAY_AND_MONTH = re.compile(r"^(\d\d?)([-/.])(\d\d?)(?=\2\d{4})")

@@ -1,90 +1,26 @@
-"""Puts records through relevance, duplicates and the store, as a crawl does with pages."""
+"""Hands the records of files to the collection, and counts those that cannot be used."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator
-from copy import copy
-from functools import partial
-from itertools import count, islice
 from pathlib import Path
-from typing import TypeVar
 
-from sqlalchemy import Connection
-
+from smartspider.collection.intake import Intake
+from smartspider.collection.rules import Rules
 from smartspider.exchange.fields import is_outcome_only, visit_from
 from smartspider.exchange.sources import read_entries
-from smartspider.judging import Judging
-from smartspider.outcomes import Status
-from smartspider.recording.recorder import Recorded, Recorder
-from smartspider.rules import Rules
 from smartspider.store import Database
-from smartspider.store.examples import MOST_EXAMPLES
-from smartspider.visit import Visit
-
-T = TypeVar("T")
-
-BATCH = 500
-_MOST_CHARACTERS = 64_000_000
+from smartspider.visits.visit import Visit
 
 
-class Importer:
+class Importer(Intake):
     def __init__(self, database: Database, rules: Rules, warn: Callable[[str], None]) -> None:
-        self._database = database
-        self._rules = rules
+        super().__init__(database, rules)
         self._warn = warn
-        self._judging = Judging(rules)
-        # A first batch that fills the sample is judged with all that there is to learn.
-        self._batch_size = MOST_EXAMPLES if rules.basis else BATCH
-        self.outcomes: Counter[str] = Counter()
         self.refused = 0
         self.passed_over = 0  # pictures, redirects and the like
 
     def add_file(self, path: Path, base_url: str | None = None, date_order: str | None = None) -> None:
         """A file or a folder. `base_url` is the address of that folder, for saved pages."""
-        visits = self._visits(path, base_url, date_order)
-        while batch := self._next_batch(visits):
-            for visit in batch:
-                self._rules.judge_relevance(visit)
-                self._rules.fingerprint(visit)
-            recorded = self._transact(partial(self._record, batch))
-            self.outcomes.update(
-                o.status if o.changed or o.status == Status.EXCLUDED else "unchanged" for o in recorded.outcomes
-            )
-            self._count(recorded.moved)
-
-    def finish(self) -> None:
-        """Gives the best off-topic records a last look."""
-        self._count(self._transact(lambda connection: self._judging.finish(connection)))
-
-    def _transact(self, work: Callable[[Connection], T]) -> T:
-        """Waits out an outage, after which what was learned from the lost rows is learned again."""
-        attempts = count()
-
-        def attempt(connection: Connection) -> T:
-            if next(attempts):
-                self._judging = Judging(self._rules)
-            return work(connection)
-
-        return self._database.transact(attempt)
-
-    def _record(self, batch: list[Visit], connection: Connection) -> Recorded:
-        """Safe to repeat after an outage: verdicts are laid on copies, and no rolled-back id is remembered."""
-        return self._judging.record(connection, list(map(copy, batch)), Recorder(self._rules.detector))
-
-    def _next_batch(self, visits: Iterator[Visit]) -> list[Visit]:
-        batch, characters = [], 0
-        for visit in islice(visits, self._batch_size):
-            batch.append(visit)
-            characters += len(visit.article.text) if visit.article else 0
-            if characters > _MOST_CHARACTERS:
-                break
-        self._batch_size = max(self._batch_size - len(batch), BATCH)
-        return batch
-
-    def _count(self, moves: list[tuple[Status, Status]]) -> None:
-        for before, after in moves:
-            if self.outcomes[before]:
-                self.outcomes -= Counter([before])
-                self.outcomes[after] += 1
+        self.add(self._visits(path, base_url, date_order))
 
     def _visits(self, root: Path, base_url: str | None, date_order: str | None) -> Iterator[Visit]:
         for path, (place, record, problem, visit) in read_entries(root, base_url, self._warn):

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import IO, Any
 
-from smartspider.errors import UserError
+from smartspider.base.errors import UserError
 from smartspider.exchange.entries import FIELD_OF, Entry, bare_name
 from smartspider.exchange.streams import Source
-from smartspider.records import FIELDS
+from smartspider.store.records import FIELDS
 
 _ROWS_A_READ = 100
 _CHARACTERS_A_GROUP = 16_000_000

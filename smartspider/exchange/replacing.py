@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from smartspider.errors import UserError
+from smartspider.base.errors import UserError
 
 
 @contextmanager

@@ -1,14 +1,13 @@
 """From the bytes of a page that was fetched earlier to its visit."""
 
-from smartspider.crawl.missing import says_it_is_missing
-from smartspider.crawl.options import DEFAULT_MEGABYTES
-from smartspider.crawl.shells import looks_empty
-from smartspider.documents import read_file
 from smartspider.exchange.entries import Entry
 from smartspider.exchange.fields import name_original, target_of
-from smartspider.outcomes import Cause, Status
 from smartspider.pages import Document, File, extract_article
-from smartspider.visit import Visit
+from smartspider.pages.missing import says_it_is_missing
+from smartspider.pages.shells import looks_empty
+from smartspider.visits.cleaning import read_file
+from smartspider.visits.outcomes import Cause, Status
+from smartspider.visits.visit import DEFAULT_MEGABYTES, Visit
 
 MOST_PAGE_BYTES = int(DEFAULT_MEGABYTES * 2**20)
 TOO_LARGE = f"larger than {DEFAULT_MEGABYTES:g} MB, the limit for a page"

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from urllib.parse import quote
 
-from smartspider.errors import UserError
+from smartspider.base.errors import UserError
 from smartspider.exchange.addresses import NOWHERE, Addresses
 from smartspider.exchange.csv_reading import find_heading, read_csv
 from smartspider.exchange.entries import Entry

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, cast
 
-from smartspider.errors import UserError
+from smartspider.base.errors import UserError
 from smartspider.exchange.entries import MOST_RECORD_BYTES
 
 START_BYTES = 2**16

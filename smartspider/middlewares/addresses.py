@@ -1,35 +1,11 @@
 """Keeps a crawl away from private networks, unless the user named the host."""
 
-from ipaddress import IPv4Address, IPv6Address, IPv6Network
-from typing import Any, cast
-
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.exceptions import CannotResolveHostError
-from scrapy.utils.defer import maybe_deferred_to_future
 from scrapy.utils.httpobj import urlparse_cached
-from twisted.internet.defer import Deferred
-from twisted.internet.interfaces import IResolutionReceiver
-from zope.interface import implementer
 
-from smartspider.component import CrawlComponent
-from smartspider.crawl.failures import Refusal
-from smartspider.outcomes import Cause
-from smartspider.urls.address import ip_literal
-
-_NAT64 = IPv6Network("64:ff9b::/96")
-
-
-def is_public(address: IPv4Address | IPv6Address) -> bool:
-    if isinstance(address, IPv6Address):
-        carried = (
-            IPv4Address(int(address) & 0xFFFFFFFF) if address in _NAT64 else address.ipv4_mapped or address.sixtofour
-        )
-        if carried:
-            return is_public(carried)
-        if address.is_site_local or address.is_reserved:
-            return False
-    return address.is_global and not address.is_multicast
+from smartspider.crawl.component import CrawlComponent
+from smartspider.crawl.fetch.addresses import refuse_private
 
 
 class PrivateAddressMiddleware(CrawlComponent):
@@ -42,37 +18,3 @@ class PrivateAddressMiddleware(CrawlComponent):
         if host not in self._named:
             # Behind a proxy, it is the proxy that can resolve outside names.
             await refuse_private(host, may_be_unknown=bool(request.meta.get("proxy")))
-
-
-async def refuse_private(host: str, *, may_be_unknown: bool) -> None:
-    addresses = [host] if ip_literal(host) else await _resolve(host)
-    if not addresses and not may_be_unknown:
-        raise CannotResolveHostError(host)
-    for text in addresses:
-        address = ip_literal(text.partition("%")[0])
-        if not address or not is_public(address):
-            raise Refusal(Cause.PRIVATE, f"{host} has the private address {text}; allow it with --allow-host {host}")
-
-
-@implementer(IResolutionReceiver)
-class _Addresses:
-    def __init__(self) -> None:
-        self._found: list[str] = []
-        self.complete: Deferred[list[str]] = Deferred()
-
-    def resolutionBegan(self, resolutionInProgress: Any) -> None:
-        pass
-
-    def addressResolved(self, address: Any) -> None:
-        self._found.append(address.host)
-
-    def resolutionComplete(self) -> None:
-        self.complete.callback(self._found)
-
-
-async def _resolve(host: str) -> list[str]:
-    from twisted.internet import reactor
-
-    receiver = _Addresses()
-    cast("Any", reactor).nameResolver.resolveHostName(receiver, host)
-    return await maybe_deferred_to_future(receiver.complete)

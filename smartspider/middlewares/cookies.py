@@ -3,7 +3,7 @@
 from scrapy import Request
 from scrapy.downloadermiddlewares import cookies
 
-from smartspider.urls.suffixes import domain_splitter
+from smartspider.urls.sites import domain_splitter
 
 
 class OfflineCookiesMiddleware(cookies.CookiesMiddleware):

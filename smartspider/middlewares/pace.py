@@ -9,10 +9,10 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DownloadCancelledError, IgnoreRequest
 from scrapy.http import Response
 
-from smartspider.component import CrawlComponent
-from smartspider.crawl.failures import Postponed
-from smartspider.crawl.pace import retry_after
-from smartspider.crawl.requests import header
+from smartspider.crawl.component import CrawlComponent
+from smartspider.crawl.fetch.failures import Postponed
+from smartspider.crawl.fetch.pace import retry_after
+from smartspider.crawl.fetch.requests import header
 from smartspider.store import sites
 
 _OVERLOADED = (408, 429, 502, 503, 504, 520, 521, 522, 523, 524)

@@ -12,9 +12,9 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
-from indexer.analysis import decode_text
-from smartspider.component import CrawlComponent
-from smartspider.crawl.failures import (
+from indexer.io.decoding import decode_text
+from smartspider.crawl.component import CrawlComponent
+from smartspider.crawl.fetch.failures import (
     Postponed,
     Refusal,
     Unreachable,
@@ -23,9 +23,9 @@ from smartspider.crawl.failures import (
     describe_status,
     nothing_listens,
 )
-from smartspider.crawl.requests import PRODUCT, REDIRECTS, errand, header, location
-from smartspider.outcomes import Cause
+from smartspider.crawl.fetch.requests import PRODUCT, REDIRECTS, errand, header, location
 from smartspider.urls import parse_address
+from smartspider.visits.outcomes import Cause
 
 MOST_BYTES = 512 * 1024  # section 2.5
 MOST_REDIRECTS = 5  # section 2.3.1.2

@@ -1,6 +1,6 @@
 """The article in a page."""
 
-from smartspider.article import Article
+from smartspider.base.article import Article
 from smartspider.pages.adverts import advert_items, read_advert
 from smartspider.pages.authors import find_author
 from smartspider.pages.body.selection import main_text

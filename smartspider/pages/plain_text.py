@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from indexer.analysis import decode_text
-from smartspider.article import Article
+from indexer.io.decoding import decode_text
+from smartspider.base.article import Article
 from smartspider.pages.bylines import byline_dates
 from smartspider.pages.cleaning import one_line
 from smartspider.pages.dates import writes_day_first

@@ -11,22 +11,24 @@ from scrapy.http import Headers, Response
 from twisted.python.failure import Failure
 from twisted.web._newclient import HTTPClientParser
 
-from smartspider.crawl import discovery
+from smartspider.base.console import hush_libraries
 from smartspider.crawl.extras import Extras
-from smartspider.crawl.failures import Postponed, Refusal, Unreachable, Unrendered, describe_exception
+from smartspider.crawl.fetch import discovery
+from smartspider.crawl.fetch.failures import Postponed, Refusal, Unreachable, Unrendered, describe_exception
+from smartspider.crawl.fetch.probes import MissingPageProbes
+from smartspider.crawl.fetch.replies import ReplyReader
+from smartspider.crawl.fetch.requests import header, page_request, user_agent
 from smartspider.crawl.options import CrawlOptions
-from smartspider.crawl.probes import MissingPageProbes
-from smartspider.crawl.replies import ReplyReader
-from smartspider.crawl.requests import header, page_request, user_agent
 from smartspider.crawl.session import Crawl
-from smartspider.crawl.shells import NEEDS_JAVASCRIPT, is_stored, looks_empty, says_little
 from smartspider.items import PageItem
-from smartspider.logs import hush_libraries
 from smartspider.middlewares.robots import RobotsMiddleware
-from smartspider.outcomes import DISCOVERY, Cause, Kind, Status
 from smartspider.pages import Document
-from smartspider.urls import Target, parse_address
-from smartspider.visit import Fetch, Lease, Visit
+from smartspider.pages.shells import NEEDS_JAVASCRIPT, looks_empty, says_little
+from smartspider.store.revisits import is_stored
+from smartspider.urls import parse_address
+from smartspider.visits.outcomes import DISCOVERY, Cause, Kind, Status
+from smartspider.visits.scope import Target
+from smartspider.visits.visit import Fetch, Lease, Visit
 
 _MOST_SELF_REDIRECTS = 4
 _LONGEST_HEADER = 2**18
@@ -135,7 +137,12 @@ class SmartSpider(Spider):
             rendered = await renderer.render(response, lease.site)
             response = rendered.response
         sitemaps = self._sitemaps(visit.target, lease)
-        if self._workers and not rendered and await self._workers.read(item, response, sitemaps):
+        if (
+            self._workers
+            and not rendered
+            and (judged := await self._workers.read(visit, response, sitemaps, item.missing_page))
+        ):
+            item.visit, item.is_judged = judged, True
             return
         item.document = self._replies.read(visit, lease, response, sitemaps)
         if rendered:

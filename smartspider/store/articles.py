@@ -5,10 +5,10 @@ from dataclasses import fields
 
 from sqlalchemy import Connection, Row, bindparam, delete, insert, select
 
-from smartspider.article import Article
-from smartspider.outcomes import Status
+from smartspider.base.article import Article
 from smartspider.store.schema import articles, fingerprints, urls
 from smartspider.store.statements import insert_rows
+from smartspider.visits.outcomes import Status
 
 FIELDS = [field.name for field in fields(Article)]
 _COLUMNS = [articles.c[name] for name in FIELDS]

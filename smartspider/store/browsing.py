@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, case, func, select
 
-from smartspider.outcomes import DISCOVERY, READ, STORED, Status
 from smartspider.store.runs import SILENCE_SECONDS
 from smartspider.store.schema import runs, urls
+from smartspider.visits.outcomes import DISCOVERY, READ, STORED, Status
 
 _LISTED = select(urls.c.id, urls.c.url, urls.c.title, urls.c.status, urls.c.reason)
 _IS_PAGE = urls.c.kind.not_in(DISCOVERY)

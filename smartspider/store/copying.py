@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from sqlalchemy import Connection, Table, delete, func, select, text
 
-from smartspider.errors import UserError
+from smartspider.base.errors import UserError
 from smartspider.store import runs as leases
 from smartspider.store.database import Database
 from smartspider.store.schema import collection, metadata, options, runs, urls

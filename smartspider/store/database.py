@@ -9,9 +9,9 @@ from typing import Self, TypeVar
 from sqlalchemy import Connection, inspect, text
 from sqlalchemy.exc import DBAPIError
 
-from indexer.analysis.postgres import Server, ServerProblem
-from smartspider import console
-from smartspider.errors import UserError
+from indexer.io.postgres import Server, ServerProblem
+from smartspider.base import console
+from smartspider.base.errors import UserError
 from smartspider.store.postgres import PostgreSQL
 from smartspider.store.schema import REVISION
 from smartspider.store.sqlite import FILE_NAME, SQLite

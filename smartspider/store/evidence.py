@@ -5,10 +5,10 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, Select, bindparam, delete, select, update
 
-from smartspider.outcomes import READ, Cause, Status
 from smartspider.store.frontier import DUE, RANKED
 from smartspider.store.schema import link_evidence, links, urls
 from smartspider.store.statements import in_chunks
+from smartspider.visits.outcomes import READ, Cause, Status
 
 _WITH_EVIDENCE = urls.outerjoin(link_evidence, link_evidence.c.url_id == urls.c.id)
 _FACTS = ("id", "url", "site", "kind", "depth", "turn", "due", "run_id", "priority", "status", "score")

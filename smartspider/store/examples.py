@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 
 from sqlalchemy import Connection, delete, func, insert, select, update
 
-from smartspider.outcomes import Status
 from smartspider.store.schema import examples, learning, urls
 from smartspider.store.statements import in_chunks, insert_rows
 from smartspider.topics.examples import Example, lot_of
+from smartspider.visits.outcomes import Status
 
 MOST_EXAMPLES = 3000
 

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 from sqlalchemy import Connection, delete, select, update
 
-from smartspider.outcomes import Cause
 from smartspider.store import frontier, sites
 from smartspider.store.schema import origins, urls
 from smartspider.store.schema import sites as sites_table
 from smartspider.urls import Address, parse_address
-from smartspider.urls.scope import is_within
+from smartspider.urls.sites import is_within
+from smartspider.visits.outcomes import Cause
 
 
 def covering(connection: Connection, address: Address) -> str | None:

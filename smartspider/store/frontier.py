@@ -5,12 +5,12 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Executable, Row, bindparam, case, literal_column, select, update
 
-from smartspider.outcomes import BY_OPTIONS, Status
 from smartspider.store.schema import urls
 from smartspider.store.statements import in_chunks, insert_rows, storable
-from smartspider.urls import Target
 from smartspider.urls.shape import shape_of
-from smartspider.visit import Lease
+from smartspider.visits.outcomes import BY_OPTIONS, Status
+from smartspider.visits.scope import Target
+from smartspider.visits.visit import Lease
 
 WAITING = "waiting its turn"
 

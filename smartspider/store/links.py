@@ -5,9 +5,9 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, case, delete, func, literal_column, select, update
 
-from smartspider.outcomes import Relation
 from smartspider.store.schema import links, urls
 from smartspider.store.statements import in_chunks, insert_rows
+from smartspider.visits.outcomes import Relation
 
 _source = urls.alias("source")
 _step = case((links.c.relation == Relation.SAME_DEPTH.value, 0), else_=1)

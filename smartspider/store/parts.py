@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, insert, select
 
-from smartspider.article import Article
-from smartspider.outcomes import Cause
+from smartspider.base.article import Article
 from smartspider.store.schema import parts, urls
 from smartspider.store.statements import in_chunks, storable
+from smartspider.visits.outcomes import Cause
 
 
 class Part(NamedTuple):

@@ -4,8 +4,8 @@ import logging
 
 from sqlalchemy import Connection, create_engine
 
-from indexer.analysis.postgres import Server, driver, is_outage
-from smartspider.errors import UserError
+from indexer.io.postgres import Server, driver, is_outage
+from smartspider.base.errors import UserError
 from smartspider.store.schema import metadata
 
 # Any number that no other program uses for an advisory lock in this database.

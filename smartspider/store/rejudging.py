@@ -5,9 +5,9 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, select, update
 
-from smartspider.outcomes import Status
 from smartspider.store.schema import urls
 from smartspider.store.statements import in_chunks
+from smartspider.visits.outcomes import Status
 
 
 def fetch_off_topic_again(connection: Connection) -> None:

@@ -5,11 +5,11 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, func, select
 
-from smartspider.outcomes import DISCOVERY, READ, Cause, Relation, Status
 from smartspider.store.frontier import DUE
 from smartspider.store.revisits import among
 from smartspider.store.schema import links, sites, urls
 from smartspider.store.shapes import TRAPPED
+from smartspider.visits.outcomes import DISCOVERY, READ, Cause, Relation, Status
 
 _COUNT = select(func.count()).select_from(urls)
 _IS_PAGE = urls.c.kind.not_in(DISCOVERY)

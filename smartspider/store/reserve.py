@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, delete, select, update
 
-from smartspider.article import Article
+from smartspider.base.article import Article
 from smartspider.store.schema import reserve
 from smartspider.store.statements import in_chunks, insert_rows
 

@@ -5,14 +5,14 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, case, func, select, update
 
-from smartspider.outcomes import BY_OPTIONS, DISCOVERY, Cause, Kind, Status
 from smartspider.store import frontier, links
 from smartspider.store.frontier import DUE, QUEUE_AGAIN
 from smartspider.store.schema import links as link_table
 from smartspider.store.schema import runs, shapes, sites, urls
 from smartspider.store.shapes import TRAPPED
 from smartspider.store.statements import clock, in_chunks
-from smartspider.urls import Scope, Target
+from smartspider.visits.outcomes import BY_OPTIONS, DISCOVERY, STORED, Cause, Kind, Status
+from smartspider.visits.scope import Scope, Target
 
 MOST_FAILED_RUNS = 3
 _CROWD = 3
@@ -136,3 +136,14 @@ def among(of_sites: Sequence[str] | None) -> ColumnElement[bool]:
 
 def _make_due(connection: Connection, which: ColumnElement[bool], **values: Any) -> None:
     connection.execute(update(urls).where(which, _NOT_FORGOTTEN).values(due=True, hops=0, **values))
+
+
+def is_stored(connection: Connection, key: str) -> bool:
+    row = frontier.find(connection, key)
+    return bool(row and row.status in STORED)
+
+
+def queue_shells_again(connection: Connection, of_sites: Sequence[str] | None) -> set[str]:
+    """Makes due the shells that earlier runs met, and returns their sites."""
+    shells = update(urls).where(among(of_sites), urls.c.cause == Cause.SCRIPT)
+    return set(connection.scalars(shells.values(due=True, hops=0).returning(urls.c.site)))

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, Connection, bindparam, func, literal_column, select, update
 
-from smartspider.outcomes import Cause, Status
 from smartspider.store.frontier import AVAILABLE, DUE, QUEUE_AGAIN
 from smartspider.store.schema import shapes, urls
 from smartspider.store.statements import in_chunks, insert_rows
+from smartspider.visits.outcomes import Cause, Status
 
 TRAPPED: ColumnElement[bool] = literal_column("cause") == literal_column("'trap'")
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import URL, Connection, create_engine, event
 
-from smartspider.errors import UserError
+from smartspider.base.errors import UserError
 
 FILE_NAME = "crawl.sqlite"
 BUSY_SECONDS = 300

@@ -2,8 +2,8 @@
 
 from sqlalchemy import Connection, update
 
-from smartspider.outcomes import Status
 from smartspider.store.schema import urls
+from smartspider.visits.outcomes import Status
 
 OUTDATED = "judged before the topic or its scoring changed: "
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from smartspider.errors import UsageError
+from smartspider.base.errors import UsageError
 from smartspider.topics import terms
 from smartspider.topics.loading import load_topic
 from smartspider.topics.topic import Topic

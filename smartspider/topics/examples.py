@@ -4,7 +4,7 @@ import hashlib
 from typing import NamedTuple
 
 from indexer.analysis import stop_words, tokenize
-from smartspider.article import Article
+from smartspider.base.article import Article
 
 # A page says what it is about at its start, and this bounds the cost of a long one.
 LEADING_WORDS = 400

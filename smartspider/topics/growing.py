@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from indexer.analysis import stem, stop_words, tokenize
-from smartspider.article import Article
+from smartspider.base.article import Article
 from smartspider.topics.everyday import everyday_words
 from smartspider.topics.examples import LEADING_CHARACTERS, LEADING_WORDS, is_wordlike, words_of
 from smartspider.topics.scoring import make_scorer, usual_weight

@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from indexer.analysis import decode_text
-from smartspider.errors import UserError
+from indexer.io.decoding import decode_text
+from smartspider.base.errors import UserError
 from smartspider.topics import catalogue
 from smartspider.topics.terms import Mistake, clean, without_editor_marks
 from smartspider.topics.topic import Topic

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from statistics import median
 
 from indexer.analysis import stem, tokenize
-from smartspider.article import Article
-from smartspider.errors import UsageError
+from smartspider.base.article import Article
+from smartspider.base.errors import UsageError
 from smartspider.topics.matching import Match, Term, TermTrie, longest_first
 from smartspider.topics.topic import Concept, Label, Topic
 from smartspider.topics.words import Acronyms, Stems, words_and_breaks

@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from smartspider.errors import UserError
+from smartspider.base.errors import UserError
 
 # Databases hold topics in this form: raise the number when an older release would misread it.
 _JSON_VERSION = 1

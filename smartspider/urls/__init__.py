@@ -1,6 +1,5 @@
-"""Which addresses are the same page, and which of them a crawl may fetch."""
+"""Which addresses are the same page, and which site each belongs to."""
 
 from smartspider.urls.address import Address, parse_address
-from smartspider.urls.scope import Scope, Target
 
-__all__ = ["Address", "Scope", "Target", "parse_address"]
+__all__ = ["Address", "parse_address"]

@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl
 
 from fastapi import HTTPException, Request
 
-from smartspider.errors import UsageError
+from smartspider.base.errors import UsageError
 from smartspider.urls import parse_address
 from smartspider.urls.address import ip_literal
 

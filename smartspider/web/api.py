@@ -6,7 +6,7 @@ from typing import Any
 from fastapi import APIRouter, HTTPException, Request, Response
 from pydantic import BaseModel, create_model
 
-from indexer.results import Hit, SearchResult, StoredArticle, Term
+from indexer.ranking.results import Hit, SearchResult, StoredArticle, Term
 from smartspider.web.asking import ArticleUrl, AskedInUrl
 from smartspider.web.holdings import NoCollectionError
 from smartspider.web.rendering import holdings_of, jobs_of

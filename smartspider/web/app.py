@@ -11,7 +11,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from indexer.errors import IndexerError
-from smartspider.errors import UserError
+from smartspider.base.errors import UserError
 from smartspider.web import api, collection_pages, console_pages, downloads, search_pages
 from smartspider.web.access import Access
 from smartspider.web.asking import LONGEST_QUERY, MOST_HITS, MOST_OFFSET

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 from fastapi import HTTPException, Query
 from pydantic import BaseModel, Field, model_validator
 
-from indexer.results import SearchResult
+from indexer.ranking.results import SearchResult
 from indexer.searcher import Searcher
 
 LONGEST_QUERY = 1000

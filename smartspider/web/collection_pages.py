@@ -4,11 +4,11 @@ from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Query, Request, Response
 
-from smartspider.errors import UserError
-from smartspider.explaining import explain, find_row
-from smartspider.learned import collection_topic
-from smartspider.outcomes import READ, STORED, Status
+from smartspider.base.errors import UserError
+from smartspider.collection.explaining import explain, find_row
+from smartspider.collection.learned import collection_topic
 from smartspider.store import articles, browsing
+from smartspider.visits.outcomes import READ, STORED, Status
 from smartspider.web.asking import ArticleUrl
 from smartspider.web.rendering import holdings_of, render
 

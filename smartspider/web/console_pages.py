@@ -6,9 +6,9 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 
-from smartspider.outcomes import Status
 from smartspider.store import browsing
 from smartspider.topics import catalogue
+from smartspider.visits.outcomes import Status
 from smartspider.web.access import SESSION_COOKIE
 from smartspider.web.crawl_form import FIELDS, FIRST_VALUES, FormError, crawl_arguments
 from smartspider.web.holdings import NoCollectionError

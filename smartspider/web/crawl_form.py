@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping
 
-from smartspider.crawl.seeds import parse_seed
-from smartspider.errors import UserError
+from smartspider.base.errors import UserError
+from smartspider.crawl.frontier.seeds import parse_seed
 from smartspider.topics import catalogue, chosen_topic
 from smartspider.urls.address import ip_literal
 from smartspider.web.languages import Words

@@ -8,11 +8,11 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import StreamingResponse
 
-from indexer.results import Hit, SearchResult
+from indexer.ranking.results import Hit, SearchResult
 from indexer.searcher import Searcher
-from smartspider.errors import UserError
+from smartspider.base.errors import UserError
+from smartspider.collection.explaining import find_row
 from smartspider.exchange.spreadsheet import csv_chunks
-from smartspider.explaining import find_row
 from smartspider.web.asking import Asked, AskedInUrl
 from smartspider.web.holdings import Holdings
 from smartspider.web.rendering import holdings_of, render

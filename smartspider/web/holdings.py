@@ -11,11 +11,11 @@ from sqlalchemy import Connection
 
 from indexer.errors import IndexerError
 from indexer.searcher import Searcher
-from smartspider.errors import UserError
-from smartspider.learned import learned_terms
-from smartspider.outcomes import READ, Status
-from smartspider.overview import status_report
+from smartspider.base.errors import UserError
+from smartspider.collection.explaining import status_report
+from smartspider.collection.learned import learned_terms
 from smartspider.store import Database, browsing
+from smartspider.visits.outcomes import READ, Status
 
 _QUICK_SECONDS = 0.1
 _REST_FACTOR = 10

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 import psutil
 
-from smartspider.errors import UserError
+from smartspider.base.errors import UserError
 from smartspider.store.runs import is_running as is_running
 from smartspider.web.access import TOKEN_VARIABLE
 

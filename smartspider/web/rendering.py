@@ -9,8 +9,8 @@ from fastapi import Request, Response
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from indexer.analysis.printing import printable
-from indexer.results import Hit
+from indexer.io.printing import printable
+from indexer.ranking.results import Hit
 from smartspider.urls import parse_address
 from smartspider.web.access import Access
 from smartspider.web.asking import LONGEST_QUERY

@@ -4,10 +4,10 @@ import random
 import pytest
 from xxhash import xxh3_64_intdigest
 
-from smartspider.article import Article
+from smartspider.base.article import Article
+from smartspider.base.errors import UserError
 from smartspider.duplicates import make_detector
 from smartspider.duplicates.simhash import MAX_BITS, _key_masks, simhash
-from smartspider.errors import UserError
 
 both_methods = pytest.mark.parametrize("method", ["overlap", "simhash"])
 

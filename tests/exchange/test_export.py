@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
+from smartspider.base.errors import UserError
 from smartspider.cli import main
-from smartspider.errors import UserError
 from smartspider.exchange.replacing import replacing
 from tests.support.command import Collection
 from tests.support.site import Site, article, listing, paragraphs

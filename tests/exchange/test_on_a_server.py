@@ -5,9 +5,9 @@ import json
 import pytest
 from sqlalchemy import Engine, event
 
-from smartspider.crawl.options import RuleChoices
+from smartspider.collection.choices import RuleChoices
+from smartspider.collection.rules import adopt_rules, chosen_values
 from smartspider.exchange.importing import Importer
-from smartspider.rules import adopt_rules, chosen_values
 from tests.support.command import Collection
 from tests.support.site import article, paragraphs
 

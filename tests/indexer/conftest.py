@@ -1,8 +1,8 @@
 import pytest
 
 from indexer import Searcher
-from indexer.building import build_model
-from indexer.options import IndexOptions
+from indexer.build import build_model
+from indexer.model.options import IndexOptions
 from tests.support.views import write_views
 
 

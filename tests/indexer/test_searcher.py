@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from indexer.options import RANKINGS
+from indexer.model.options import RANKINGS
 
 
 def found(searcher, query, **options):

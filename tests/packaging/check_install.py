@@ -45,7 +45,7 @@ def test_the_wheel_holds_every_tracked_file_and_nothing_beside_the_packages(whee
     tracked = set(run("git", "ls-files", "-z", *SHIPPED, cwd=ROOT).split("\0")) - {""}
     with zipfile.ZipFile(wheel) as archive:
         held = {name for name in archive.namelist() if ".dist-info/" not in name}
-    assert {"search_cli.py", "smartspider/demo/site/index.html"} <= tracked
+    assert {"search_cli.py", "smartspider/cli/demo/site/index.html"} <= tracked
     assert tracked - held == set()
     assert {name.partition("/")[0] for name in held} == set(SHIPPED)
 

@@ -7,7 +7,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import select, update
 
-from smartspider.errors import UserError
+from smartspider.base.errors import UserError
 from smartspider.store import Database, schema
 from tests.support.command import on_both_databases
 

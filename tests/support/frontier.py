@@ -3,13 +3,14 @@
 import sqlite3
 from contextlib import closing
 
-from smartspider.article import Article
-from smartspider.crawl.feeder import Feeder
-from smartspider.outcomes import Kind, Relation, Status
-from smartspider.recording.recorder import Recorder
+from smartspider.base.article import Article
+from smartspider.collection.recorder import Recorder
+from smartspider.crawl.frontier.feeder import Feeder
 from smartspider.store import revisits, runs
-from smartspider.urls import Scope, parse_address
-from smartspider.visit import Fetch, Lead, Visit
+from smartspider.urls import parse_address
+from smartspider.visits.outcomes import Kind, Relation, Status
+from smartspider.visits.scope import Scope
+from smartspider.visits.visit import Fetch, Lead, Visit
 
 ORIGIN = "http://site.test"
 

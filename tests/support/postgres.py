@@ -11,7 +11,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import quote
 
-from indexer.analysis.postgres import Server
+from indexer.io.postgres import Server
 from tests.support.parts import need
 
 PASSWORD = "s3cret p@ss/word"

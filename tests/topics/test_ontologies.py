@@ -4,7 +4,7 @@ import socket
 import pytest
 from rdflib import Graph
 
-from smartspider.errors import UserError
+from smartspider.base.errors import UserError
 from smartspider.topics import Label, load_topic
 from smartspider.topics.formats.statements import NAMESPACES
 

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from indexer.analysis import stem
-from smartspider.article import Article
-from smartspider.errors import UsageError
+from smartspider.base.article import Article
+from smartspider.base.errors import UsageError
 from smartspider.topics import SCORING_METHODS, Concept, Label, Topic, load_topic, make_scorer
 from smartspider.topics.words import Stems
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from smartspider.errors import UserError
+from smartspider.base.errors import UserError
 from smartspider.topics import Concept, Label, Topic, load_topic
 
 PLAIN = """\

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from smartspider.base.errors import UsageError, UserError
 from smartspider.crawl.options import CrawlOptions
-from smartspider.errors import UsageError, UserError
 from smartspider.topics import Concept, Label, Topic, chosen_topic, load_topic
 from smartspider.topics.terms import clean, has_word
 from smartspider.topics.writing import to_yaml

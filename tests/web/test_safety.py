@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from smartspider.errors import UsageError
+from smartspider.base.errors import UsageError
 from smartspider.web.access import Access
 from smartspider.web.crawl_form import crawl_arguments
 from smartspider.web.languages import words_in

@@ -1,0 +1,83 @@
+"""A build's options and the user's files, carried from one model to the next."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from indexer.analysis.overrides import Overrides
+from indexer.build.synonyms.formats import Rule, read_synonyms
+from indexer.errors import IndexerError
+from indexer.model.manifest import FOLDER_PATTERN, NewerModelError, read_fields
+from indexer.model.options import DEFAULT_OPTIONS, IDF_FORMULAS, IndexOptions
+
+_LARGEST_MEGABYTES = 100
+
+
+class Choices(NamedTuple):
+    options: IndexOptions
+    synonyms: list[Rule]
+    overrides: Overrides
+    copies: dict[str, bytes]  # by their names in the model's folder
+
+    def for_manifest(self) -> dict[str, Any]:
+        changed = zip(self.options._fields, self.options, DEFAULT_OPTIONS, strict=True)
+        return {"idf": self.options.idf} | {name: value for name, value, usual in changed if value != usual}
+
+
+def choose(given: IndexOptions, root: Path, report: Callable[[str], None]) -> Choices:
+    """A remembered file is read again, so that edits count. Once it is gone, the model's copy serves."""
+    remembered, folder = _remembered(root)
+    options = given.over(remembered).over(DEFAULT_OPTIONS)
+    copies: dict[str, bytes] = {}
+
+    def content_of(option: str, number: int, path: str) -> bytes:
+        name, source = f"{option}.{number}.copy", Path(path)
+        if getattr(given, option) is None and not os.path.isfile(source):  # noqa: PTH113
+            source = folder / name
+            if not source.is_file():
+                raise IndexerError(f"{path} and the model's copy are gone. Give --{option} FILE, or --{option} none.")
+            report(f"{path} is gone, so the model's copy is used. `--{option} none` forgets it.")
+        copies[name] = _read(source, option)
+        return copies[name]
+
+    synonyms = [
+        rule
+        for number, path in enumerate(options.synonyms or ())
+        for rule in read_synonyms(content_of("synonyms", number, path), path)
+    ]
+    path = options.overrides
+    overrides = Overrides.read(content_of("overrides", 0, path), path) if path else Overrides()
+    whole_paths = options._replace(
+        synonyms=tuple(str(Path(one).absolute()) for one in options.synonyms or ()),
+        overrides=path and str(Path(path).absolute()),
+    )
+    return Choices(whole_paths, synonyms, overrides, copies)
+
+
+def _read(path: Path, option: str) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read((_LARGEST_MEGABYTES << 20) + 1)
+    except OSError as error:
+        raise IndexerError(f"Cannot read {path} ({error.strerror}). Check the file given to --{option}.") from error
+    if len(content) > _LARGEST_MEGABYTES << 20:
+        raise IndexerError(f"{path} is larger than {_LARGEST_MEGABYTES} MB. Give --{option} a smaller file.")
+    return content
+
+
+def _remembered(root: Path) -> tuple[IndexOptions, Path]:
+    try:
+        fields = read_fields(root)
+        stored, folder = dict(fields["options"]), str(fields.get("folder"))
+        options = IndexOptions(
+            idf=stored["idf"] if stored.get("idf") in IDF_FORMULAS else None,
+            synonyms=tuple(map(str, stored.get("synonyms", ()))),
+            overrides=str(stored.get("overrides", "")),
+            office_thesauri=bool(stored.get("office_thesauri", True)),
+        )
+    except NewerModelError:
+        raise
+    except (IndexerError, KeyError, TypeError, ValueError):
+        return IndexOptions(), root  # There is no model yet, or a damaged one that this build replaces.
+    return options, root / folder if FOLDER_PATTERN.fullmatch(folder) else root

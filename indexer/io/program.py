@@ -1,0 +1,60 @@
+"""What `python -m indexer` and `python search_cli.py` share: --data, one-line errors and exit codes."""
+
+import argparse
+import os
+import sys
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from indexer.errors import IndexerError
+from indexer.io.location import default_data_folder
+from indexer.io.postgres import VARIABLE, data_folder
+from indexer.io.printing import printable
+from indexer.io.tuning import tune_process
+
+
+class _ChooseDatabase(argparse.Action):
+    """Through the environment it also reaches the processes that we start, and stays out of their command lines."""
+
+    def __call__(self, parser: Any, namespace: argparse.Namespace, values: Any, option_string: Any = None) -> None:
+        namespace.database = os.environ[VARIABLE] = values
+
+
+def add_database_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--database",
+        action=_ChooseDatabase,
+        metavar="URL",
+        help=f"postgresql://user:password@host/name, in place of the folder's SQLite file (default: ${VARIABLE})",
+    )
+
+
+def run_program(
+    parser: argparse.ArgumentParser,
+    run: Callable[[argparse.Namespace], int],
+    argv: Sequence[str] | None,
+    parse: Callable[[argparse.ArgumentParser, list[str]], argparse.Namespace] = argparse.ArgumentParser.parse_args,
+) -> int:
+    parser.add_argument(
+        "--data",
+        type=data_folder,
+        default=str(default_data_folder()),
+        metavar="DIR",
+        help="the collection's folder (default: $SMARTSPIDER_DATA, else ./data)",
+    )
+    add_database_argument(parser)
+    args = parse(parser, list(sys.argv[1:] if argv is None else argv))
+    tune_process()
+    try:
+        status = run(args)
+        sys.stdout.flush()
+    except IndexerError as error:
+        print(f"smartspider: {printable(str(error))}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # The reader has seen enough (| head). Python flushes again on exit, so give that somewhere to go.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    return status

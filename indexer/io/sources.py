@@ -1,0 +1,89 @@
+"""Where the views are: in a SQLite file, or on a PostgreSQL server. Either gives the rows of queries."""
+
+import os
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from indexer.errors import IndexerError
+from indexer.io.location import DATABASE_NAME
+from indexer.io.postgres import CONNECT_SECONDS, Server, ServerProblem, driver, sqlstate
+
+# Runs a query in one snapshot. Several of its results can be read side by side, and none is held whole.
+Rows = Callable[[str], Iterator[Any]]
+_ROWS_AT_ONCE = 2000
+_NO_SUCH_TABLE = "42P01"
+
+
+class _File:
+    byte_order = ""
+
+    def __init__(self, path: Path) -> None:
+        self.name = str(path)
+
+    @contextmanager
+    def open(self, hurry: bool = False) -> Iterator[Rows]:
+        try:
+            with closing(sqlite3.connect(self.name, timeout=0.2 if hurry else 60, isolation_level=None)) as connection:
+                connection.execute("PRAGMA query_only = ON")
+                connection.execute("BEGIN")
+                yield connection.execute
+        except sqlite3.Error as error:
+            raise IndexerError(
+                f"Cannot read {self.name} as a SmartSpider collection ({error}). "
+                "Check --data; if the file is damaged, restore it or crawl into a new folder."
+            ) from error
+
+
+class _Server:
+    byte_order = 'COLLATE "C"'  # SQLite's order, so that both give the same model
+
+    def __init__(self, server: Server) -> None:
+        self.name = str(server)
+        self._server = server
+
+    @contextmanager
+    def open(self, hurry: bool = False) -> Iterator[Rows]:
+        names = (f"rows_{number}" for number in count())
+
+        def rows(query: str) -> Iterator[Any]:
+            name = next(names)
+            connection.run(f"DECLARE {name} NO SCROLL CURSOR FOR {query}")
+            while some := connection.run(f"FETCH {_ROWS_AT_ONCE} FROM {name}"):
+                yield from some
+
+        try:
+            connection = self._server.connect(1.0 if hurry else CONNECT_SECONDS)
+            try:
+                connection.run("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+                connection.run("SET cursor_tuple_fraction = 1")
+                yield rows
+            finally:
+                with suppress(driver().Error):
+                    connection.close()
+        except ServerProblem as problem:
+            raise IndexerError(str(problem)) from None
+        except driver().Error as error:
+            if sqlstate(error) == _NO_SUCH_TABLE:
+                raise IndexerError(
+                    f"There is no collection in {self.name}. Crawl first, or check --database."
+                ) from None
+            raise IndexerError(self._server.explain(error) or f"Cannot read {self.name} ({error}).") from None
+
+
+Source = _File | _Server
+
+
+def find_source(data: Path, database: str | None = None) -> Source:
+    """The server that `database` names, by default $SMARTSPIDER_DATABASE, or else the file in `data`."""
+    try:
+        if server := Server.chosen(database):
+            return _Server(server)
+    except ServerProblem as problem:
+        raise IndexerError(str(problem)) from None
+    if not os.path.isfile(data / DATABASE_NAME):  # noqa: PTH113 - it answers False for a folder that cannot be read
+        raise IndexerError(f"There is no collection in {data}. Run `smartspider crawl URL` first, or give --data DIR.")
+    return _File(data / DATABASE_NAME)

@@ -1,0 +1,95 @@
+"""Reads a collection through the SQL views that the crawler's store publishes."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import groupby, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from indexer.errors import IndexerError
+from indexer.io.sources import Rows, Source, find_source
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+SCHEMA_VERSION = 1
+
+
+class Article(NamedTuple):
+    id: int
+    url: str
+    site: str
+    title: str
+    text: str
+    language: str | None
+    published: str | None
+    expires: str | None
+    author: str | None
+    organisation: str | None
+    place: str | None
+    change: int
+    also_at: list[str]
+
+
+class Snapshot:
+    """The views at one moment, however much a crawl writes meanwhile."""
+
+    def __init__(self, rows: Rows, source: Source) -> None:
+        self._rows = rows
+        self._byte_order = source.byte_order
+        versions = list(rows("SELECT schema_version FROM index_state"))
+        if not versions:
+            raise IndexerError(f"{source.name} is damaged: index_state is empty. Restore it from a backup.")
+        if versions[0][0] > SCHEMA_VERSION:
+            raise IndexerError(f"{source.name} was written by a newer release. Upgrade SmartSpider to index it.")
+        self.collection, self.changes = next(rows("SELECT collection, changes FROM index_state"))
+
+    def articles(self) -> Iterator[Article]:
+        """The kept articles in order of id."""
+        copies = self._rows(f"SELECT article_id, url FROM index_copies ORDER BY article_id, url {self._byte_order}")
+        copy = next(copies, None)
+        for row in self._rows(
+            "SELECT id, url, coalesce(site, ''), coalesce(title, ''), coalesce(text, ''), language, published, expires,"
+            " author, organisation, place, coalesce(change, 0) FROM index_articles ORDER BY id"
+        ):
+            also_at = []
+            while copy is not None and copy[0] <= row[0]:
+                if copy[0] == row[0]:
+                    also_at.append(copy[1])
+                copy = next(copies, None)
+            yield Article._make((*row, also_at))
+
+    def links(self) -> Iterator["NDArray[Any]"]:
+        """Rows of source and target, some at a time."""
+        import numpy as np
+
+        rows = self._rows("SELECT source_id, target_id FROM index_links WHERE source_id != target_id")
+        while some := list(islice(rows, 100_000)):
+            yield np.array(some, np.int32)
+
+    def anchors(self) -> Iterator[tuple[int, str]]:
+        return self._rows(
+            f"SELECT DISTINCT target_id, anchor {self._byte_order} FROM index_links"
+            " WHERE source_id != target_id AND anchor != '' ORDER BY 1, 2"
+        )
+
+    def synonym_groups(self) -> list[list[str]]:
+        rows = self._rows(f"SELECT group_id, term FROM index_synonyms ORDER BY group_id, term {self._byte_order}")
+        return [[term for _, term in group] for _, group in groupby(rows, lambda row: row[0])]
+
+
+def read_state(data: Path, database: str | None = None) -> tuple[str, int] | None:
+    """A collection's id and change count; None where there is none that can be read at once."""
+    try:
+        with find_source(data, database).open(hurry=True) as rows:
+            return next(
+                ((name, changes) for name, changes in rows("SELECT collection, changes FROM index_state")), None
+            )
+    except IndexerError:
+        return None
+
+
+@contextmanager
+def open_snapshot(source: Source) -> Iterator[Snapshot]:
+    with source.open() as rows:
+        yield Snapshot(rows, source)

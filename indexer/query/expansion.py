@@ -1,0 +1,163 @@
+"""Words that may stand in for the user's own: synonyms, other spellings and the collection's associations."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from indexer.analysis.terms import stem_in
+from indexer.model.mapped import Model
+from indexer.query.inflection import other_forms
+from indexer.query.matching import phrase_places
+from indexer.query.spelling import nearest_word
+from indexer.query.variants import spellings
+from indexer.query.words import QueryReader, QueryWord, main_analysis
+
+# The weight that the stand-ins of one word share, by where they come from. The user's own word has 1.
+SHARES = {"own": 0.6, "starter": 0.3, "office": 0.1, "spelling": 0.7, "cognate": 0.5, "lookalike": 0.2, "mined": 0.1}
+_HEAVIEST = {"spelling": 0.7, "cognate": 0.5, "lookalike": 0.2}
+_HEAVIEST_SYNONYM = 0.4
+_LONGEST_PHRASE = 6
+_SHORTEST_PREFIX, _PREFIX_SHARE, _WORDS_WITH_PREFIX, _MOST_COGNATES = 5, 0.6, 200, 3
+# A lone word's cognates (internet, internal) would be noise. Among other words they only break near-ties.
+_WORDS_FOR_COGNATES = 3
+_MINED_FROM, _MINED_LEAST, _MINED_DICE, _MOST_MINED = 50, 4, 0.4, 2
+# A longer query finds enough by its own words, and loose stand-ins only blur it.
+_WORDS_FOR_LOOSE_SOURCES = 4
+_LOOSE_SOURCES = ("office", "cognate", "lookalike", "mined")
+# A word that this many articles hold has other meanings than the one it is listed for.
+_COMMON_SHARE, _COMMON_LEAST = 0.05, 20
+
+
+class StandIn(NamedTuple):
+    original: tuple[QueryWord, ...]
+    words: tuple[str, ...]  # several are a phrase
+    weight: float
+    is_loose: bool  # too unsure to make a hit of an article while there are real matches
+
+
+def stand_ins(reader: QueryReader, tokens: Sequence[str], words: Sequence[QueryWord], mine: bool) -> list[StandIn]:
+    model = reader.model
+    by_text = {word.text: word for word in words}
+    own_terms = {term for word in words for term in word.terms}
+    found: dict[tuple[str, ...], StandIn] = {}
+    listed = {span: _synonyms(reader, span) for span in _spans(tokens)}
+    in_a_phrase = {token for span, sources in listed.items() if sources and len(span) > 1 for token in span}
+    for span, sources in listed.items():
+        original = tuple(by_text[token] for token in span if token in by_text)
+        if not original:
+            continue
+        office = sources.pop("office", [])
+        if len(words) <= _WORDS_FOR_LOOSE_SOURCES and (len(span) > 1 or span[0] not in in_a_phrase):
+            sources["office"] = [phrase for phrase in office if _is_plausible(reader, original[-1], phrase)]
+        sources["spelling"] = _spellings(model, span, original[0], len(words))
+        if len(span) == 1 and len(words) >= _WORDS_FOR_COGNATES:
+            sources |= _cognates(model, original[0])
+        if len(span) == 1 and mine and len(words) <= _WORDS_FOR_LOOSE_SOURCES:
+            sources["mined"] = _associations(model, original[0])
+        for source, phrases in sources.items():
+            # Another form of one of the query's words is matched already.
+            new = [p for p in phrases if len(p) > 1 or own_terms.isdisjoint(reader.terms_of(p[0]))]
+            for phrase in new:
+                share = SHARES[source] / (1 if source in _HEAVIEST else len(new))
+                weight = min(share, _HEAVIEST.get(source, _HEAVIEST_SYNONYM))
+                if phrase != span and (phrase not in found or found[phrase].weight < weight):
+                    found[phrase] = StandIn(original, phrase, weight, source in _LOOSE_SOURCES)
+    return list(found.values())
+
+
+def _is_plausible(reader: QueryReader, word: QueryWord, phrase: tuple[str, ...]) -> bool:
+    """Not for the English Lima when the word is the Indonesian five, nor an everyday word for a rarer one."""
+    model = reader.model
+    if len(phrase) > 1:
+        return len(phrase_places(model, phrase)[0]) > 0
+    terms, number = reader.terms_of(phrase[0]), model.words.find(phrase[0])
+    if not terms or number is None or (word.terms and main_analysis(model, terms) != main_analysis(model, word.terms)):
+        return False
+    most = max(_COMMON_LEAST, _COMMON_SHARE * model.size, *map(model.frequency, word.terms))
+    return len(model.word_postings[number][0]) <= most
+
+
+def _spans(tokens: Sequence[str]) -> Iterator[tuple[str, ...]]:
+    spans = (tuple(tokens[at : at + size]) for size in range(1, _LONGEST_PHRASE + 1) for at in range(len(tokens)))
+    return iter(dict.fromkeys(spans))
+
+
+def _synonyms(reader: QueryReader, span: tuple[str, ...]) -> dict[str, list[tuple[str, ...]]]:
+    """Each source answers for the words as typed, or else for another form of the last."""
+    model, before = reader.model, "".join(f"{word} " for word in span[:-1])
+    first, stop = model.thesaurus_keys.range_of(before)
+    sources: dict[str, list[tuple[str, ...]]] = {}
+    if first == stop:
+        return sources
+    readings = reader.readings(span[-1])
+    # LibreOffice lists derived words for themselves, and what it says of tinggal is untrue of meninggal.
+    inflected = (span[-1], *other_forms(span[-1], readings, roots=False))
+    for form in (span[-1], *other_forms(span[-1], readings)):
+        if (entry := model.thesaurus_keys.find(before + form)) is not None:
+            listed = defaultdict(list)
+            for line in model.thesaurus_values[entry].split("\n"):
+                source, *words = line.split()
+                if source != "office" or form in inflected:
+                    listed[source].append(tuple(words))
+            sources = listed | sources
+    return sources
+
+
+def _spellings(model: Model, span: tuple[str, ...], first: QueryWord, query_words: int) -> list[tuple[str, ...]]:
+    if len(span) > 2:
+        return []
+    found = [words for words in spellings(model, span) if len(words) == 1 or len(phrase_places(model, words)[0])]
+    if found or len(span) > 1:
+        return found
+    # Alone, a misspelt word is better answered by "did you mean".
+    near = nearest_word(model, first.text) if not first.terms and 1 < query_words <= 20 else None
+    return [(near,)] if near else []
+
+
+def _cognates(model: Model, word: QueryWord) -> dict[str, list[tuple[str, ...]]]:
+    """Words with a long beginning in common, which a stemmer leaves apart. Some only look alike."""
+    if len(word.text) < _SHORTEST_PREFIX or not word.text.isalpha() or not word.terms:
+        return {}
+    prefix = word.text[: max(_SHORTEST_PREFIX, round(_PREFIX_SHARE * len(word.text)))]
+    first, stop = model.words.range_of(prefix)
+    numbers = np.arange(first, min(stop, first + _WORDS_WITH_PREFIX))
+    numbers = numbers[np.argsort(model.word_postings.starts[numbers] - model.word_postings.starts[numbers + 1])]
+    seen, cognates = set(word.terms), []
+    for number in numbers[: 4 * _MOST_COGNATES].tolist():
+        other, terms = model.words[number], {int(table[number]) for table in model.word_terms.values()} - {-1}
+        if (
+            seen.isdisjoint(terms)
+            and other.isalpha()
+            and word.text.startswith(other[: math.ceil(_PREFIX_SHARE * len(other))])
+        ):
+            seen |= terms
+            cognates.append((other, terms))
+    sources: defaultdict[str, list[tuple[str, ...]]] = defaultdict(list)
+    for other, terms in cognates[:_MOST_COGNATES]:
+        sources["cognate" if _shares_a_stem(model, word, other, terms) else "lookalike"].append((other,))
+    return sources
+
+
+def _shares_a_stem(model: Model, word: QueryWord, other: str, terms: set[int]) -> bool:
+    """Statistic and statistician do, install and instance do not."""
+    stems = [stem_in(model.terms[max(several, key=model.frequency)]) for several in (word.terms, terms) if several]
+    return any(word.text.startswith(one) and other.startswith(one) for one in (word.text, other, *stems))
+
+
+def _associations(model: Model, word: QueryWord) -> list[tuple[str, ...]]:
+    """Words that stand out in nearly the same articles as this one, by Dice's coefficient on a sample."""
+    if not word.terms:
+        return []
+    documents = model.term_postings[max(word.terms, key=model.frequency)][0]
+    if len(documents) < _MINED_LEAST:
+        return []
+    sample = documents[:: 1 + len(documents) // _MINED_FROM]
+    terms, counts = np.unique(model.key_terms[sample][model.key_weights[sample] > 0], return_counts=True)
+    terms, counts = terms[counts >= _MINED_LEAST], counts[counts >= _MINED_LEAST]
+    starts = model.term_postings.starts
+    dice = 2 * counts * len(documents) / len(sample) / (len(documents) + starts[terms + 1] - starts[terms])
+    dice[(terms[:, None] == word.terms).any(axis=1)] = 0
+    return [(model.word_of(terms[n]),) for n in np.argsort(-dice)[:_MOST_MINED] if dice[n] >= _MINED_DICE]

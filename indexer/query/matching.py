@@ -1,0 +1,110 @@
+"""The articles that a query's operators allow. Nothing that expansion adds can get past them."""
+
+from collections.abc import Sequence
+from datetime import date
+from functools import lru_cache
+from urllib.parse import unquote, urlsplit
+
+import numpy as np
+
+from indexer.model.arrays import Array
+from indexer.model.mapped import NO_DAY, Model
+from indexer.query.parsing import Condition
+from indexer.query.variants import inflections, spellings
+
+
+def phrase_places(model: Model, words: Sequence[str]) -> tuple[Array, Array]:
+    """The document of each place where these words stand together as written, and how far into it that is."""
+    numbers = [number for word in words if (number := model.words.find(word)) is not None]
+    if len(numbers) < len(words):
+        return np.zeros(0, np.int64), np.zeros(0, np.int64)
+    # Start from the rarest word, and look beside each of its places in the token stream.
+    rarest = min(range(len(numbers)), key=lambda place: len(model.positions(numbers[place])))
+    stream, starts = model.arrays["tokens.words"], model.arrays["tokens.starts"]
+    places = model.positions(numbers[rarest]).astype(np.int64) - rarest
+    places = places[(places >= 0) & (places + len(numbers) <= len(stream))]
+    for step, number in enumerate(numbers):
+        places = places[stream[places + step] == number]
+    documents = starts.searchsorted(places, side="right") - 1
+    offsets = places - starts[documents]
+    title = model.arrays["documents.title_length"][documents]
+    whole = (places + len(numbers) <= starts[documents + 1]) & ((offsets >= title) | (offsets + len(numbers) <= title))
+    return documents[whole], offsets[whole]
+
+
+class Filter:
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._hosts = lru_cache(maxsize=256)(lambda site: _hosts_within(model, site))
+
+    def allowed(self, conditions: Sequence[Condition]) -> Array | None:
+        """A mask of the documents, or None when all are allowed."""
+        if not conditions:
+            return None
+        allowed = np.ones(self._model.size, bool)
+        for field in ("site", "lang"):
+            # No article is on two sites or in two languages, so naming several means any of them.
+            if choices := [self._meeting(one) for one in conditions if one.field == field and not one.negated]:
+                allowed &= np.logical_or.reduce(choices)
+        for condition in conditions:
+            if condition.negated:
+                allowed &= ~self._meeting(condition)
+            elif condition.field not in ("site", "lang"):
+                allowed &= self._meeting(condition)
+        return allowed
+
+    def _meeting(self, condition: Condition) -> Array:
+        model, value = self._model, condition.words[0]
+        days = model.arrays["documents.day"]
+        meeting: Array
+        match condition.field:
+            case "site":
+                meeting = self._on_site(value)
+            case "lang":
+                numbers = [number for number in range(len(model.languages)) if model.languages[number] == value]
+                meeting = np.isin(model.arrays["documents.language"], numbers)
+            case "after":
+                meeting = days >= date.fromisoformat(value).toordinal()
+            case "before":
+                meeting = (days < date.fromisoformat(value).toordinal()) & (days != NO_DAY)
+            case _:
+                meeting = np.zeros(model.size, bool)
+                meeting[self._holding(condition)] = True
+        return meeting
+
+    def _holding(self, condition: Condition) -> Array:
+        model = self._model
+        forms = [condition.words]
+        if condition.field != "phrase":
+            forms += spellings(model, condition.words)
+            forms = [(*words[:-1], last) for words in forms for last in inflections(model, words[-1])]
+        found = [np.zeros(0, np.int64)]
+        for words in forms:
+            if len(words) == 1 and condition.field != "title":
+                number = model.words.find(words[0])
+                found += [] if number is None else [model.word_postings[number][0]]
+            else:
+                documents, offsets = phrase_places(model, words)
+                in_title = offsets < model.arrays["documents.title_length"][documents]
+                found.append(documents[in_title] if condition.field == "title" else documents)
+        return np.concatenate(found)
+
+    def _on_site(self, value: str) -> Array:
+        site, _, path = value.partition("/")
+        folder = _as_folder(path)
+        meeting: Array = np.isin(self._model.arrays["documents.host"], self._hosts(site))
+        for document in np.flatnonzero(meeting).tolist() if path else ():
+            meeting[document] = _as_folder(urlsplit(self._model.record(document)["url"]).path).startswith(folder)
+        return meeting
+
+
+def _as_folder(path: str) -> str:
+    """With the last slash, /news is no prefix of /newsletter."""
+    return unquote(path).strip("/") + "/"
+
+
+def _hosts_within(model: Model, site: str) -> list[int]:
+    def is_within(host: str) -> bool:
+        return f".{host if ':' in site else host.partition(':')[0]}".endswith(f".{site}")
+
+    return [number for number in range(len(model.hosts)) if is_within(model.hosts[number])]

@@ -1,0 +1,73 @@
+"""Reads a query against a model. Each word is read in every language of the collection."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from indexer.analysis.terms import stem_in
+from indexer.model.mapped import Model
+
+
+class Reading(NamedTuple):
+    """One word, as one analysis takes it."""
+
+    analysis: str
+    stem: str
+    term: int | None  # None when no article holds it
+    is_stop_word: bool
+
+
+class QueryWord(NamedTuple):
+    text: str
+    weight: float
+    readings: tuple[Reading, ...]
+    terms: tuple[int, ...]  # those of the readings that are to be matched
+    forms: tuple[int, ...] = ()  # for a snippet: in place of the terms, word numbers that must stand together
+
+
+class QueryReader:
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        # The cache must not refer back to the reader, or a dropped model would stay mapped until a collection.
+        self.readings = lru_cache(maxsize=20_000)(lambda word: _readings(model, word))
+
+    def read(self, tokens: Sequence[str]) -> list[QueryWord]:
+        """Stop words are left out, unless they are all that a language sees in the query."""
+        counts = Counter(tokens)
+        readings = {word: self.readings(word) for word in counts}
+        has_content = {one.analysis for several in readings.values() for one in several if not one.is_stop_word}
+        words = []
+        for word, count in counts.items():
+            wanted = [one for one in readings[word] if not (one.is_stop_word and one.analysis in has_content)]
+            if wanted:
+                terms = tuple(one.term for one in wanted if one.term is not None)
+                words.append(QueryWord(word, float(count), readings[word], terms))
+        return words
+
+    def terms_of(self, word: str) -> list[int]:
+        """Wherever it is not a stop word."""
+        return [one.term for one in self.readings(word) if one.term is not None and not one.is_stop_word]
+
+    def read_as_vector(self, tokens: Sequence[str]) -> list[QueryWord]:
+        """As the vectorizer reads it: its stop words never count."""
+        stop_lists = self.model.vector_stop_words
+        words = []
+        for word, count in Counter(tokens).items():
+            if wanted := tuple(one for one in self.readings(word) if word not in stop_lists[one.analysis]):
+                terms = tuple(one.term for one in wanted if one.term is not None)
+                words.append(QueryWord(word, float(count), wanted, terms))
+        return words
+
+
+def main_analysis(model: Model, terms: Sequence[int]) -> str:
+    """That of the most articles with one of a word's terms."""
+    return model.terms[max(terms, key=model.frequency)][:2]
+
+
+def _readings(model: Model, word: str) -> tuple[Reading, ...]:
+    terms = {analysis: model.term(word, analysis) for analysis in model.stop_words}
+    return tuple(
+        Reading(analysis, stem_in(term), model.terms.find(term), word in model.stop_words[analysis])
+        for analysis, term in terms.items()
+    )

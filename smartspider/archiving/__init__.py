@@ -1,1 +1,0 @@
-"""`crawl --warc`: every request and reply of a crawl, in a WARC file."""

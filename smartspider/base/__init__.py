@@ -1,0 +1,1 @@
+"""What every other folder shares: errors, the console, and the article."""

@@ -1,0 +1,1 @@
+"""What a visit changes, and why. It decides; `store` holds the SQL."""

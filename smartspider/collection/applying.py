@@ -1,0 +1,70 @@
+"""Judging the stored articles by the collection's present topic."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import chain, islice
+
+from sqlalchemy import Connection
+
+from smartspider.base.article import Article
+from smartspider.collection.joining import NOTE_START
+from smartspider.collection.judging import Judging, target_of
+from smartspider.collection.page_writer import PageWriter
+from smartspider.collection.rules import Rules
+from smartspider.store import articles, frontier, reserve
+from smartspider.topics.examples import words_of
+from smartspider.visits.outcomes import STORED, Status
+from smartspider.visits.visit import Visit
+
+_BATCH = 500
+
+
+@dataclass
+class Applied:
+    fitting: int = 0
+    misfits: list[str] = field(default_factory=list)  # the URLs of stored articles that are off topic
+    promoted: int = 0
+
+
+def apply_topic(connection: Connection, rules: Rules, remove: bool) -> Applied:
+    """Articles that do not fit are only named, unless `remove` is given."""
+    judging, applied = Judging(rules), Applied()
+    if rules.basis:
+        held = ((page.url_id, page.article) for page in reserve.held(connection))
+        texts = chain(articles.with_status(connection, *STORED), held)
+        visits = (_scored(connection, rules, url_id, article) for url_id, article in texts)
+        for batch in _batches(visits):
+            judging.study(connection, batch)
+        judging.fit(connection)
+    writer = PageWriter(connection, rules.detector, None)
+    for url_id, article in articles.with_status(connection, *STORED):
+        visit, row = _scored(connection, rules, url_id, article), frontier.row(connection, url_id)
+        judging.revise(visit, words_of(article), rules.may_reject)
+        if not visit.status:
+            applied.fitting += 1
+            reason = "; ".join(filter(None, [visit.reason, visit.note])) if row.status == Status.KEPT else row.reason
+            frontier.change(connection, url_id, score=visit.score, reason=reason)
+            continue
+        applied.misfits.append(row.url)
+        if remove:
+            writer.amend(replace(visit, article=None), row)
+            # Its text is gone, so "not modified" would be no answer to a later refresh.
+            frontier.change(connection, url_id, etag=None, last_modified=None)
+            if rules.basis:
+                judging.hold(connection, [(url_id, visit)])
+    if rules.basis:
+        applied.promoted = len(judging.look_again(connection))
+    return applied
+
+
+def _scored(connection: Connection, rules: Rules, url_id: int, article: Article) -> Visit:
+    row = frontier.row(connection, url_id)
+    _, mark, note = row.reason.partition(NOTE_START)
+    visit = Visit(target_of(row), article=article, note=mark + note)
+    rules.judge_relevance(visit)
+    return visit
+
+
+def _batches(visits: Iterator[Visit]) -> Iterator[list[Visit]]:
+    while batch := list(islice(visits, _BATCH)):
+        yield batch

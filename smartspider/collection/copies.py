@@ -1,0 +1,153 @@
+"""Deciding, inside the write transaction, which of several copies is the kept one."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, Row, select, update
+
+from smartspider.collection.candidates import CandidateIndex
+from smartspider.duplicates import Detector, Fingerprint
+from smartspider.store import articles, frontier
+from smartspider.store.schema import urls
+from smartspider.visits.outcomes import Status
+
+# How many of a page's copies are read to tell whether it is a digest.
+_MOST_PARTS = 10
+# A canonical tag outweighs a few more words, but not a much fuller text.
+_CANONICAL_SHARE = 0.9
+
+
+class _Copy(NamedTuple):
+    row: Row[Any]
+    fingerprint: Fingerprint
+
+
+class Copies:
+    def __init__(self, connection: Connection, detector: Detector | None) -> None:
+        self._connection = connection
+        self._detector = detector
+        self._index = detector and CandidateIndex(connection, detector, self._fingerprint)
+        self.displaced: list[Row[Any]] = []  # kept pages that became copies of fuller ones
+
+    def place(self, url_id: int, fingerprint: Fingerprint | None) -> Row[Any] | None:
+        """Takes an article that is stored as kept. Returns the row that it is a copy of, if it turns out to be one."""
+        if not self._index or not fingerprint:
+            return None
+        holders = self._index.look_up(fingerprint)
+        neighbours = self._kept(self._index.candidates(url_id, fingerprint, holders))
+        if not neighbours:
+            self._index.add(url_id, fingerprint, holders)
+            return None
+        new = _Copy(frontier.row(self._connection, url_id), fingerprint)
+        matches = [old for old in neighbours if self._are_copies(new, old)]
+        fullest = max(matches, key=lambda copy: (copy.fingerprint.size, -copy.row.id), default=None)
+        if fullest and not self._displaces(new, fullest):
+            self._point(url_id, fullest.row)
+            return fullest.row
+        freed = [part for old in neighbours for part in self._swallowed(old, new)]
+        for match in matches:
+            freed += self._strangers(match, new)
+            self._index.remove(match.row.id, match.fingerprint)
+            self._point(match.row.id, new.row)
+            self.displaced.append(match.row)
+        self._index.add(url_id, fingerprint, self._index.look_up(fingerprint) if matches else holders)
+        self.promote(sorted(set(freed)))
+        return None
+
+    def index(self, url_id: int, fingerprint: Fingerprint) -> None:
+        if self._index:
+            self._index.add(url_id, fingerprint, self._index.look_up(fingerprint))
+
+    def withdraw(self, url_id: int) -> list[int]:
+        """Removes an article. Returns its copies, for `promote` once its new text, if any, is in place."""
+        if self._index and (fingerprint := self._fingerprint(url_id)):
+            self._index.remove(url_id, fingerprint)
+        articles.remove(self._connection, url_id)
+        return self._copies_of(url_id)
+
+    def promote(self, orphans: Sequence[int]) -> None:
+        """Judges copies afresh, so that the fullest of them takes the place of a page that went."""
+        kept = {"status": Status.KEPT, "duplicate_of": None, "reason": "the page that it was a copy of went or changed"}
+        for url_id in orphans:
+            frontier.change(self._connection, url_id, **kept)
+        for url_id in orphans:
+            self.place(url_id, self._fingerprint(url_id))
+
+    def _displaces(self, new: _Copy, old: _Copy) -> bool:
+        # An advert that is posted again must not hide behind its expired self.
+        stored = (articles.load(self._connection, copy.row.id) for copy in (new, old))
+        new_end, old_end = ((article.expires or "")[:10] if article else "" for article in stored)
+        return new_end > old_end if new_end and old_end and new_end != old_end else _is_better(new, old)
+
+    def _are_copies(self, a: _Copy, b: _Copy) -> bool:
+        assert self._detector and self._index
+        if not self._detector.is_copy(a.fingerprint, b.fingerprint, same_site=a.row.site == b.row.site):
+            return False
+        short, long = sorted((a, b), key=lambda copy: copy.fingerprint.size)
+        if not self._detector.holds(long.fingerprint, short.fingerprint):
+            return True
+        # A digest's first item looks like a cut copy of it. Only a second item tells them apart.
+        nearby = self._index.candidates(long.row.id, long.fingerprint, self._index.look_up(long.fingerprint))
+        others = {*nearby, *self._copies_of(long.row.id, _MOST_PARTS)} - {short.row.id}
+        return not self._other_items(long, short, sorted(others))
+
+    def _swallowed(self, whole: _Copy, item: _Copy) -> list[int]:
+        """The supposed copies of a page that `item` shows to be a digest."""
+        if not (self._detector and self._detector.holds(whole.fingerprint, item.fingerprint)):
+            return []
+        return self._other_items(whole, item, self._copies_of(whole.row.id, _MOST_PARTS))
+
+    def _other_items(self, whole: _Copy, item: _Copy, ids: Sequence[int]) -> list[int]:
+        assert self._detector
+        return [
+            url_id
+            for url_id in ids
+            if (other := self._fingerprint(url_id))
+            and self._detector.holds(whole.fingerprint, other)
+            and self._detector.are_unrelated(item.fingerprint, other)
+        ]
+
+    def _strangers(self, old: _Copy, new: _Copy) -> list[int]:
+        """The copies of `old` that are none of `new`: likeness is not handed down a chain."""
+        if old.fingerprint.keys == new.fingerprint.keys:
+            return []
+        copies = self._read(self._copies_of(old.row.id))
+        return [copy.row.id for copy in copies if not self._are_copies(copy, new)]
+
+    def _copies_of(self, url_id: int, most: int | None = None) -> list[int]:
+        copies = select(urls.c.id).where(urls.c.duplicate_of == url_id).order_by(urls.c.id).limit(most)
+        return list(self._connection.scalars(copies))
+
+    def _kept(self, ids: Sequence[int]) -> list[_Copy]:
+        return [copy for copy in self._read(ids) if copy.row.status == Status.KEPT]
+
+    def _read(self, ids: Sequence[int]) -> Iterator[_Copy]:
+        for row in frontier.rows(self._connection, ids).values():
+            if fingerprint := self._fingerprint(row.id):
+                yield _Copy(row, fingerprint)
+
+    def _fingerprint(self, url_id: int) -> Fingerprint | None:
+        article = articles.load(self._connection, url_id)
+        return self._detector.fingerprint(article) if article and self._detector else None
+
+    def _point(self, url_id: int, kept: Row[Any]) -> None:
+        family = (urls.c.id == url_id) | (urls.c.duplicate_of == url_id)
+        copy = {"status": Status.DUPLICATE, "duplicate_of": kept.id, "reason": copy_reason(kept.url)}
+        self._connection.execute(update(urls).where(family).values(copy))
+
+
+def copy_reason(kept_url: str) -> str:
+    return f"a copy of {kept_url}"
+
+
+def _is_better(new: _Copy, old: _Copy) -> bool:
+    names_old, names_new = new.row.canonical_key == old.row.key, old.row.canonical_key == new.row.key
+    if names_new != names_old:
+        named, other = (new, old) if names_new else (old, new)
+        if named.fingerprint.size >= _CANONICAL_SHARE * other.fingerprint.size:
+            return bool(names_new)
+    if new.fingerprint.size != old.fingerprint.size:
+        return new.fingerprint.size > old.fingerprint.size
+    # Between equals on one crawled site the plainer address wins, whichever download happened to end first.
+    crawled_together = new.row.site == old.row.site and None not in (new.row.run_id, old.row.run_id)
+    return crawled_together and (len(new.row.key), new.row.key) < (len(old.row.key), old.row.key)

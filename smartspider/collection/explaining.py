@@ -1,0 +1,70 @@
+"""All that a collection knows about one address."""
+
+from typing import Any
+
+from sqlalchemy import Connection, Row
+
+from smartspider.base.errors import UsageError, UserError
+from smartspider.collection.judging import load_classifier
+from smartspider.collection.rules import build_rules
+from smartspider.store import articles, frontier, options, reports, reserve
+from smartspider.store.records import RECORDS
+from smartspider.store.schema import urls
+from smartspider.store.verdicts import OUTDATED
+from smartspider.topics.examples import words_of
+from smartspider.urls import Address, parse_address
+
+_MOST_LINKING_PAGES = 5
+
+
+def typed_addresses(text: str) -> list[Address]:
+    """What a user may mean: without a scheme, either of the two."""
+    text = text.strip()
+    spellings = [text] if "://" in text else [f"https://{text}", f"http://{text}"]
+    addresses = [address for spelling in spellings if (address := parse_address(spelling))]
+    if not addresses:
+        raise UsageError(f"{text!r} is not a web address such as https://example.com/page")
+    return addresses
+
+
+def find_row(connection: Connection, text: str) -> Row[Any] | None:
+    fragment = text[text.index("#") :].strip() if "#" in text else ""
+    keys = [address.key + ending for ending in (fragment, "") for address in typed_addresses(text)]
+    return next((row for key in keys if (row := frontier.find(connection, key))), None)
+
+
+def explain(connection: Connection, text: str) -> dict[str, Any]:
+    row = find_row(connection, text)
+    if not row:
+        raise UserError(f"{text} is not in the collection: no fetched page links to it; give it as a seed to fetch it")
+    facts = dict(connection.execute(RECORDS.where(urls.c.id == row.id)).one()._mapping)
+    article = articles.load(connection, row.id)
+    rules = build_rules(options.load(connection))
+    scorer, text_at_hand = rules.scorer, article or reserve.article(connection, row.id)
+    classifier = load_classifier(connection, rules) if text_at_hand else None
+    now = scorer.score(text_at_hand) if scorer and text_at_hand else None
+    if now and row.reason.startswith(OUTDATED):
+        facts["reason"] += f". By the present topic, whose terms are shown here: {now.reason}"
+    del facts["text"]
+    return facts | {
+        "http_status": row.http_status,
+        "words": len(article.text.split()) if article else None,
+        "terms": now.terms if now else {},
+        "learned_terms": classifier.telling_words(words_of(text_at_hand)) if classifier and text_at_hand else [],
+        "redirects_to": frontier.row(connection, row.redirect_to).url if row.redirect_to else None,
+        "also_at": reports.copies_of(connection, row.id),
+        "linked_from": reports.linked_from(connection, row.id, _MOST_LINKING_PAGES),
+    }
+
+
+def status_report(connection: Connection) -> dict[str, Any]:
+    remembered = options.load(connection)
+    topic = build_rules(remembered).topic
+    return {
+        "topic": topic.name if topic else None,
+        "scoring": remembered.get("scoring"),
+        "duplicates": remembered.get("duplicates"),
+        "articles": reports.count_kept(connection),
+        "sites": reports.site_figures(connection),
+        "traps": [{"pattern": shape, "set_aside": count} for shape, count in reports.traps(connection)],
+    }

@@ -1,0 +1,216 @@
+"""The part of relevance that needs the collection: learning, the second look, and sparing stored articles.
+
+It all happens inside the writer's transaction, so what is learned is never ahead of or behind what is stored.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+from sqlalchemy import Connection, Row
+
+from smartspider.base import console
+from smartspider.collection.page_writer import PageWriter
+from smartspider.collection.recorder import Recorded, Recorder
+from smartspider.collection.rules import Rules
+from smartspider.store import articles, examples, frontier, rejudging, reserve
+from smartspider.topics.belief import EXCLUDED, LEARNED, belief_from, strength_of, weigh
+from smartspider.topics.examples import Example, words_of
+from smartspider.visits.outcomes import STORED, Status
+from smartspider.visits.scope import Target
+from smartspider.visits.visit import Visit
+
+if TYPE_CHECKING:
+    from smartspider.topics.classifier import Classifier
+
+Move = tuple[Status, Status]
+
+FEWEST_EXAMPLES = 20
+FEWEST_ON_EACH_SIDE = 5
+SPARED = "stored under an earlier topic or threshold"
+_GROWTH = 0.3
+
+
+def load_classifier(connection: Connection, rules: Rules) -> Classifier | None:
+    """What the collection has learned, if that is about this topic and there were enough pages to learn from."""
+    if not rules.basis or rules.basis != examples.basis(connection):
+        return None
+    total, accepted = examples.count(connection)
+    if total < FEWEST_EXAMPLES or min(accepted, total - accepted) < FEWEST_ON_EACH_SIDE:
+        return None
+    from smartspider.topics.classifier import Classifier  # numpy is slow to import
+
+    return Classifier(examples.load(connection))
+
+
+class Judging:
+    """Lives for one run or import."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+        self._classifier: Classifier | None = None
+        self._fitted_on: tuple[int, int] | None = None  # examples, and accepted ones
+        self._fresh = self._fresh_accepted = 0
+        self._turned_down: set[int] = set()  # by this run, as far as they may be in the reserve
+        self._taken_in: set[int] = set()  # kept at a second look, after an earlier run had turned them down
+        # For the batch at hand.
+        self._connection: Connection | None = None
+        self._judged: dict[str, Visit] = {}
+
+    def record(self, connection: Connection, visits: Sequence[Visit], recorder: Recorder) -> Recorded:
+        """Learns from visits that the topic's terms have judged, gives them their last verdict and records them."""
+        if not self._rules.scorer:
+            return recorder.record(connection, visits)
+        self._connection, self._judged = connection, {}
+        learns = self._learns(connection)
+        scored = [visit for visit in visits if visit.by_terms and visit.status in (None, Status.OFF_TOPIC)]
+        words = self.study(connection, scored) if learns else [""] * len(scored)
+        refitted = learns and self._is_due() and self.fit(connection)
+        rows = rejudging.standing(connection, [visit.target.key for visit in scored])
+        for visit, its_words in zip(scored, words, strict=True):
+            self._settle(connection, visit, its_words, rows.get(visit.target.key))
+        recorded = recorder.record(connection, visits)
+        if learns:
+            changed = {v.target.key for v, outcome in zip(visits, recorded.outcomes, strict=True) if outcome.changed}
+            self._tidy(connection, changed, {visit.target.key for visit in visits} - changed)
+        if refitted:
+            recorded.moved += self._counted(self.look_again(connection))
+        return recorded
+
+    def judge_joined(self, visit: Visit) -> None:
+        """For the recorder, when it has joined an article from several pages."""
+        self._rules.judge_relevance(visit)
+        if self._connection and visit.by_terms and visit.article:
+            row = frontier.find(self._connection, visit.target.key)
+            self._settle(self._connection, visit, words_of(visit.article), row)
+        if not visit.fingerprint:
+            self._rules.fingerprint(visit)
+
+    def finish(self, connection: Connection) -> list[Move]:
+        """A last look, with all that has been learned. Returns what it changed among this run's pages."""
+        if not self._learns(connection):
+            return []
+        if self._fresh or not self._fitted_on:
+            self.fit(connection)
+        moves = self._counted(self.look_again(connection))
+        if count := len(self._taken_in):
+            console.say(f"A second look also kept {count:,} page{'s' * (count != 1)} that had been off topic before.")
+        return moves
+
+    def study(self, connection: Connection, visits: Sequence[Visit]) -> list[str]:
+        """Offers scored visits to the sample, and returns the words of each."""
+        pages = [Example(self._strength(visit), words_of(visit.article) if visit.article else "") for visit in visits]
+        new = examples.offer(connection, {visit.target.key: page for visit, page in zip(visits, pages, strict=True)})
+        self._fresh += len(new)
+        self._fresh_accepted += sum(page.strength >= 1 for page in new)
+        return [page.words for page in pages]
+
+    def fit(self, connection: Connection) -> bool:
+        self._classifier = None  # two at once would be the peak of memory
+        self._classifier = load_classifier(connection, self._rules)
+        self._fitted_on = examples.count(connection)
+        self._fresh = self._fresh_accepted = 0
+        return self._classifier is not None
+
+    def revise(self, visit: Visit, words: str, may_reject: bool) -> None:
+        """Lays what was learned over the verdict of the terms."""
+        if self._classifier and visit.by_terms:
+            verdict = weigh(visit.by_terms, self._strength(visit), words, self._classifier, may_reject)
+            visit.status = None if verdict.on_topic else Status.OFF_TOPIC
+            visit.relevance, visit.reason = verdict.belief, verdict.reason
+
+    def look_again(self, connection: Connection) -> dict[int, Status]:
+        """Judges the texts in reserve afresh. Returns the pages that are on topic after all, as kept or copies."""
+        writer = PageWriter(connection, self._rules.detector, None)
+        ranks, promoted, stale = [], [], []
+        for page in reserve.held(connection):
+            words = words_of(page.article)
+            if page.strength is not None:
+                belief = self._classifier.belief(words, page.strength) if self._classifier else page.belief
+                if belief < 0.5 and page.strength < 1:
+                    ranks.append((page.url_id, belief, page.strength))
+                    continue
+            row = frontier.row(connection, page.url_id)
+            visit = Visit(target_of(row), article=page.article, note=page.note)
+            self._rules.judge_relevance(visit)
+            self.revise(visit, words, self._rules.may_reject)
+            if row.status != Status.OFF_TOPIC:
+                stale.append(row.id)
+            elif visit.status:
+                ranks.append((row.id, visit.relevance or 0.0, self._strength(visit)))
+            else:
+                self._rules.fingerprint(visit)
+                writer.amend(visit, row)
+                promoted.append(row.id)
+        reserve.remove(connection, promoted + stale)
+        reserve.rank_again(connection, ranks)
+        self._turned_down &= {*promoted, *(url_id for url_id, _, _ in ranks)}
+        return {url_id: Status(row.status) for url_id, row in frontier.rows(connection, promoted).items()}
+
+    def hold(self, connection: Connection, pages: Sequence[tuple[int, Visit]]) -> None:
+        """Offers off-topic pages to the reserve."""
+        reserve.offer(connection, list(self._worth_holding(pages)))
+
+    def _worth_holding(self, pages: Sequence[tuple[int, Visit]]) -> Iterator[reserve.Held]:
+        for url_id, visit in pages:
+            if visit.article and (strength := self._strength(visit)) != EXCLUDED:
+                belief = belief_from(strength) if visit.relevance is None else visit.relevance
+                yield reserve.Held(url_id, belief, strength, visit.note, visit.article)
+
+    def _learns(self, connection: Connection) -> bool:
+        """Not once another process has changed the topic."""
+        return bool(self._rules.basis) and self._rules.basis == examples.basis(connection)
+
+    def _is_due(self) -> bool:
+        """A full sample takes in ever fewer pages, so the number of fits grows with the logarithm of the pages."""
+        if not self._fitted_on:
+            return True
+        total, accepted = self._fitted_on
+        return self._fresh >= max(_GROWTH * total, 10) or self._fresh_accepted >= max(_GROWTH * accepted, 5)
+
+    def _strength(self, visit: Visit) -> float:
+        assert visit.by_terms and self._rules.scorer
+        return strength_of(visit.by_terms, self._rules.scorer.threshold)
+
+    def _settle(self, connection: Connection, visit: Visit, words: str, row: Row[Any] | None) -> None:
+        stored = row is not None and row.status in STORED
+        self.revise(visit, words, self._rules.may_reject and not stored)
+        if row and stored and visit.status and self._is_spared(connection, visit, row):
+            visit.status = None
+            visit.reason = row.reason if row.reason.startswith(LEARNED) else f"{SPARED}; now {visit.reason}"
+        if not visit.fingerprint:
+            self._rules.fingerprint(visit)
+        self._judged[visit.target.key] = visit
+
+    def _is_spared(self, connection: Connection, visit: Visit, row: Row[Any]) -> bool:
+        """An edit must not lose an article whose stored text would fail too: then the rules changed, not the page."""
+        old = articles.load(connection, row.id)
+        if not (old and visit.article and self._rules.scorer) or old.text == visit.article.text:
+            return False
+        if self._rules.scorer.score(old).on_topic:
+            return False
+        before, after = set(words_of(old).split()), set(words_of(visit.article).split())
+        return not row.reason.startswith(LEARNED) or 2 * len(before & after) >= len(before)
+
+    def _tidy(self, connection: Connection, changed: set[str], unchanged: set[str]) -> None:
+        """Brings the sample and the reserve into line with what was recorded."""
+        rows = rejudging.standing(connection, list({*changed, *self._judged}))
+        examples.remove(connection, [key for key, row in rows.items() if row.status not in (*STORED, Status.OFF_TOPIC)])
+        reserve.remove(connection, [row.id for row in rows.values()])
+        off_topic = [
+            (rows[key].id, visit) for key, visit in self._judged.items() if rows[key].status == Status.OFF_TOPIC
+        ]
+        self.hold(connection, off_topic)
+        # One that was off topic already was counted as unchanged.
+        self._turned_down.update(url_id for url_id, visit in off_topic if visit.target.key not in unchanged)
+        if len(self._turned_down) > 10 * reserve.MOST_TEXTS:
+            self._turned_down &= set(reserve.ids(connection))
+
+    def _counted(self, promoted: dict[int, Status]) -> list[Move]:
+        self._taken_in |= {url_id for url_id, status in promoted.items() if status == Status.KEPT} - self._turned_down
+        return [(Status.OFF_TOPIC, status) for url_id, status in promoted.items() if url_id in self._turned_down]
+
+
+def target_of(row: Row[Any]) -> Target:
+    return Target(row.url, row.key, row.origin, row.site)

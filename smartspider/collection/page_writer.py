@@ -1,0 +1,139 @@
+"""What one visit does to its own row and article."""
+
+from dataclasses import replace
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import Any
+
+from sqlalchemy import Connection, Row
+
+from smartspider.base.article import Article
+from smartspider.collection.copies import Copies, copy_reason
+from smartspider.collection.joining import NOTE_START
+from smartspider.collection.redirects import record_redirect
+from smartspider.duplicates import Detector
+from smartspider.store import articles, frontier, options
+from smartspider.store.statements import storable
+from smartspider.visits.outcomes import READ, STORED, Cause, Status
+from smartspider.visits.visit import Outcome, Visit
+
+_LAST_CHECK = "; the last check failed: "
+# Only the site's word that a page is gone, or is not to be indexed, takes an article away.
+_SPARING = (Cause.TEMPORARY, Cause.REFUSED, Cause.LIMIT, Cause.LOOP, Cause.ROBOTS, Cause.PRIVATE)
+
+
+def timestamp(moment: datetime | None = None) -> str:
+    return (moment or datetime.now(UTC)).isoformat(timespec="seconds")
+
+
+def leaves_page_as_it_was(visit: Visit, row: Row[Any]) -> bool:
+    was_read = row.status in READ or row.cause == Cause.PART
+    return visit.unchanged or row.cause == Cause.FORGOTTEN or (was_read and visit.cause in _SPARING)
+
+
+class PageWriter:
+    """Lives for one transaction."""
+
+    def __init__(self, connection: Connection, detector: Detector | None, run: int | None) -> None:
+        self._connection = connection
+        self._copies = Copies(connection, detector)
+        self._run = run
+        self._now = timestamp()
+
+    @cached_property
+    def change(self) -> int:
+        """The collection's change count, raised on first use."""
+        return options.count_change(self._connection)
+
+    def write(self, visit: Visit, row: Row[Any], redirect_id: int | None) -> Outcome:
+        values: dict[str, Any] = {"due": False, "lease": None, "turn": 0}
+        if visit.fetch or not visit.lease:
+            values["fetched_at"] = self._now
+        if visit.fetch:
+            values |= {"run_id": self._run, "http_status": visit.fetch.http_status}
+        if leaves_page_as_it_was(visit, row):
+            note = _LAST_CHECK + storable(visit.reason) if visit.cause and row.cause != Cause.FORGOTTEN else ""
+            if visit.cause:
+                values.pop("fetched_at", None)  # the stored page is as old as it was, for --older-than
+            return self._stay(row, values, note)
+        article = visit.article and _storable(visit.article)
+        values |= self._description(visit, row, article)
+        stored = articles.load(self._connection, row.id) if row.status in STORED else None
+        if stored and article and visit.status in (None, Status.OFF_TOPIC) and stored.text == article.text:
+            if stored != article:
+                articles.remove(self._connection, row.id)
+                articles.add(self._connection, row.id, article, self.change)
+            return self._stay(row, values)
+        if visit.part_of and visit.part_of == row.redirect_to and row.cause == Cause.PART:
+            return self._stay(row, values)
+        values |= self._verdict(visit, row)
+        if redirect_id is not None:
+            values |= record_redirect(self._connection, row, redirect_id, visit.cause)
+        return self._replace(visit, row, values, None if visit.status else article)
+
+    def amend(self, visit: Visit, row: Row[Any]) -> Outcome:
+        """Judges a page of a split article again, with no fetch, because another of its pages was read."""
+        article = visit.article and _storable(visit.article)
+        if row.status in STORED and not visit.part_of and articles.load(self._connection, row.id) == article:
+            reason, mark, last_check = row.reason.partition(_LAST_CHECK)
+            reason = "; ".join(filter(None, [reason.partition("; " + NOTE_START)[0], visit.note])) + mark + last_check
+            frontier.change(self._connection, row.id, reason=reason, score=visit.score)
+            return Outcome(Status(row.status), reason, changed=reason != row.reason)
+        return self._replace(visit, row, self._verdict(visit, row), None if visit.status else article)
+
+    def _stay(self, row: Row[Any], values: dict[str, Any], note: str = "") -> Outcome:
+        reason = row.reason.partition(_LAST_CHECK)[0] + note
+        frontier.change(self._connection, row.id, **values, reason=reason)
+        return Outcome(Status(row.status), reason, row.cause and Cause(row.cause), changed=False)
+
+    def _replace(self, visit: Visit, row: Row[Any], values: dict[str, Any], article: Article | None) -> Outcome:
+        orphans = self._copies.withdraw(row.id) if row.status in STORED else []
+        frontier.change(self._connection, row.id, **values)
+        outcome = Outcome(values["status"], values["reason"], values["cause"], True, row.depth, self._now)
+        if article or row.status in STORED:
+            change = self.change
+        if article:
+            articles.add(self._connection, row.id, article, change)
+            self._copies.displaced.clear()
+            if kept := self._copies.place(row.id, visit.fingerprint):
+                outcome = outcome._replace(status=Status.DUPLICATE, reason=copy_reason(kept.url))
+            elif self._run:
+                outcome = outcome._replace(displaced=sum(old.run_id == self._run for old in self._copies.displaced))
+        self._copies.promote(orphans)
+        return outcome
+
+    @staticmethod
+    def _description(visit: Visit, row: Row[Any], article: Article | None) -> dict[str, Any]:
+        values: dict[str, Any] = {
+            "url": visit.target.url,
+            "site": row.site or visit.target.site,
+            "title": article.title if article else None,
+            "canonical_key": visit.canonical.key if visit.canonical else None,
+        }
+        if visit.fetch:
+            answered = visit.part_of or visit.status not in (Status.FAILED, Status.REDIRECTED)
+            values["etag"] = visit.fetch.etag if answered else None
+            values["last_modified"] = visit.fetch.last_modified if answered else None
+            values["kind"] = visit.kind if answered else row.kind
+        return values
+
+    @staticmethod
+    def _verdict(visit: Visit, row: Row[Any]) -> dict[str, Any]:
+        status = visit.status or Status.KEPT
+        if status == Status.FAILED and visit.cause == Cause.MISSING and row.status in (*READ, Status.GONE):
+            status = Status.GONE
+        return {
+            "status": status,
+            "cause": visit.cause,
+            "reason": storable("; ".join(filter(None, [visit.reason, visit.note]))),
+            "score": visit.score,
+            "failures": row.failures + 1 if visit.cause == Cause.TEMPORARY else 0,
+            "doubts": 0 if status == Status.KEPT else row.doubts,
+            "duplicate_of": None,
+            "redirect_to": visit.part_of,
+        }
+
+
+def _storable(article: Article) -> Article:
+    texts = {name: value for name in articles.FIELDS if (value := getattr(article, name))}
+    return replace(article, **{name: storable(value) for name, value in texts.items()})

@@ -1,0 +1,126 @@
+"""The topic and the methods by which a collection judges articles. It remembers them between commands."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from sqlalchemy import Connection
+
+from smartspider.base import console
+from smartspider.collection.choices import RuleChoices
+from smartspider.collection.copies import Copies
+from smartspider.duplicates import Detector, make_detector
+from smartspider.store import articles, examples, options, rejudging, reserve, verdicts
+from smartspider.topics import Scorer, Topic, chosen_topic, make_scorer
+from smartspider.topics.belief import belief_from, strength_of
+from smartspider.topics.choosing import phrase_doubt
+from smartspider.visits.outcomes import Status
+from smartspider.visits.visit import Visit
+
+NO_TOPIC = "none"
+_DEFAULTS = {"scoring": "balanced", "duplicates": "overlap"}
+
+
+@dataclass(frozen=True)
+class Rules:
+    topic: Topic | None
+    scorer: Scorer | None
+    detector: Detector | None
+    basis: str | None = None  # names the topic and threshold that learning starts from; None if nothing is learned
+    may_reject: bool = False  # whether learning may turn down a page that the terms only just accept
+
+    def judge_relevance(self, visit: Visit) -> None:
+        """By the topic's terms. What was learned has its say when the visit is recorded."""
+        if visit.status or not visit.article:
+            return
+        if not self.scorer:
+            visit.reason = "there is no topic, so every article is on topic"
+            return
+        relevance = self.scorer.score(visit.article)
+        visit.score, visit.reason = relevance.score, relevance.reason
+        visit.by_terms, visit.relevance = relevance, belief_from(strength_of(relevance, self.scorer.threshold))
+        if not relevance.on_topic:
+            visit.status = Status.OFF_TOPIC
+
+    def fingerprint(self, visit: Visit) -> None:
+        if self.detector and visit.article and not visit.status:
+            visit.fingerprint = self.detector.fingerprint(visit.article)
+
+
+def chosen_values(choices: RuleChoices) -> dict[str, Any]:
+    """The choices that were made, as a collection stores them. Reads the topic file and refuses what is wrong."""
+    chosen = {name: value for name, value in asdict(choices).items() if value is not None}
+    chosen.pop("keywords", None)
+    if choices.topic == NO_TOPIC and choices.keywords is None:
+        chosen["topic"] = None
+    elif choices.topic or choices.keywords is not None:
+        chosen["topic"] = chosen_topic(choices.topic, choices.keywords).to_json()
+    build_rules(chosen)
+    return chosen
+
+
+def merged(remembered: dict[str, Any], chosen: dict[str, Any]) -> dict[str, Any]:
+    values = _DEFAULTS | remembered
+    if chosen.get("scoring", values["scoring"]) != values["scoring"]:
+        values["threshold"] = None  # each method has a scale of its own
+    return values | chosen
+
+
+def build_rules(values: dict[str, Any]) -> Rules:
+    values = _DEFAULTS | values
+    topic = Topic.from_json(values["topic"]) if values.get("topic") else None
+    scorer = make_scorer(topic, values["scoring"], values.get("threshold")) if topic else None
+    thresholds = {name: values.get(name) for name in ("simhash_bits", "sentence_difference")}
+    detector = None if values["duplicates"] == "off" else make_detector(values["duplicates"], **thresholds)
+    return Rules(topic, scorer, detector, _basis(values), may_reject=values.get("threshold") is None)
+
+
+def _basis(values: dict[str, Any]) -> str | None:
+    """A threshold that the user gave is exact, unless learning was asked for too."""
+    wanted = values.get("learning", values.get("threshold") is None)
+    if not (wanted and values.get("topic") and values["scoring"] == "balanced"):
+        return None
+    return hashlib.sha256(json.dumps([values["topic"], values.get("threshold")]).encode()).hexdigest()
+
+
+def adopt_rules(connection: Connection, chosen: dict[str, Any], announce: bool = True) -> Rules:
+    """Lays `chosen` over what the collection remembers, and remembers the result."""
+    remembered = options.load(connection)
+    values = merged(remembered, chosen)
+    rules = build_rules(values)
+    if values.get("topic") != remembered.get("topic"):
+        options.replace_synonyms(connection, rules.topic.synonym_groups() if rules.topic else [])
+    changed = any(values.get(name) != remembered.get(name) for name in ("topic", "scoring", "threshold"))
+    learns_anew = rules.basis != examples.basis(connection)
+    if changed or (learns_anew and rules.basis):
+        rejudging.fetch_off_topic_again(connection)
+    if changed and (rules.topic or remembered.get("topic")):
+        verdicts.mark_outdated(connection)
+    if changed and rules.topic and rules.scorer:
+        for doubt in filter(None, [phrase_doubt(rules.topic), rules.scorer.doubt]):
+            console.say(doubt)
+    if learns_anew:
+        examples.start_again(connection, rules.basis)
+        reserve.start_again(connection, keep_texts=bool(rules.basis))
+    if changed and rules.topic and announce and articles.exist(connection):
+        console.say(
+            "The topic or its scoring has changed. Stored articles stay; `smartspider topic apply` judges them by it."
+        )
+    if chosen.get("learning") and rules.topic and not rules.basis:
+        console.say("--learning has no effect with --scoring weighted, whose answers are exact.")
+    if not rules.topic and chosen.keys() & {"scoring", "threshold"}:
+        console.say("There is no topic, so --scoring and --threshold have no effect yet; give one with --topic.")
+    values["fingerprint_scheme"] = rules.detector.scheme if rules.detector else None
+    if values["fingerprint_scheme"] != remembered.get("fingerprint_scheme"):
+        _index_again(connection, rules.detector)
+    options.save(connection, values)
+    return rules
+
+
+def _index_again(connection: Connection, detector: Detector | None) -> None:
+    articles.clear_index(connection)
+    if detector:
+        copies = Copies(connection, detector)
+        for url_id, article in articles.with_status(connection, Status.KEPT):
+            copies.index(url_id, detector.fingerprint(article))

@@ -1,0 +1,116 @@
+"""Split articles. Each page passes through the frontier, and the whole is joined again in its transaction."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from sqlalchemy import Connection, Row
+
+from smartspider.collection.joining import NOTE_START, Whole, join
+from smartspider.collection.page_writer import PageWriter, leaves_page_as_it_was
+from smartspider.pages.paging import SHOW_ALL, place_of
+from smartspider.store import frontier, links, parts
+from smartspider.store.parts import Part
+from smartspider.visits.outcomes import STORED, Cause, Kind, Status
+from smartspider.visits.scope import Target
+from smartspider.visits.visit import Outcome, Visit
+
+Judge = Callable[[Visit], None]
+
+
+class Splits:
+    """Lives for one transaction."""
+
+    def __init__(
+        self, connection: Connection, writer: PageWriter, judge: Judge, visits: Sequence[Visit], run: int
+    ) -> None:
+        self._connection = connection
+        self._writer = writer
+        self._judge = judge
+        self._run = run
+        self._stored = parts.stems_of(connection, [visit.lease.id for visit in visits if visit.lease])
+        self._guessed = {visit.target.key: place_of(visit.target.key).stem for visit in visits}
+        self._known = parts.known_stems(connection, list(self._guessed.values()))
+        self._known |= {visit.paging.place.stem for visit in visits if visit.paging}
+        self.wanted: list[int] = []  # the URLs to fetch at once, to complete an article
+        self.moved: list[tuple[Status, Status]] = []  # other pages of this run whose status changed, from and to
+
+    def write(self, visit: Visit, row: Row[Any], redirect_id: int | None, ids: Mapping[Target, int]) -> Outcome:
+        """As `PageWriter.write`, and then brings the other pages of its article, if it has any, up to date."""
+        stem = visit.paging.place.stem if visit.paging else self._stored.get(row.id, self._guessed[visit.target.key])
+        if stem not in self._known and row.id not in self._stored:
+            return self._writer.write(visit, row, redirect_id)
+        fresh = not leaves_page_as_it_was(visit, row)
+        if fresh:
+            self._save(visit, row.id, ids)
+        pages = parts.load(self._connection, stem)
+        whole = join(pages)
+        own = next((page for page in pages if page.url_id == row.id), None)
+        judged = self._judged(visit, own, whole) if own and fresh else visit
+        outcome = self._writer.write(judged, row, redirect_id)
+        changed = fresh and outcome.changed
+        for page in pages:
+            changed |= self._amend(page, whole, is_other=page is not own)
+        if not whole:
+            if own and visit.kind == Kind.PAGE:
+                self._want([row.id], [url_id for url_id, number in own.pager.items() if number == 1])
+            return outcome
+        members = [page.url_id for page in (whole.first, *whole.others)]
+        waiting = self._want(members, sorted(whole.pager, key=whole.pager.__getitem__), on_trial=not whole.others)
+        if row.id not in members and row.id not in whole.pager:
+            return outcome
+        return outcome._replace(is_part=True, whole=self._finished(whole) if changed and not waiting else None)
+
+    def _save(self, visit: Visit, url_id: int, ids: Mapping[Target, int]) -> None:
+        parts.remove(self._connection, [url_id])
+        if visit.paging and visit.article and visit.status in (None, Status.OFF_TOPIC):
+            (stem, number), numbers = visit.paging
+            pager = {ids[lead.target]: numbers[lead.target.key] for lead in visit.leads if lead.target.key in numbers}
+            parts.save(self._connection, stem, Part(url_id, number, visit.article, pager))
+
+    def _judged(self, visit: Visit, page: Part, whole: Whole | None) -> Visit:
+        """The visit as it stands now that the page's place is known."""
+        judged = replace(visit, status=None, score=None, fingerprint=None, article=page.article)
+        if whole and page in whole.others:
+            first = frontier.row(self._connection, whole.first.url_id)
+            which = "the show-all page" if page.number == SHOW_ALL else f"page {page.number}"
+            judged.part_of = first.id
+            return judged.decide(Status.REDIRECTED, f"{which} of the article at {first.url}", Cause.PART)
+        if whole and page is whole.first:
+            judged.article, judged.note = whole.article, whole.note
+        elif not whole and page.number > 1 and page.pager and visit.kind == Kind.PAGE:
+            judged.note = f"{NOTE_START}this seems to be page {page.number}, but it is joined to no first page"
+        self._judge(judged)
+        return judged
+
+    def _amend(self, page: Part, whole: Whole | None, is_other: bool) -> bool:
+        row = frontier.row(self._connection, page.url_id)
+        if whole and page in whole.others:
+            if row.redirect_to == whole.first.url_id:
+                return False
+        elif not (whole and page is whole.first) and row.cause != Cause.PART and NOTE_START not in row.reason:
+            return False
+        outcome = self._writer.amend(self._judged(_visit_of(row), page, whole), row)
+        if is_other and row.run_id == self._run and outcome.status != row.status:
+            self.moved.append((Status(row.status), outcome.status))
+        return outcome.changed
+
+    def _want(self, sources: list[int], targets: list[int], on_trial: bool = False) -> bool:
+        """Whether any is still due. Until a second page has agreed, a wrong guess costs one fetch, not a pager's."""
+        rows = frontier.rows(self._connection, targets)
+        due = [url_id for url_id in targets if rows[url_id].due]
+        chosen = due[:1] if on_trial else due
+        links.keep_depth(self._connection, sources, chosen if on_trial else targets)
+        self.wanted += chosen
+        return bool(due)
+
+    def _finished(self, whole: Whole) -> tuple[Visit, Outcome] | None:
+        row = frontier.row(self._connection, whole.first.url_id)
+        if row.status not in STORED:
+            return None
+        visit = replace(_visit_of(row), article=whole.article, score=row.score)
+        return visit, Outcome(Status(row.status), row.reason, depth=row.depth, fetched_at=row.fetched_at)
+
+
+def _visit_of(row: Row[Any]) -> Visit:
+    return Visit(Target(row.url, row.key, row.origin, row.site), kind=Kind(row.kind))

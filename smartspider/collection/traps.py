@@ -1,0 +1,138 @@
+"""Setting aside patterns of URLs that yield nothing new, and taking them back if they turn out to."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from sqlalchemy import Connection, Row
+
+from smartspider.collection.novelty import Novelty
+from smartspider.store import frontier, links, shapes
+from smartspider.store.shapes import Yield
+from smartspider.visits.outcomes import Cause
+
+BARREN_PAGES = 16
+MOST_BARREN_PAGES = 200
+# Where in the set-aside URLs each round of samples is taken.
+SCOUT_PLACES = (0.5, 0.25, 0.75, 0.0, 0.9)
+# An archive's years, months and days have no text, but lead to it.
+CREDITED_ANCESTORS = 4
+# A page that opens up another pattern may yet earn that credit.
+_PROMISING_LINKS, _PROMISING_COST = 3, 0.25
+# An archive may run a long way through articles that other pages led to, or through files, before it reaches its own.
+_RETRACING_LINKS, _RETRACING_COST = 2, 0.02
+_PROVEN_PAGES = 4
+
+
+def is_trap(record: Yield) -> bool:
+    return record.barren >= min(BARREN_PAGES + record.fruitful // 2, MOST_BARREN_PAGES)
+
+
+def _is_proven(record: Yield) -> bool:
+    return record.fruitful >= _PROVEN_PAGES and not record.barren
+
+
+class TrapWatch:
+    def __init__(self) -> None:
+        self._novelty = Novelty()
+
+    def review(
+        self,
+        connection: Connection,
+        pages: Sequence[tuple[Row[Any], str]],
+        children: Sequence[Row[Any]],
+        recovered: Sequence[int],
+    ) -> set[str]:
+        """Takes pages read for the first time, with their text; the URLs first linked to by this batch; and
+        pages that have an article at last, as after a bot check.
+
+        Returns the sites that had URLs queued again.
+        """
+        ledger = _Ledger(connection, [row.shape for row, _ in pages] + [row.shape for row in children if row.due])
+        shape_of = {row.id: row.shape for row, _ in pages}
+        opened = Counter(
+            child.parent_id
+            for child in children
+            if child.due and child.shape != shape_of.get(child.parent_id) and not is_trap(ledger[child.shape])
+        )
+        with_files = {child.parent_id for child in children if child.cause == Cause.FILE_TYPE}
+        barren = []
+        for row, text in pages:
+            if self._novelty.is_new(row.shape, row.key, text):
+                ledger.credit(row.id)
+            else:
+                barren.append(row)
+        retraced = defaultdict(list)
+        for link in links.found_elsewhere(connection, [row.id for row in barren]):
+            if link.fruitful or (link.shape != shape_of[link.source_id] and _is_proven(ledger[link.shape])):
+                retraced[link.source_id].append(link.id)
+        for row in barren:
+            if self._novelty.count_new_links(row.shape, retraced[row.id]) >= _RETRACING_LINKS or row.id in with_files:
+                ledger.debit(row.shape, _RETRACING_COST)
+            else:
+                ledger.debit(row.shape, _PROMISING_COST if opened[row.id] >= _PROMISING_LINKS else 1)
+        # The sitemap had named these articles already, but an archive that lists them is still no trap.
+        for parent in {child.parent_id for child in children if child.fruitful}:
+            ledger.credit(parent)
+        for url_id in recovered:
+            ledger.credit(url_id)
+        return ledger.settle()
+
+
+class _Ledger:
+    """The yields that one batch touches."""
+
+    def __init__(self, connection: Connection, names: Iterable[str]) -> None:
+        self._connection = connection
+        names = list(set(names))
+        self._records = shapes.load(connection, names)
+        self._stored = set(self._records)
+        self._records |= {name: Yield() for name in names if name not in self._stored}
+        self._changed: set[str] = set()
+        self._fruitful: set[int] = set()
+        self._reopened: set[str] = set()
+
+    def __getitem__(self, shape: str) -> Yield:
+        if shape not in self._records:
+            found = shapes.load(self._connection, [shape])
+            self._stored |= found.keys()
+            self._records[shape] = found.get(shape, Yield())
+        return self._records[shape]
+
+    def debit(self, shape: str, cost: float) -> None:
+        self[shape].barren += cost
+        self._changed.add(shape)
+
+    def credit(self, url_id: int | None) -> None:
+        for _ in range(1 + CREDITED_ANCESTORS):
+            if url_id is None or url_id in self._fruitful:
+                return
+            self._fruitful.add(url_id)
+            row = frontier.mark_fruitful(self._connection, url_id)
+            if not row or not row.shape:
+                return
+            record = self[row.shape]
+            if is_trap(record):
+                self._reopened |= shapes.take_back(self._connection, row.shape)
+            self._records[row.shape] = Yield(fruitful=record.fruitful + 1)
+            self._changed.add(row.shape)
+            url_id = row.parent_id
+
+    def settle(self) -> set[str]:
+        for shape, record in self._records.items():
+            if is_trap(record):
+                self._set_aside(shape, record)
+        for shape in self._changed:
+            if shape not in self._stored:
+                shapes.create(self._connection, shape)
+            shapes.save(self._connection, shape, self._records[shape])
+        return self._reopened
+
+    def _set_aside(self, shape: str, record: Yield) -> None:
+        reason = f"set aside as a trap: pages like {shape} kept yielding nothing new"
+        shapes.set_aside(self._connection, shape, reason)
+        if record.scouted < len(SCOUT_PLACES) and not shapes.has_due(self._connection, shape):
+            sites = shapes.send_scouts(self._connection, shape, SCOUT_PLACES[record.scouted])
+            record.scouted += bool(sites)
+            self._reopened |= sites
+            self._changed.add(shape)

@@ -1,0 +1,1 @@
+"""Asking a site and reading its reply."""

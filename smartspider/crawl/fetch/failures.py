@@ -1,0 +1,90 @@
+"""Why a request came to nothing, in plain words."""
+
+import re
+import zlib
+from http import HTTPStatus
+
+from scrapy import exceptions
+from scrapy.exceptions import IgnoreRequest
+
+from smartspider.crawl.options import CrawlOptions
+from smartspider.visits.outcomes import Cause
+
+_CERTIFICATE = re.compile(r"certificate|VerificationError|Mismatch", re.IGNORECASE)
+_TLS = re.compile(r"SSL routines|OpenSSL")
+
+
+class Postponed(IgnoreRequest):
+    """The URL stays queued for a later run."""
+
+
+class Unreachable(Postponed):
+    """Its server's robots.txt could not be read."""
+
+    def __init__(self, nothing_listens: bool) -> None:
+        self.nothing_listens = nothing_listens
+
+
+class Refusal(IgnoreRequest):
+    """The crawler chose not to ask."""
+
+    def __init__(self, cause: Cause, reason: str) -> None:
+        self.cause, self.reason = cause, reason
+
+
+class Unrendered(Exception):
+    """A page's scripts could not be run to their end."""
+
+    def __init__(self, cause: Cause, reason: str) -> None:
+        self.cause, self.reason = cause, reason
+
+
+def describe_status(status: int) -> str:
+    try:
+        return f"HTTP {status} {HTTPStatus(status).phrase}"
+    except ValueError:
+        return f"HTTP {status}"
+
+
+def cause_of_status(status: int) -> Cause:
+    if status in (404, 410):
+        return Cause.MISSING
+    return Cause.TEMPORARY if status >= 500 or status in (407, 408, 429) else Cause.REFUSED
+
+
+def nothing_listens(error: BaseException) -> bool:
+    """Whether the port is closed, silent or does not speak TLS. A bad certificate is none of those."""
+    details = _details(error)
+    closed = isinstance(error, exceptions.DownloadConnectionRefusedError | exceptions.DownloadTimeoutError)
+    return closed or bool(_TLS.search(details) and not _CERTIFICATE.search(details))
+
+
+def _details(error: BaseException) -> str:
+    return f"{error!r} {getattr(error.__cause__, 'reasons', '')}"
+
+
+def describe_exception(error: BaseException, options: CrawlOptions, limit: str | None = None) -> tuple[Cause, str]:
+    """`limit` names the size limit where it is not the one for pages."""
+    details = _details(error)
+    # Scrapy raises a bare IgnoreRequest for a body that grows too large while it is unpacked.
+    if isinstance(error, exceptions.DownloadCancelledError) or "DOWNLOAD_MAXSIZE" in details:
+        return Cause.LIMIT, f"larger than the limit of {limit or f'{options.max_size:g} MB (--max-size)'}"
+    if isinstance(error, exceptions.DownloadTimeoutError):
+        return Cause.TEMPORARY, f"not downloaded within {options.timeout:g} s (--timeout)"
+    if isinstance(error, exceptions.CannotResolveHostError):
+        return Cause.TEMPORARY, "the host name was not found"
+    if isinstance(error, exceptions.DownloadConnectionRefusedError):
+        return Cause.TEMPORARY, "the connection was refused" + (" by the proxy (--proxy)" if options.proxy else "")
+    if "TunnelError" in details:
+        status = re.search(r"status\W+(\d{3})", details)
+        answer = f" ({describe_status(int(status[1]))})" if status else ""
+        return Cause.TEMPORARY, f"the proxy would not connect to it{answer}"
+    if _CERTIFICATE.search(details):
+        return Cause.TEMPORARY, "its TLS certificate could not be verified; --insecure accepts it anyway"
+    if _TLS.search(details):
+        return Cause.TEMPORARY, "the TLS handshake failed"
+    if isinstance(error, exceptions.ResponseDataLossError | exceptions.DownloadFailedError):
+        return Cause.TEMPORARY, "the connection broke before the reply was complete"
+    if isinstance(error, zlib.error | EOFError) or "gzip" in details.lower():
+        return Cause.TEMPORARY, "its compressed body is damaged"
+    return Cause.TEMPORARY, f"the download failed: {type(error).__name__}: {error!s:.200}"

@@ -1,0 +1,163 @@
+"""From a server's reply to a visit: its outcome so far, and the URLs that it leads to."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from scrapy.http import Response
+
+from smartspider.collection.redirects import TEMPORARY_REDIRECTS
+from smartspider.crawl.fetch import discovery
+from smartspider.crawl.fetch.failures import cause_of_status, describe_status
+from smartspider.crawl.fetch.requests import PRODUCT, REDIRECTS, header, location
+from smartspider.pages import Document, File, Form, Unreadable, form_of, parse_html
+from smartspider.pages.files import HTML_TYPES
+from smartspider.pages.links import Resolver
+from smartspider.visits.outcomes import DISCOVERY, Cause, Kind, Relation, Status
+from smartspider.visits.scope import Scope
+from smartspider.visits.visit import Lead, Lease, Visit
+
+_VALUED_DIRECTIVES = ("unavailable_after", "max-snippet", "max-image-preview", "max-video-preview")
+# Blog software gives each post a feed of its comments, so feeds are only taken near the seeds.
+_DEEPEST_FEED_PAGE = 1
+_PROMPT_REFRESH = re.compile(r"\s*(?:\d|10)\s*[;,]\s*(?:url\s*=\s*)?['\"]?([^'\"]+)", re.IGNORECASE)
+_COMMENTS_FEED = re.compile(r"//[^/]+/.*\bcomments?\b", re.IGNORECASE)
+
+
+class ReplyReader:
+    def __init__(self, scope: Scope, find_listings: bool) -> None:
+        self._scope = scope
+        self._find_listings = find_listings
+
+    def read(self, visit: Visit, lease: Lease, response: Response, sitemaps: Sequence[str]) -> Document | File | None:
+        """Fills in `visit`. Returns the parsed page or the unread file, if there is one to look for an article in."""
+        if response.status == 304 and (lease.etag or lease.last_modified):
+            visit.unchanged = True
+        elif response.status in REDIRECTS:
+            self._redirect(visit, lease, location(response), f"HTTP {response.status}")
+            if visit.redirect and response.status in TEMPORARY_REDIRECTS and "Set-Cookie" in response.headers:
+                visit.cause = Cause.DETOUR
+        elif (
+            response.status == 200
+            and (moved := _PROMPT_REFRESH.match(header(response, "Refresh")))
+            and (to := _elsewhere(response.url, moved[1]))
+        ):
+            self._redirect(visit, lease, to, "Refresh header")
+        elif not 200 <= response.status < 300:
+            self._failure(visit, lease, response.status)
+        else:
+            try:
+                return self._content(visit, lease, response, sitemaps)
+            except Unreadable as error:
+                visit.decide(Status.FAILED, str(error), Cause.LIMIT)
+            except discovery.TooLarge:
+                visit.decide(Status.FAILED, f"unpacks to over {discovery.MOST_BYTES >> 20} MB", Cause.LIMIT)
+        return None
+
+    @staticmethod
+    def _failure(visit: Visit, lease: Lease, status: int) -> None:
+        if (
+            lease.kind == Kind.SITEMAP
+            and lease.url.endswith("/sitemap.xml")
+            and cause_of_status(status) != Cause.TEMPORARY
+        ):
+            visit.decide(Status.NO_CONTENT, f"there is no sitemap at the usual address ({describe_status(status)})")
+        else:
+            visit.decide(Status.FAILED, describe_status(status), cause_of_status(status))
+
+    def _redirect(self, visit: Visit, lease: Lease, url: str, how: str) -> None:
+        target = visit.redirect = self._scope.target(url, lease.depth > 0 and lease.kind not in DISCOVERY)
+        if not target:
+            visit.decide(Status.FAILED, f"redirects ({how}) to something that is not a web address", Cause.REFUSED)
+        elif target.cause == Cause.SCOPE:
+            remedy = "to go there, give it as a seed or add --follow-external"
+            visit.decide(Status.REDIRECTED, f"redirects to {target.url}, which is another site; {remedy}")
+        else:
+            visit.decide(Status.REDIRECTED, f"redirects ({how}) to {target.url}")
+
+    def _content(
+        self, visit: Visit, lease: Lease, response: Response, sitemaps: Sequence[str]
+    ) -> Document | File | None:
+        content_type = header(response, "Content-Type")
+        if listing := discovery.read_listing(response.body, response.url, expected=lease.kind in DISCOVERY):
+            self._listing(visit, listing)
+        elif lease.kind in DISCOVERY:
+            visit.decide(Status.NO_CONTENT, f"it was expected to be a {lease.kind}, but is not one")
+        elif not (form := form_of(response.body, content_type)):
+            named = content_type.partition(";")[0].strip()[:100]
+            kind = "a binary file" if not named or named in HTML_TYPES else named
+            visit.decide(Status.EXCLUDED, f"{kind}, not a web page", Cause.FILE_TYPE)
+        elif form is not Form.HTML:
+            self._heed_noindex(visit, _header_directives(response))
+            return None if visit.status else File(form, response.body, response.url, content_type)
+        else:
+            document = parse_html(response.body, response.url, content_type)
+            if not document.refresh:
+                self._page(visit, lease, document, document.robots | _header_directives(response), sitemaps)
+                return document
+            self._redirect(visit, lease, document.refresh, "meta refresh")
+        return None
+
+    @staticmethod
+    def _heed_noindex(visit: Visit, directives: frozenset[str]) -> None:
+        if directives & {"noindex", "none"}:
+            visit.decide(Status.EXCLUDED, "its robots directive says noindex", Cause.NOINDEX)
+
+    def _listing(self, visit: Visit, listing: discovery.Listing) -> None:
+        visit.kind = listing.kind
+        for entry in listing.entries:
+            if target := self._scope.target(entry.url, entry.kind == Kind.PAGE):
+                relation = Relation.LISTED if entry.kind == Kind.PAGE else Relation.SAME_DEPTH
+                visit.leads.append(Lead(target, entry.title, relation, entry.kind))
+        visit.decide(Status.NO_CONTENT, f"a {listing.kind} with {len(visit.leads)} addresses")
+        if listing.cut:
+            visit.note = f"those beyond the limit of {discovery.MOST_ENTRIES} were not read"
+
+    def _page(
+        self, visit: Visit, lease: Lease, page: Document, directives: frozenset[str], sitemaps: Sequence[str]
+    ) -> None:
+        visit.kind = Kind.PAGE
+        target_of = self._scope.target
+        self._heed_noindex(visit, directives)
+        if self._find_listings and lease.depth == 0:
+            visit.leads = self._listings(sitemaps, Kind.SITEMAP)
+            # robots.txt often still names the sitemap of a former domain.
+            if all(lead.target.cause == Cause.SCOPE for lead in visit.leads):
+                visit.leads += self._listings([f"{visit.target.origin}/sitemap.xml"], Kind.SITEMAP)
+        if directives & {"nofollow", "none"}:
+            visit.note = "its links were not followed, as its robots directive says nofollow"
+            return
+        visit.leads += [
+            Lead(target, anchor, Relation.NOFOLLOW if nofollow else Relation.LINK)
+            for url, anchor, nofollow in page.links
+            if (target := target_of(url))
+        ]
+        if page.canonical and (canonical := target_of(page.canonical)) and canonical.key != visit.target.key:
+            visit.canonical = canonical
+            visit.leads.append(Lead(canonical, "", Relation.NOFOLLOW))
+        if self._find_listings and lease.depth <= _DEEPEST_FEED_PAGE:
+            own = page.url.partition("?")[0].rstrip("/") + "/" if lease.depth else None
+            feeds = (url for url in page.feeds if not (_COMMENTS_FEED.search(url) or (own and url.startswith(own))))
+            visit.leads += self._listings(feeds, Kind.FEED)
+
+    def _listings(self, urls: Iterable[str], kind: Kind) -> list[Lead]:
+        return [Lead(target, "", Relation.LISTED, kind) for url in urls if (target := self._scope.target(url, False))]
+
+
+def _elsewhere(url: str, reference: str) -> str | None:
+    target = Resolver(url).resolve(reference)
+    return target if target != url else None
+
+
+def _header_directives(response: Response) -> frozenset[str]:
+    """From X-Robots-Tag. A directive after "googlebot:" is for that crawler alone."""
+    directives = set()
+    for value in response.headers.getlist("X-Robots-Tag"):
+        ours = True
+        for part in value.decode("latin-1").lower().split(","):
+            name, colon, rest = (piece.strip() for piece in part.partition(":"))
+            if colon and (name in _VALUED_DIRECTIVES or " " in name):
+                continue
+            ours = name == PRODUCT if colon else ours
+            if ours:
+                directives.update(re.split(r"[\s;]+", rest if colon else name))
+    return frozenset(directives)

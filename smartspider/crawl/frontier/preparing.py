@@ -1,0 +1,53 @@
+"""What a run does to the frontier before it fetches anything."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+
+from sqlalchemy import Connection
+
+from smartspider.base.errors import UsageError, UserError
+from smartspider.collection.page_writer import timestamp
+from smartspider.collection.rules import Rules
+from smartspider.crawl.frontier.best_first import BestFirstFeeder
+from smartspider.crawl.frontier.feeder import Feeder
+from smartspider.crawl.frontier.seeds import Seed
+from smartspider.crawl.options import CrawlOptions
+from smartspider.store import forgetting, revisits, runs, sites
+from smartspider.visits.scope import Scope
+
+_CENTURY = 100 * 365 * 86400
+
+
+def refuse_forgotten(connection: Connection, seeds: Sequence[Seed]) -> None:
+    for seed in seeds:
+        if name := forgetting.covering(connection, seed.address):
+            raise UserError(f"{name} was forgotten; run `smartspider forget --undo {name}` to crawl it again")
+
+
+def prepare_frontier(
+    connection: Connection, run: int, seeds: Sequence[Seed], scope: Scope, options: CrawlOptions
+) -> None:
+    of_sites = None if options.follow_external else scope.sites
+    runs.keep_alive(connection, run, is_starting=True)
+    sites.register(connection, scope.sites)
+    revisits.plant_seeds(connection, list(filter(None, (scope.target(seed.address.url) for seed in seeds))))
+    if options.follow_traps:
+        revisits.release_traps(connection, of_sites)
+    revisits.apply_scope(connection, scope)
+    revisits.retry_temporary(connection, of_sites)
+    if options.new:
+        revisits.mark_announcers(connection, of_sites)
+    if options.refresh:
+        age = options.older_than
+        before = timestamp(datetime.now(UTC) - timedelta(seconds=min(age, _CENTURY))) if age else None
+        revisits.mark_for_refresh(connection, run, of_sites, before)
+
+
+def feeder_for(options: CrawlOptions, run: int, rules: Rules) -> Feeder:
+    if options.order == "bfs":
+        # Worker processes need pages in hand while a batch is written.
+        lease_size = max(24 * min(options.workers, 4), 3 * options.concurrency)
+        return Feeder(run, lease_size, options.max_pages, options.max_depth)
+    if not rules.topic or not rules.scorer:
+        raise UsageError("--order best-first needs a topic to steer by; give one with --topic or --keywords")
+    return BestFirstFeeder(run, options, rules.topic, rules.scorer)

@@ -1,1 +1,0 @@
-"""Turning visits into rows. All that one page changes is committed together."""

@@ -1,0 +1,55 @@
+"""From a parsed page to its article, or to the reason why it has none."""
+
+from smartspider.base.article import Article
+from smartspider.pages import MAX_LINKS, Document, File, NoArticle, Unreadable, extract_article
+from smartspider.pages.missing import Likeness, says_it_is_missing
+from smartspider.pages.paging import find_paging
+from smartspider.visits.outcomes import Cause, Kind, Status
+from smartspider.visits.visit import Visit
+
+_HEADLINE_WORDS = 3
+_HEADLINES = 3
+_SHORTEST_POST = 100
+
+
+def clean(visit: Visit, document: Document, missing_page: Likeness | None) -> None:
+    paging = find_paging(document)
+    article = extract_article(document)
+    if visit.cause == Cause.SCRIPT:
+        missing_page = None  # such a site sends one shell for every address
+    if says_it_is_missing(article) or (missing_page and missing_page.resembles(Likeness.of(document, article))):
+        visit.leads = []
+        visit.decide(Status.FAILED, "a missing page, although it answers HTTP 200", Cause.MISSING)
+        return
+    if _announces_pages(visit, article):
+        visit.kind = Kind.LISTING
+    if visit.status:
+        return
+    visit.article = article
+    if not article.text:
+        visit.decide(Status.NO_CONTENT, "a list of links with no article" if visit.leads else "it has no article text")
+    # A short last page can look like a listing, so only the first page has to look like an article.
+    elif paging and (visit.kind == Kind.PAGE or paging.place.number != 1):
+        visit.paging = paging
+    if document.links_cut:
+        visit.note = f"only its first {MAX_LINKS} links were read"
+
+
+def _announces_pages(visit: Visit, article: Article) -> bool:
+    """A section's front page often has enough teasers to pass for an article, but its headlines are links."""
+    inside = [lead for lead in visit.leads if not lead.target.cause]
+    if len(article.text) < _SHORTEST_POST and not article.published:  # such as "No posts yet"
+        return bool(inside) or (bool(article.text) and visit.lease is not None and visit.lease.depth <= 1)
+    headlines = {lead.anchor for lead in inside if lead.anchor.count(" ") >= _HEADLINE_WORDS - 1}
+    if len(headlines.intersection(article.text.split("\n"))) >= _HEADLINES:
+        return True
+    return not article.published and sum(len(lead.anchor) for lead in inside) > len(article.text) / 2
+
+
+def read_file(visit: Visit, file: File) -> None:
+    try:
+        visit.article, visit.note = file.read()
+    except NoArticle as error:
+        visit.decide(Status.NO_CONTENT, str(error))
+    except Unreadable as error:
+        visit.decide(Status.FAILED, str(error), Cause.LIMIT)

@@ -1,0 +1,88 @@
+"""What is known about one URL on its way from the frontier to the store."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+from smartspider.base.article import Article
+from smartspider.visits.outcomes import Cause, Kind, Relation, Status
+
+if TYPE_CHECKING:
+    from smartspider.duplicates import Fingerprint
+    from smartspider.pages.paging import Paging
+    from smartspider.topics import Relevance
+    from smartspider.visits.scope import Target
+
+
+class Lease(NamedTuple):
+    """A frontier row that one run has taken."""
+
+    id: int
+    url: str
+    site: str
+    depth: int
+    kind: str
+    etag: str | None = None
+    last_modified: str | None = None
+
+
+class Lead(NamedTuple):
+    """A URL that a fetched one points at."""
+
+    target: Target
+    anchor: str = ""
+    relation: Relation = Relation.LINK
+    kind: Kind = Kind.PAGE
+
+
+class Fetch(NamedTuple):
+    http_status: int | None = None
+    seconds: float = 0.0
+    size: int = 0
+    etag: str | None = None
+    last_modified: str | None = None
+
+
+@dataclass(slots=True)
+class Visit:
+    """Stages fill it in turn. `status` stays None while the article may still be kept."""
+
+    target: Target
+    lease: Lease | None = None  # None for an imported record
+    fetch: Fetch | None = None  # None when nothing was asked of the site
+    status: Status | None = None
+    cause: Cause | None = None
+    reason: str = ""
+    note: str = ""  # added to the reason, whatever that turns out to be
+    kind: Kind = Kind.PAGE
+    leads: list[Lead] = field(default_factory=list)
+    redirect: Target | None = None
+    canonical: Target | None = None
+    unchanged: bool = False
+    article: Article | None = None
+    paging: Paging | None = None
+    part_of: int | None = None  # the URL id of the article that its text is joined to
+    score: float | None = None
+    relevance: float | None = None  # from 0 to 1: the belief that the page is on topic, learning included
+    by_terms: Relevance | None = None  # what the topic's terms alone say
+    fingerprint: Fingerprint | None = None
+
+    def decide(self, status: Status, reason: str, cause: Cause | None = None) -> Visit:
+        self.status, self.reason, self.cause = status, reason, cause
+        return self
+
+
+class Outcome(NamedTuple):
+    status: Status
+    reason: str
+    cause: Cause | None = None
+    changed: bool = True
+    depth: int | None = None
+    fetched_at: str | None = None
+    displaced: int = 0  # pages that this run had kept, and that are now copies of this one
+    is_part: bool = False  # of a split article, as its first page or another
+    whole: tuple[Visit, Outcome] | None = None  # that article, if this page was the last that it waited for
+
+
+DEFAULT_MEGABYTES = 10.0
