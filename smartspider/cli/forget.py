@@ -2,8 +2,6 @@
 
 import argparse
 
-from sqlalchemy import Connection
-
 from indexer.build import build_model
 from indexer.io.location import MODEL_NAME
 from smartspider.base import console
@@ -11,7 +9,7 @@ from smartspider.base.errors import UserError
 from smartspider.collection.explaining import find_row, typed_addresses
 from smartspider.collection.forgetting import forget
 from smartspider.collection.rules import build_rules
-from smartspider.store import Database, forgetting, options, reports
+from smartspider.store import Connection, Database, forgetting, options, reports
 from smartspider.urls.sites import site_name
 
 

@@ -4,14 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 
-from sqlalchemy import Connection
-
 from smartspider.base.article import Article
 from smartspider.collection.joining import NOTE_START
 from smartspider.collection.judging import Judging, target_of
 from smartspider.collection.page_writer import PageWriter
 from smartspider.collection.rules import Rules
-from smartspider.store import articles, frontier, reserve
+from smartspider.store import Connection, articles, frontier, reserve
 from smartspider.topics.examples import words_of
 from smartspider.visits.outcomes import STORED, Status
 from smartspider.visits.visit import Visit

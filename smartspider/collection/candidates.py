@@ -3,10 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
-from sqlalchemy import Connection
-
 from smartspider.duplicates import Detector, Fingerprint
-from smartspider.store import articles
+from smartspider.store import Connection, articles
 
 MOST_CANDIDATES = 20
 INDEXED_KEYS = 21

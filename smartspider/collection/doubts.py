@@ -2,10 +2,8 @@
 
 from typing import Any
 
-from sqlalchemy import Connection, Row
-
 from smartspider.collection.redirects import TEMPORARY_REDIRECTS
-from smartspider.store import articles, frontier
+from smartspider.store import Connection, Row, articles, frontier
 from smartspider.visits.outcomes import STORED, Cause, Status
 from smartspider.visits.visit import Visit
 

@@ -2,12 +2,10 @@
 
 from typing import Any
 
-from sqlalchemy import Connection, Row
-
 from smartspider.base.errors import UsageError, UserError
 from smartspider.collection.judging import load_classifier
 from smartspider.collection.rules import build_rules
-from smartspider.store import articles, frontier, options, reports, reserve
+from smartspider.store import Connection, Row, articles, frontier, options, reports, reserve
 from smartspider.store.records import RECORDS
 from smartspider.store.schema import urls
 from smartspider.store.verdicts import OUTDATED

@@ -7,12 +7,10 @@ from functools import partial
 from itertools import count, islice
 from typing import TypeVar
 
-from sqlalchemy import Connection
-
 from smartspider.collection.judging import Judging
 from smartspider.collection.recorder import Recorded, Recorder
 from smartspider.collection.rules import Rules
-from smartspider.store import Database
+from smartspider.store import Connection, Database
 from smartspider.store.examples import MOST_EXAMPLES
 from smartspider.visits.outcomes import Status
 from smartspider.visits.visit import Outcome, Visit

@@ -8,13 +8,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import Connection, Row
-
 from smartspider.base import console
 from smartspider.collection.page_writer import PageWriter
 from smartspider.collection.recorder import Recorded, Recorder
 from smartspider.collection.rules import Rules
-from smartspider.store import articles, examples, frontier, rejudging, reserve
+from smartspider.store import Connection, Row, articles, examples, frontier, rejudging, reserve
 from smartspider.topics.belief import EXCLUDED, LEARNED, belief_from, strength_of, weigh
 from smartspider.topics.examples import Example, words_of
 from smartspider.visits.outcomes import STORED, Status

@@ -1,8 +1,6 @@
 """The terms that a collection's kept pages add to its topic."""
 
-from sqlalchemy import Connection
-
-from smartspider.store import articles, examples, options
+from smartspider.store import Connection, articles, examples, options
 from smartspider.topics import Topic
 from smartspider.topics.growing import LearnedTerm, find_terms
 

@@ -5,14 +5,12 @@ from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
 
-from sqlalchemy import Connection, Row
-
 from smartspider.base.article import Article
 from smartspider.collection.copies import Copies, copy_reason
 from smartspider.collection.joining import NOTE_START
 from smartspider.collection.redirects import record_redirect
 from smartspider.duplicates import Detector
-from smartspider.store import articles, frontier, options
+from smartspider.store import Connection, Row, articles, frontier, options
 from smartspider.store.statements import storable
 from smartspider.visits.outcomes import READ, STORED, Cause, Status
 from smartspider.visits.visit import Outcome, Visit

@@ -4,14 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from sqlalchemy import Connection, Row
-
 from smartspider.collection.doubts import doubt_loss
 from smartspider.collection.page_writer import PageWriter, leaves_page_as_it_was
 from smartspider.collection.splits import Judge, Splits
 from smartspider.collection.traps import TrapWatch
 from smartspider.duplicates import Detector
-from smartspider.store import frontier, links, revisits, sites
+from smartspider.store import Connection, Row, frontier, links, revisits, sites
 from smartspider.store.statements import storable
 from smartspider.urls import parse_address
 from smartspider.urls.sites import is_within

@@ -5,13 +5,11 @@ import json
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from sqlalchemy import Connection
-
 from smartspider.base import console
 from smartspider.collection.choices import RuleChoices
 from smartspider.collection.copies import Copies
 from smartspider.duplicates import Detector, make_detector
-from smartspider.store import articles, examples, options, rejudging, reserve, verdicts
+from smartspider.store import Connection, articles, examples, options, rejudging, reserve, verdicts
 from smartspider.topics import Scorer, Topic, chosen_topic, make_scorer
 from smartspider.topics.belief import belief_from, strength_of
 from smartspider.topics.choosing import phrase_doubt

@@ -4,12 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import Connection, Row
-
 from smartspider.collection.joining import NOTE_START, Whole, join
 from smartspider.collection.page_writer import PageWriter, leaves_page_as_it_was
 from smartspider.pages.paging import SHOW_ALL, place_of
-from smartspider.store import frontier, links, parts
+from smartspider.store import Connection, Row, frontier, links, parts
 from smartspider.store.parts import Part
 from smartspider.visits.outcomes import STORED, Cause, Kind, Status
 from smartspider.visits.scope import Target

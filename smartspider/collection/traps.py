@@ -4,10 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Row
-
 from smartspider.collection.novelty import Novelty
-from smartspider.store import frontier, links, shapes
+from smartspider.store import Connection, Row, frontier, links, shapes
 from smartspider.store.shapes import Yield
 from smartspider.visits.outcomes import Cause
 

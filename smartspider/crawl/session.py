@@ -8,8 +8,6 @@ from datetime import datetime, timedelta
 from functools import partial
 from typing import Any
 
-from sqlalchemy import Connection
-
 from smartspider.base.errors import UserError
 from smartspider.collection.judging import Judging
 from smartspider.collection.recorder import Recorded, Recorder
@@ -21,7 +19,7 @@ from smartspider.crawl.frontier.sharing import Grant, Sharing
 from smartspider.crawl.options import CrawlOptions
 from smartspider.crawl.tally import Tally, TrafficLog
 from smartspider.crawl.writer import Writer
-from smartspider.store import Database, frontier, revisits, runs, sites
+from smartspider.store import Connection, Database, frontier, revisits, runs, sites
 from smartspider.visits.outcomes import DISCOVERY, Cause
 from smartspider.visits.scope import Scope
 from smartspider.visits.visit import Lease, Outcome, Visit

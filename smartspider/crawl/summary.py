@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from sqlalchemy import Connection
-
-from smartspider.store import frontier, reports
+from smartspider.store import Connection, frontier, reports
 from smartspider.visits.outcomes import READ, Cause, Status
 
 if TYPE_CHECKING:

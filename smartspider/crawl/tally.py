@@ -5,9 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from sqlalchemy import Connection
-
-from smartspider.store import sites
+from smartspider.store import Connection, sites
 from smartspider.visits.outcomes import DISCOVERY, READ, Status
 from smartspider.visits.visit import Outcome, Visit
 

@@ -6,10 +6,8 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TypeVar
 
-from sqlalchemy import Connection
-
 from smartspider.collection.recorder import Recorded
-from smartspider.store import Database, runs
+from smartspider.store import Connection, Database, runs
 from smartspider.visits.visit import Outcome, Visit
 
 T = TypeVar("T")

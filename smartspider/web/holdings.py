@@ -7,14 +7,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from sqlalchemy import Connection
-
 from indexer.errors import IndexerError
 from indexer.searcher import Searcher
 from smartspider.base.errors import UserError
 from smartspider.collection.explaining import status_report
 from smartspider.collection.learned import learned_terms
-from smartspider.store import Database, browsing
+from smartspider.store import Connection, Database, browsing
 from smartspider.visits.outcomes import READ, Status
 
 _QUICK_SECONDS = 0.1

@@ -6,13 +6,11 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterable, Sequence
 from itertools import zip_longest
 
-from sqlalchemy import Connection
-
 from smartspider.base import console
 from smartspider.crawl.frontier.feeder import LEFTOVERS_AT_ONCE, MOST_SITES_AT_ONCE, PAGES_BETWEEN_SITEMAPS, Feeder
 from smartspider.crawl.frontier.priorities import Ranking
 from smartspider.crawl.options import CrawlOptions
-from smartspider.store import Database, frontier, runs
+from smartspider.store import Connection, Database, frontier, runs
 from smartspider.topics import Scorer, Topic
 from smartspider.visits.visit import Lease, Visit
 

@@ -4,9 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice, zip_longest
 
-from sqlalchemy import Connection
-
-from smartspider.store import Database, frontier
+from smartspider.store import Connection, Database, frontier
 from smartspider.visits.outcomes import DISCOVERY, Kind
 from smartspider.visits.visit import Lease, Visit
 

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 
-from sqlalchemy import Connection
-
 from smartspider.base.errors import UsageError, UserError
 from smartspider.collection.page_writer import timestamp
 from smartspider.collection.rules import Rules
@@ -12,7 +10,7 @@ from smartspider.crawl.frontier.best_first import BestFirstFeeder
 from smartspider.crawl.frontier.feeder import Feeder
 from smartspider.crawl.frontier.seeds import Seed
 from smartspider.crawl.options import CrawlOptions
-from smartspider.store import forgetting, revisits, runs, sites
+from smartspider.store import Connection, forgetting, revisits, runs, sites
 from smartspider.visits.scope import Scope
 
 _CENTURY = 100 * 365 * 86400

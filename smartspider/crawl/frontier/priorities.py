@@ -4,9 +4,7 @@ import hashlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Row
-
-from smartspider.store import articles, evidence, examples, options
+from smartspider.store import Connection, Row, articles, evidence, examples, options
 from smartspider.topics import Relevance, Scorer, Topic
 from smartspider.topics.belief import belief_from, strength_of
 from smartspider.topics.examples import words_of

@@ -4,12 +4,10 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from sqlalchemy import Connection
-
 from smartspider.base import console
 from smartspider.crawl.fetch.pace import LONGEST_WAIT, Pace
 from smartspider.crawl.frontier.feeder import Feeder
-from smartspider.store import claims, frontier, runs
+from smartspider.store import Connection, claims, frontier, runs
 from smartspider.visits.visit import Lease
 
 
