@@ -33,27 +33,33 @@ if TYPE_CHECKING:
 class Searcher:
     """Searches the model that was current when it was opened. Threads may share one."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, database: str | None = None) -> None:
         self._model = model
+        self._database = database
         self._reader = QueryReader(model)
         self._filter = Filter(model)
 
     @classmethod
-    def open(cls, path: str | os.PathLike[str]) -> "Searcher":
-        """`path` is a data folder, or a model folder by itself. Raises IndexerError without a usable model."""
+    def open(cls, path: str | os.PathLike[str], *, database: str | None = None) -> "Searcher":
+        """`path` is a data folder, or a model folder by itself. Raises IndexerError without a usable model.
+
+        `database` names the collection's server, by default $SMARTSPIDER_DATABASE; "" means the folder's own file.
+        It is read only by `is_stale`, and to rebuild the model of an older release.
+        """
         folder = Path(path)
         # os.path's tests answer False for a folder that cannot be read, which Model.open then explains.
         is_model = os.path.isfile(folder / MANIFEST_NAME) and not os.path.isdir(folder / MODEL_NAME)  # noqa: PTH112, PTH113
         root = folder if is_model else folder / MODEL_NAME
         try:
-            return cls(Model.open(root))
+            return cls(Model.open(root), database)
         except OlderModelError:
-            if root.name != MODEL_NAME or not (os.environ.get(VARIABLE) or (root.parent / DATABASE_NAME).is_file()):
+            server = os.environ.get(VARIABLE) if database is None else database
+            if root.name != MODEL_NAME or not (server or (root.parent / DATABASE_NAME).is_file()):
                 raise
         from indexer.build import build_model
 
-        build_model(root.parent)
-        return cls(Model.open(root))
+        build_model(root.parent, database=database)
+        return cls(Model.open(root), database)
 
     def __len__(self) -> int:
         """The number of articles in the model."""
@@ -64,10 +70,10 @@ class Searcher:
         return bool(read_fields(self._model.root)["folder"] == self._model.manifest.folder)
 
     def is_stale(self) -> bool:
-        """Whether the database beside the model, or at $SMARTSPIDER_DATABASE, has changed since the model was built."""
+        """Whether the collection, beside the model or on its server, has changed since the model was built."""
         from indexer.io.views import read_state
 
-        state = read_state(self._model.root.parent)
+        state = read_state(self._model.root.parent, self._database)
         return state not in (None, (self._model.manifest.collection, self._model.manifest.changes))
 
     def search(

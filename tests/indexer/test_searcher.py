@@ -1,9 +1,13 @@
+import json
 import time
 from datetime import UTC, datetime
 
 import pytest
 
+from indexer import Searcher
+from indexer.errors import IndexerError
 from indexer.model.options import RANKINGS
+from tests.support.views import write_views
 
 
 def found(searcher, query, **options):
@@ -77,3 +81,16 @@ def test_no_query_is_an_error(indexed, articles, options):
 def test_wrong_arguments_are_refused(indexed, options):
     with pytest.raises(ValueError, match=r"ranking|limit"):
         indexed(["gaji"]).search("gaji", **options)
+
+
+def test_a_named_database_is_used_in_place_of_the_environments(indexed, data, monkeypatch):
+    indexed(["gaji guru"])
+    write_views(data, ["harga beras"])
+    monkeypatch.setenv("SMARTSPIDER_DATABASE", "not an address")
+    assert Searcher.open(data, database="").is_stale() and not Searcher.open(data).is_stale()
+
+    manifest = data / "model" / "manifest.json"
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"analysis_version": 0}))
+    with pytest.raises(IndexerError, match="address is not understood"):
+        Searcher.open(data)
+    assert Searcher.open(data, database="").search("beras").total == 1
