@@ -71,9 +71,7 @@ def container_text(body: bytes, selector: str) -> str:
     for contents in reversed(tree.css(".toc, .toctree-wrapper, #DEBUG")):
         contents.decompose()
     container = tree.css_first(selector)
-    alone = (
-        parse_html(container.html.encode(), "https://manual.test/", "text/html; charset=utf-8") if container else None
-    )
+    alone = parse_html(container.html.encode(), "https://manual.test/") if container else None
     return "\n".join(read_layout(alone.tree).texts) if alone else ""
 
 

@@ -1,33 +1,26 @@
-"""Reads text files as people save them."""
+"""Bytes to text, for files as people save them and pages as servers send them."""
 
-import codecs
+from collections.abc import Sequence
 
-# UTF-32 comes first because its little-endian mark begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+WIDE = ("utf-16", "utf-16-le", "utf-16-be", "utf-32")
+# A typed file is too short to tell one legacy encoding from another.
+SAVED = ("utf-8", "utf-8-sig", *WIDE, "cp1252")
+SERVED = (
+    *SAVED,
+    *("cp1250", "iso8859-2", "iso8859-4", "iso8859-13", "iso8859-15", "cp1254", "cp1257", "cp1258"),
+    *("cp1251", "koi8-r", "koi8-u", "cp866", "iso8859-5", "cp1253", "iso8859-7"),
+    *("cp1255", "iso8859-8", "cp1256", "iso8859-6"),
+    *("cp874", "cp932", "euc_jp", "iso2022_jp", "gb18030", "big5", "cp949"),
 )
 
 
-def decode_text(data: bytes) -> str:
-    """Text with "\\n" line ends, from UTF-8, UTF-16 (with or without a byte order mark), UTF-32 or cp1252."""
-    return _decode(data).replace("\r\n", "\n").replace("\r", "\n")
+def encoding_of(data: bytes, among: Sequence[str] = SAVED) -> str:
+    import chardet  # slow to import, and a search reads no file
+
+    found = chardet.detect(data, include_encodings=among, max_bytes=len(data) + 1, compat_names=False)
+    return found["encoding"] or "utf-8"  # it names none for what is not text
 
 
-def _decode(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding, "replace")
-    if data.startswith(codecs.BOM_UTF8):
-        return data.decode("utf-8-sig", "replace")
-    # In UTF-16 every space, digit and Latin letter has a zero byte, always on the same side.
-    sample = data[:4096]
-    even, odd = sample[0::2].count(0), sample[1::2].count(0)
-    if len(data) % 2 == 0 and abs(even - odd) * 20 > len(sample):
-        return data.decode("utf-16-be" if even > odd else "utf-16-le", "replace")
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")
+def decode_text(data: bytes, among: Sequence[str] = SAVED) -> str:
+    """Text with "\\n" line ends."""
+    return data.decode(encoding_of(data, among), "replace").replace("\r\n", "\n").replace("\r", "\n")

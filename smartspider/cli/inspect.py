@@ -81,11 +81,11 @@ def _article(source: str) -> Article:
         raise UserError(f"{source} is not a web page, a PDF or plain text; give one of those")
     try:
         if form is Form.HTML:
-            document = parse_html(body, url, content_type)
+            document = parse_html(body, url)
             if looks_empty(body, document):
                 console.say(f"{source}: needs JavaScript; `crawl --render browser` runs its scripts")
             return extract_article(document)
-        article, note = File(form, body, url, content_type).read()
+        article, note = File(form, body, url).read()
         if note:
             console.say(f"{source}: {note}")
         return article

@@ -1,6 +1,5 @@
 """A file as a stream whose start can be looked at, unpacked if it is gzip, and as text however it was saved."""
 
-import codecs
 import gzip
 import io
 import sys
@@ -9,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, cast
 
+from indexer.io.decoding import WIDE, decode_text, encoding_of
 from smartspider.base.errors import UserError
 from smartspider.exchange.entries import MOST_RECORD_BYTES
 
@@ -67,10 +67,10 @@ def unpacked(stream: io.BufferedReader) -> Source:
 
 
 class Text:
-    """Unless it is UTF-16 or UTF-32, it is read byte for byte, so that each record can be tried as UTF-8 by itself."""
+    """Unless it is UTF-16 or UTF-32, it is read byte for byte, so that each record is decoded by itself."""
 
     def __init__(self, source: Source) -> None:
-        self._encoding = _wide_encoding(source.start) or "latin-1"
+        self._encoding = found if (found := encoding_of(source.start)) in WIDE else "latin-1"
         self._stream = io.TextIOWrapper(io.BufferedReader(source), self._encoding, "replace")
         start = source.start.decode(self._encoding, "replace")
         self.first_lines = [self.decoded(line).rstrip("\n") for line in io.StringIO(start, newline=None)]
@@ -89,18 +89,6 @@ class Text:
 
     def decoded(self, text: str) -> str:
         if self._encoding == "latin-1" and not text.isascii():
-            data = text.encode("latin-1")
-            try:
-                text = data.decode()
-            except UnicodeDecodeError:
-                text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
+            text = decode_text(text.encode("latin-1"))
         # Files that were joined carry a byte order mark in the middle, and DOS ended a file with Ctrl-Z.
         return text.lstrip("\ufeff").rstrip("\x1a")
-
-
-def _wide_encoding(start: bytes) -> str | None:
-    if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    return ("utf-16-be" if start[0] == 0 else "utf-16-le") if b"\0" in start[:2] else None

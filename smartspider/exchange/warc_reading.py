@@ -82,7 +82,7 @@ def _page(place: str, url: str, record: Any, block: io.BytesIO, loader: Any) -> 
         return Entry(place)
     if max(len(body), record.length - _LONGEST_LINE) > MOST_PAGE_BYTES:
         raise ValueError(TOO_LARGE)
-    page = parse_html(body, url, content_type) if form is Form.HTML else File(form, body, url, content_type)
+    page = parse_html(body, url) if form is Form.HTML else File(form, body, url)
     entry = page_entry(place, url, page, body)
     if entry.visit and record.rec_headers.get_header("WARC-Truncated"):
         entry.visit.note = "the archive holds only its start"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborHTMLParser
 
-from smartspider.pages.decoding import as_utf8
+from indexer.io.decoding import SERVED, decode_text
 from smartspider.pages.links import Link, Resolver, find_links, in_noscript, page_resolver
 from smartspider.pages.nesting import parse_within_limit
 
@@ -30,9 +30,9 @@ class Document:
     tree: LexborHTMLParser = field(repr=False)  # without styles, and without scripts other than JSON-LD
 
 
-def parse_html(body: bytes, url: str, content_type: str | None = None) -> Document:
+def parse_html(body: bytes, url: str) -> Document:
     """Read any markup, however broken. Raises Unreadable only when it nests too deeply."""
-    html = as_utf8(body, content_type)
+    html = decode_text(body, SERVED).encode()
     tree = parse_within_limit(html)
     for node in reversed(tree.css("style, script:not([type*='ld+json' i])")):
         node.decompose()

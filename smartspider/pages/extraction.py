@@ -1,5 +1,7 @@
 """The article in a page."""
 
+from ftfy import fix_encoding
+
 from smartspider.base.article import Article
 from smartspider.pages.adverts import advert_items, read_advert
 from smartspider.pages.authors import find_author
@@ -31,10 +33,10 @@ def extract_article(document: Document) -> Article:
     published = find_published(tree, meta, items + adverts, title, near, day_first)
     author = find_author(tree, meta, schema, items, near, site)
     return Article(
-        title=title,
+        title=fix_encoding(title),
         text="\n".join(without_byline(main.lines, published, author, day_first)),
         language=language,
         published=published,
-        author=author,
+        author=author and fix_encoding(author),
         **(read_advert(schema, adverts, day_first)._asdict() if adverts else {}),
     )

@@ -30,11 +30,10 @@ class File:
     form: Form
     body: bytes = field(repr=False)
     url: str
-    content_type: str | None = None
 
     def read(self) -> Reading:
         """Raises Unreadable or NoArticle."""
-        return read_pdf(self.body) if self.form is Form.PDF else read_plain_text(self.body, self.url, self.content_type)
+        return read_pdf(self.body) if self.form is Form.PDF else read_plain_text(self.body, self.url)
 
 
 def form_of(body: bytes, content_type: str) -> Form | None:

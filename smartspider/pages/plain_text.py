@@ -4,12 +4,13 @@ import re
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from indexer.io.decoding import decode_text
+from ftfy import fix_encoding
+
+from indexer.io.decoding import SERVED, decode_text
 from smartspider.base.article import Article
 from smartspider.pages.bylines import byline_dates
 from smartspider.pages.cleaning import one_line
 from smartspider.pages.dates import writes_day_first
-from smartspider.pages.decoding import decode
 from smartspider.pages.language import detect_language
 from smartspider.pages.metadata import MAX_TITLE
 from smartspider.pages.publication import is_past
@@ -42,12 +43,12 @@ class Reading(NamedTuple):
     note: str = ""  # what was left unread
 
 
-def read_plain_text(body: bytes, url: str, content_type: str | None = None) -> Reading:
+def read_plain_text(body: bytes, url: str) -> Reading:
     """Raises NoArticle for what is not prose."""
-    text = decode_text(body) if b"\0" in body[:200] else decode(body, content_type)
+    text = decode_text(body, SERVED)
     if text.startswith("#!") or _NOT_PROSE_NAME.search(urlsplit(url).path) or not _is_prose(text[:_SAMPLE]):
         raise NoArticle("plain text that is not prose, such as code, a log or a list")
-    return reading_of(text[: 2 * MOST_CHARACTERS].splitlines())
+    return reading_of(fix_encoding(text[: 2 * MOST_CHARACTERS]).splitlines())
 
 
 def reading_of(

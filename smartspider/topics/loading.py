@@ -77,7 +77,7 @@ def _read(content: bytes, path: Path) -> Topic:
     if form == "xml":
         from smartspider.topics.formats.xml_forms import read_xml
 
-        return read_xml(content, text, name)
+        return read_xml(content, name)
     if form in ("turtle", "json-ld"):
         from smartspider.topics.formats.rdf import read_json_ld, read_turtle
 

@@ -10,7 +10,7 @@ from scrapy.http import Response
 
 from smartspider.crawl.component import CrawlComponent
 from smartspider.crawl.fetch.failures import Postponed, cause_of_status
-from smartspider.crawl.fetch.requests import REDIRECTS, errand, header, location
+from smartspider.crawl.fetch.requests import REDIRECTS, errand, location
 from smartspider.pages import extract_article, parse_html
 from smartspider.pages.missing import Likeness
 from smartspider.store import sites
@@ -58,7 +58,7 @@ class MissingPageProbes(CrawlComponent):
                 response = rendered.response
             if response.status != 200:
                 return ""
-            document = parse_html(response.body, response.url, header(response, "Content-Type"))
+            document = parse_html(response.body, response.url)
             return Likeness.of(document, extract_article(document)).to_json()
         except Postponed:
             raise  # a page that is judged without the answer might be kept by mistake

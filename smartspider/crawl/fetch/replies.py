@@ -88,9 +88,9 @@ class ReplyReader:
             visit.decide(Status.EXCLUDED, f"{kind}, not a web page", Cause.FILE_TYPE)
         elif form is not Form.HTML:
             self._heed_noindex(visit, _header_directives(response))
-            return None if visit.status else File(form, response.body, response.url, content_type)
+            return None if visit.status else File(form, response.body, response.url)
         else:
-            document = parse_html(response.body, response.url, content_type)
+            document = parse_html(response.body, response.url)
             if not document.refresh:
                 self._page(visit, lease, document, document.robots | _header_directives(response), sitemaps)
                 return document

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
+from indexer.io.decoding import SERVED, decode_text
 from smartspider.base.errors import UserError
 from smartspider.crawl.component import crawl_of
 from smartspider.crawl.fetch.discovery import read_listing
@@ -16,7 +17,6 @@ from smartspider.crawl.options import CrawlOptions
 from smartspider.crawl.render.apps import as_shown, unfollowed_routes
 from smartspider.crawl.render.resources import PageResources, ScriptCache
 from smartspider.pages import Form, form_of
-from smartspider.pages.decoding import as_utf8
 from smartspider.pages.shells import has_scripts
 from smartspider.visits.outcomes import Cause
 
@@ -73,7 +73,7 @@ class Renderer(ABC):
     async def render(self, page: Response, site: str) -> Rendered:
         """Raises Unrendered, or Postponed if the run is ending."""
         resources = PageResources(self.crawler, page.url, site, self._scripts)
-        shell = as_utf8(page.body, header(page, "Content-Type"))
+        shell = decode_text(page.body, SERVED).encode()
         async with self._places:
             try:
                 self.check_running()

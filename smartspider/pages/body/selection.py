@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from ftfy import fix_encoding
 from selectolax.lexbor import LexborHTMLParser
 
 from smartspider.pages.body import trimmings
@@ -129,6 +130,6 @@ def _lines(page: Page, chosen: Marks) -> list[str]:
                 continue
             seen.add(text)
             text = trimmings.without_pointers(text)
-        if (text := without_controls(text)).strip():
+        if (text := without_controls(fix_encoding(text))).strip():
             lines.append(text)
     return lines

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from urllib.parse import urljoin
 
 from lxml import etree
 
+from indexer.io.decoding import SERVED, decode_text
 from smartspider.topics.formats.statements import NAMESPACES, Statement, literal, read_statements
 from smartspider.topics.terms import Mistake, clean
 from smartspider.topics.topic import Label, Topic
@@ -16,10 +16,11 @@ _XML = "{http://www.w3.org/XML/1998/namespace}"
 _DECLARATION = re.compile(r"\A(\s*)<\?xml\s[^>]*\?>")
 
 
-def read_xml(content: bytes, text: str, name: str) -> Topic:
+def read_xml(content: bytes, name: str) -> Topic:
+    text = decode_text(content, SERVED).lstrip("\ufeff").rstrip("\x1a")  # XML may declare any encoding
     if re.match(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)", text, re.IGNORECASE):
         raise Mistake(None, "this is a web page, not an ontology: download the raw file")
-    root = _parse(_decoded(content, text))
+    root = _parse(_DECLARATION.sub(r"\1", text))
     if root.tag == f"{{{_OWL}}}Ontology" and root.get(f"{{{_RDF}}}about") is None:
         return read_statements(_OwlDocument(root).statements(), name)
     if _RDF not in root.nsmap.values():
@@ -29,18 +30,6 @@ def read_xml(content: bytes, text: str, name: str) -> Topic:
     # Notes on other statements are most of a large ontology, and say nothing about its terms.
     etree.strip_elements(root, f"{{{_OWL}}}Axiom")
     return read_rdf_xml(etree.tostring(root, encoding="utf-8"), name)
-
-
-def _decoded(content: bytes, text: str) -> str:
-    """Editors save UTF-8 under any declaration, so the declared encoding counts only for other bytes."""
-    declared = re.match(rb"""\s*<\?xml[^>]*encoding=["']([\w-]+)""", content)
-    try:
-        content.decode("utf-8")
-    except UnicodeDecodeError:
-        if declared and not declared[1].lower().startswith(b"utf"):
-            with suppress(LookupError, UnicodeError):
-                text = content.decode(declared[1].decode())
-    return _DECLARATION.sub(r"\1", text)
 
 
 def _parse(text: str) -> etree._Element:
