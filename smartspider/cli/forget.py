@@ -6,10 +6,11 @@ from indexer.build import build_model
 from indexer.io.location import MODEL_NAME
 from smartspider.base import console
 from smartspider.base.errors import UserError
+from smartspider.collection import forgetting
 from smartspider.collection.explaining import find_row, typed_addresses
 from smartspider.collection.forgetting import forget
 from smartspider.collection.rules import build_rules
-from smartspider.store import Connection, Database, forgetting, options, reports
+from smartspider.store import Connection, Database, options, reports
 from smartspider.urls.sites import site_name
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 
 from smartspider.base.article import Article
-from smartspider.collection.joining import NOTE_START
-from smartspider.collection.judging import Judging, target_of
-from smartspider.collection.page_writer import PageWriter
+from smartspider.collection.judging import Judging
+from smartspider.collection.page_writer import PageWriter, visit_of
+from smartspider.collection.reasons import Reason
 from smartspider.collection.rules import Rules
 from smartspider.store import Connection, articles, frontier, reserve
 from smartspider.topics.examples import words_of
@@ -40,8 +40,8 @@ def apply_topic(connection: Connection, rules: Rules, remove: bool) -> Applied:
         judging.revise(visit, words_of(article), rules.may_reject)
         if not visit.status:
             applied.fitting += 1
-            reason = "; ".join(filter(None, [visit.reason, visit.note])) if row.status == Status.KEPT else row.reason
-            frontier.change(connection, url_id, score=visit.score, reason=reason)
+            reason = Reason.given(visit) if row.status == Status.KEPT else Reason.stored(row)
+            frontier.change(connection, url_id, score=visit.score, **reason.columns())
             continue
         applied.misfits.append(row.url)
         if remove:
@@ -56,9 +56,7 @@ def apply_topic(connection: Connection, rules: Rules, remove: bool) -> Applied:
 
 
 def _scored(connection: Connection, rules: Rules, url_id: int, article: Article) -> Visit:
-    row = frontier.row(connection, url_id)
-    _, mark, note = row.reason.partition(NOTE_START)
-    visit = Visit(target_of(row), article=article, note=mark + note)
+    visit = visit_of(frontier.row(connection, url_id), article)
     rules.judge_relevance(visit)
     return visit
 

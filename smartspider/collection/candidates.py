@@ -74,10 +74,7 @@ class CandidateIndex:
         return [url_id, *(holder for holder, count in lost.items() if count > 1)]
 
     def _holders(self, keys: Sequence[int]) -> Holders:
-        # Plain SQL: this runs for every article, and expanding the list through SQLAlchemy costs more than the query.
-        mark = "?" if self._connection.dialect.paramstyle == "qmark" else "%s"
-        query = f"SELECT key, url_id, digest FROM fingerprints WHERE key IN ({','.join([mark] * len(keys))})"
         holders: Holders = {key: {} for key in keys}
-        for key, holder, digest in self._connection.exec_driver_sql(query, tuple(keys)).all():
+        for key, holder, digest in articles.holders(self._connection, keys):
             holders[key][holder] = digest
         return {key: digests for key, digests in holders.items() if _BOILERPLATE not in digests}

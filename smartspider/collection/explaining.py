@@ -5,12 +5,11 @@ from typing import Any
 from smartspider.base.errors import UsageError, UserError
 from smartspider.collection.judging import load_classifier
 from smartspider.collection.rules import build_rules
-from smartspider.store import Connection, Row, articles, frontier, options, reports, reserve
-from smartspider.store.records import RECORDS
-from smartspider.store.schema import urls
-from smartspider.store.verdicts import OUTDATED
+from smartspider.store import Connection, Row, articles, frontier, options, reports, reserve, sites
+from smartspider.store.records import stored_record
 from smartspider.topics.examples import words_of
 from smartspider.urls import Address, parse_address
+from smartspider.visits.outcomes import READ, Status
 
 _MOST_LINKING_PAGES = 5
 
@@ -35,13 +34,13 @@ def explain(connection: Connection, text: str) -> dict[str, Any]:
     row = find_row(connection, text)
     if not row:
         raise UserError(f"{text} is not in the collection: no fetched page links to it; give it as a seed to fetch it")
-    facts = dict(connection.execute(RECORDS.where(urls.c.id == row.id)).one()._mapping)
+    facts = stored_record(connection, row.id)
     article = articles.load(connection, row.id)
     rules = build_rules(options.load(connection))
     scorer, text_at_hand = rules.scorer, article or reserve.article(connection, row.id)
     classifier = load_classifier(connection, rules) if text_at_hand else None
     now = scorer.score(text_at_hand) if scorer and text_at_hand else None
-    if now and row.reason.startswith(OUTDATED):
+    if now and row.outdated:
         facts["reason"] += f". By the present topic, whose terms are shown here: {now.reason}"
     del facts["text"]
     return facts | {
@@ -63,6 +62,28 @@ def status_report(connection: Connection) -> dict[str, Any]:
         "scoring": remembered.get("scoring"),
         "duplicates": remembered.get("duplicates"),
         "articles": reports.count_kept(connection),
-        "sites": reports.site_figures(connection),
+        "sites": site_figures(connection),
         "traps": [{"pattern": shape, "set_aside": count} for shape, count in reports.traps(connection)],
+    }
+
+
+def site_figures(connection: Connection) -> list[dict[str, Any]]:
+    """Sitemaps and feeds count as traffic, but not among the outcomes."""
+    counts, traffic = reports.outcomes_by_site(connection), sites.traffic(connection)
+    return [_figures(site, counts[site], traffic.get(site)) for site in sorted(counts)]
+
+
+def _figures(site: str, counts: dict[str, int], traffic: Row[Any] | None) -> dict[str, Any]:
+    def ratio(part: float, whole: float) -> float | None:
+        return round(part / whole, 4) if whole else None
+
+    fetches = traffic.fetches if traffic else 0
+    return {
+        "site": site,
+        "counts": counts,
+        "harvest_rate": ratio(counts[Status.KEPT] + counts[Status.DUPLICATE], sum(counts[status] for status in READ)),
+        "fetches": fetches,
+        "mean_fetch_seconds": ratio(traffic.fetch_seconds, fetches) if traffic else None,
+        "pages_per_second": ratio(fetches, traffic.crawl_seconds) if traffic else None,
+        "bytes": traffic.bytes if traffic else 0,
     }

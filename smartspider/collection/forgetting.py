@@ -1,16 +1,16 @@
-"""Removing pages for good."""
+"""Removing pages and sites for good, and allowing them again."""
 
 from collections.abc import Sequence
 
-from sqlalchemy import Connection, update
-
 from smartspider.collection.copies import Copies
+from smartspider.collection.queueing import exclusion
+from smartspider.collection.reasons import because
 from smartspider.collection.recorder import FORGOTTEN
 from smartspider.duplicates import Detector
-from smartspider.store import examples, frontier, links, options, parts, reserve
-from smartspider.store.schema import links as links_table
-from smartspider.store.schema import urls
+from smartspider.store import Connection, examples, frontier, links, options, parts, reserve, sites, verdicts
 from smartspider.store.statements import in_chunks
+from smartspider.urls import Address, parse_address
+from smartspider.urls.sites import is_within
 from smartspider.visits.outcomes import STORED, Cause, Status
 
 _WIPED = ("title", "score", "duplicate_of", "redirect_to", "canonical_key", "etag", "last_modified", "run_id")
@@ -23,20 +23,51 @@ def forget(connection: Connection, detector: Detector | None, ids: Sequence[int]
     """
     ids = list(dict.fromkeys([*ids, *parts.joined_to(connection, ids)]))
     copies = Copies(connection, detector)
-    mark = {"status": Status.EXCLUDED, "cause": Cause.FORGOTTEN, "reason": FORGOTTEN, "due": False}
     orphans, removed = [], 0
     for chunk in in_chunks(ids):
         stored = [row.id for row in frontier.rows(connection, chunk).values() if row.status in STORED]
         removed += len(stored)
         orphans += [orphan for url_id in stored for orphan in copies.withdraw(url_id)]
-        connection.execute(update(urls).where(urls.c.id.in_(chunk)).values(dict.fromkeys(_WIPED) | mark))
+        verdicts.change_many(connection, chunk, dict.fromkeys(_WIPED) | exclusion(Cause.FORGOTTEN, FORGOTTEN))
         parts.remove(connection, chunk)
         reserve.remove(connection, chunk)
         examples.remove_urls(connection, chunk)
         links.remove_from(connection, chunk)
         # The text of a link is often the headline of the page that it leads to.
-        connection.execute(update(links_table).where(links_table.c.target_id.in_(chunk)).values(anchor=""))
+        links.blank_to(connection, chunk)
     survivors = sorted(set(orphans).difference(ids))
     copies.promote(survivors)
     options.count_change(connection)
     return removed, [row.url for row in frontier.rows(connection, survivors).values() if row.status == Status.KEPT]
+
+
+def covering(connection: Connection, address: Address) -> str | None:
+    """The forgotten site or URL that `address` falls under."""
+    site = next((site for site in sites.forgotten(connection) if is_within(address, site)), None)
+    row = None if site else frontier.find(connection, address.key)
+    return site or (row.url if row and row.cause == Cause.FORGOTTEN else None)
+
+
+def ids_of_site(connection: Connection, site: str) -> list[int]:
+    return [url_id for origin in _origins(connection, site) for url_id in sites.ids_at(connection, origin)]
+
+
+def mark_site(connection: Connection, site: str, forgotten: bool) -> None:
+    sites.change(connection, site, forgotten=forgotten)
+    # What a server sends for a missing page is often its front page.
+    for origin in _origins(connection, site):
+        sites.drop_missing_page(connection, origin)
+
+
+def allow_again(connection: Connection, url_id: int) -> bool:
+    """The next crawl of its site judges it by its own scope and patterns, like any address that is new to it."""
+    if frontier.row(connection, url_id).cause != Cause.FORGOTTEN:
+        return False
+    reason = "no longer forgotten; the next crawl of its site may fetch it"
+    frontier.change(connection, url_id, **because(reason, cause=Cause.SCOPE))
+    return True
+
+
+def _origins(connection: Connection, site: str) -> list[str]:
+    known = sites.known_origins(connection)
+    return [origin for origin in known if (address := parse_address(origin)) and is_within(address, site)]

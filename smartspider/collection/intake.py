@@ -10,8 +10,8 @@ from typing import TypeVar
 from smartspider.collection.judging import Judging
 from smartspider.collection.recorder import Recorded, Recorder
 from smartspider.collection.rules import Rules
+from smartspider.collection.samples import MOST_EXAMPLES
 from smartspider.store import Connection, Database
-from smartspider.store.examples import MOST_EXAMPLES
 from smartspider.visits.outcomes import Status
 from smartspider.visits.visit import Outcome, Visit
 

@@ -9,14 +9,16 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from smartspider.base import console
-from smartspider.collection.page_writer import PageWriter
+from smartspider.base.article import Article
+from smartspider.collection import samples
+from smartspider.collection.page_writer import PageWriter, visit_of
+from smartspider.collection.reasons import Reason
 from smartspider.collection.recorder import Recorded, Recorder
 from smartspider.collection.rules import Rules
-from smartspider.store import Connection, Row, articles, examples, frontier, rejudging, reserve
-from smartspider.topics.belief import EXCLUDED, LEARNED, belief_from, strength_of, weigh
+from smartspider.store import Connection, Row, articles, examples, frontier, reserve, verdicts
+from smartspider.topics.belief import EXCLUDED, belief_from, strength_of, weigh
 from smartspider.topics.examples import Example, words_of
 from smartspider.visits.outcomes import STORED, Status
-from smartspider.visits.scope import Target
 from smartspider.visits.visit import Visit
 
 if TYPE_CHECKING:
@@ -65,7 +67,7 @@ class Judging:
         scored = [visit for visit in visits if visit.by_terms and visit.status in (None, Status.OFF_TOPIC)]
         words = self.study(connection, scored) if learns else [""] * len(scored)
         refitted = learns and self._is_due() and self.fit(connection)
-        rows = rejudging.standing(connection, [visit.target.key for visit in scored])
+        rows = verdicts.standing(connection, [visit.target.key for visit in scored])
         for visit, its_words in zip(scored, words, strict=True):
             self._settle(connection, visit, its_words, rows.get(visit.target.key))
         recorded = recorder.record(connection, visits)
@@ -99,7 +101,9 @@ class Judging:
     def study(self, connection: Connection, visits: Sequence[Visit]) -> list[str]:
         """Offers scored visits to the sample, and returns the words of each."""
         pages = [Example(self._strength(visit), words_of(visit.article) if visit.article else "") for visit in visits]
-        new = examples.offer(connection, {visit.target.key: page for visit, page in zip(visits, pages, strict=True)})
+        new = samples.offer_examples(
+            connection, {visit.target.key: page for visit, page in zip(visits, pages, strict=True)}
+        )
         self._fresh += len(new)
         self._fresh_accepted += sum(page.strength >= 1 for page in new)
         return [page.words for page in pages]
@@ -117,6 +121,7 @@ class Judging:
             verdict = weigh(visit.by_terms, self._strength(visit), words, self._classifier, may_reject)
             visit.status = None if verdict.on_topic else Status.OFF_TOPIC
             visit.relevance, visit.reason = verdict.belief, verdict.reason
+            visit.learned = verdict.on_topic and not visit.by_terms.on_topic
 
     def look_again(self, connection: Connection) -> dict[int, Status]:
         """Judges the texts in reserve afresh. Returns the pages that are on topic after all, as kept or copies."""
@@ -130,7 +135,7 @@ class Judging:
                     ranks.append((page.url_id, belief, page.strength))
                     continue
             row = frontier.row(connection, page.url_id)
-            visit = Visit(target_of(row), article=page.article, note=page.note)
+            visit = visit_of(row, page.article, page.note)
             self._rules.judge_relevance(visit)
             self.revise(visit, words, self._rules.may_reject)
             if row.status != Status.OFF_TOPIC:
@@ -148,7 +153,7 @@ class Judging:
 
     def hold(self, connection: Connection, pages: Sequence[tuple[int, Visit]]) -> None:
         """Offers off-topic pages to the reserve."""
-        reserve.offer(connection, list(self._worth_holding(pages)))
+        samples.offer_texts(connection, list(self._worth_holding(pages)))
 
     def _worth_holding(self, pages: Sequence[tuple[int, Visit]]) -> Iterator[reserve.Held]:
         for url_id, visit in pages:
@@ -174,26 +179,27 @@ class Judging:
     def _settle(self, connection: Connection, visit: Visit, words: str, row: Row[Any] | None) -> None:
         stored = row is not None and row.status in STORED
         self.revise(visit, words, self._rules.may_reject and not stored)
-        if row and stored and visit.status and self._is_spared(connection, visit, row):
-            visit.status = None
-            visit.reason = row.reason if row.reason.startswith(LEARNED) else f"{SPARED}; now {visit.reason}"
+        if row and stored and visit.status:
+            earlier = Reason.stored(frontier.row(connection, row.id))
+            if self._is_spared(visit, articles.load(connection, row.id), earlier.learned):
+                visit.status, visit.learned = None, earlier.learned
+                visit.reason = earlier.verdict if earlier.learned else f"{SPARED}; now {visit.reason}"
         if not visit.fingerprint:
             self._rules.fingerprint(visit)
         self._judged[visit.target.key] = visit
 
-    def _is_spared(self, connection: Connection, visit: Visit, row: Row[Any]) -> bool:
+    def _is_spared(self, visit: Visit, old: Article | None, was_learned: bool) -> bool:
         """An edit must not lose an article whose stored text would fail too: then the rules changed, not the page."""
-        old = articles.load(connection, row.id)
         if not (old and visit.article and self._rules.scorer) or old.text == visit.article.text:
             return False
         if self._rules.scorer.score(old).on_topic:
             return False
         before, after = set(words_of(old).split()), set(words_of(visit.article).split())
-        return not row.reason.startswith(LEARNED) or 2 * len(before & after) >= len(before)
+        return not was_learned or 2 * len(before & after) >= len(before)
 
     def _tidy(self, connection: Connection, changed: set[str], unchanged: set[str]) -> None:
         """Brings the sample and the reserve into line with what was recorded."""
-        rows = rejudging.standing(connection, list({*changed, *self._judged}))
+        rows = verdicts.standing(connection, list({*changed, *self._judged}))
         examples.remove(connection, [key for key, row in rows.items() if row.status not in (*STORED, Status.OFF_TOPIC)])
         reserve.remove(connection, [row.id for row in rows.values()])
         off_topic = [
@@ -202,13 +208,9 @@ class Judging:
         self.hold(connection, off_topic)
         # One that was off topic already was counted as unchanged.
         self._turned_down.update(url_id for url_id, visit in off_topic if visit.target.key not in unchanged)
-        if len(self._turned_down) > 10 * reserve.MOST_TEXTS:
+        if len(self._turned_down) > 10 * samples.MOST_TEXTS:
             self._turned_down &= set(reserve.ids(connection))
 
     def _counted(self, promoted: dict[int, Status]) -> list[Move]:
         self._taken_in |= {url_id for url_id, status in promoted.items() if status == Status.KEPT} - self._turned_down
         return [(Status.OFF_TOPIC, status) for url_id, status in promoted.items() if url_id in self._turned_down]
-
-
-def target_of(row: Row[Any]) -> Target:
-    return Target(row.url, row.key, row.origin, row.site)

@@ -7,15 +7,17 @@ from typing import Any
 
 from smartspider.base.article import Article
 from smartspider.collection.copies import Copies, copy_reason
-from smartspider.collection.joining import NOTE_START
+from smartspider.collection.reasons import Reason
 from smartspider.collection.redirects import record_redirect
 from smartspider.duplicates import Detector
 from smartspider.store import Connection, Row, articles, frontier, options
 from smartspider.store.statements import storable
-from smartspider.visits.outcomes import READ, STORED, Cause, Status
+from smartspider.visits.outcomes import READ, STORED, TEMPORARY_REDIRECTS, Cause, Kind, Status
+from smartspider.visits.scope import Target
 from smartspider.visits.visit import Outcome, Visit
 
-_LAST_CHECK = "; the last check failed: "
+CHECKS_TO_BELIEVE = 3
+_COLLAPSE = 4
 # Only the site's word that a page is gone, or is not to be indexed, takes an article away.
 _SPARING = (Cause.TEMPORARY, Cause.REFUSED, Cause.LIMIT, Cause.LOOP, Cause.ROBOTS, Cause.PRIVATE)
 
@@ -27,6 +29,39 @@ def timestamp(moment: datetime | None = None) -> str:
 def leaves_page_as_it_was(visit: Visit, row: Row[Any]) -> bool:
     was_read = row.status in READ or row.cause == Cause.PART
     return visit.unchanged or row.cause == Cause.FORGOTTEN or (was_read and visit.cause in _SPARING)
+
+
+def visit_of(row: Row[Any], article: Article | None = None, note: str = "") -> Visit:
+    """For judging a known URL again, with no fetch."""
+    target = Target(row.url, row.key, row.origin, row.site)
+    return Visit(
+        target, kind=Kind(row.kind), article=article, note=row.split_note or note, is_split=bool(row.split_note)
+    )
+
+
+def doubt_loss(connection: Connection, visit: Visit, row: Row[Any]) -> None:
+    """A reply that would take an article away, but that an outage or a bot check also gives, must come again."""
+    if row.status not in STORED or not visit.fetch or visit.cause not in (None, Cause.DETOUR):
+        return
+    reason = _suspicion(connection, visit, row)
+    doubts = row.doubts + 1 if reason and row.doubts + 1 < CHECKS_TO_BELIEVE else 0
+    if doubts != row.doubts:
+        frontier.change(connection, row.id, doubts=doubts)
+    if reason and doubts:
+        visit.redirect, visit.leads = None, []
+        visit.decide(
+            Status.FAILED, f"{reason}, which is believed on check {CHECKS_TO_BELIEVE} in a row", Cause.TEMPORARY
+        )
+
+
+def _suspicion(connection: Connection, visit: Visit, row: Row[Any]) -> str | None:
+    if visit.redirect:
+        temporary = visit.fetch and visit.fetch.http_status in TEMPORARY_REDIRECTS
+        return f"a temporary redirect to {visit.redirect.url}" if temporary else None
+    stored = articles.load(connection, row.id) if visit.article else None
+    if stored and visit.article and _COLLAPSE * len(visit.article.text) < len(stored.text):
+        return "most of its text is gone"
+    return None
 
 
 class PageWriter:
@@ -50,10 +85,10 @@ class PageWriter:
         if visit.fetch:
             values |= {"run_id": self._run, "http_status": visit.fetch.http_status}
         if leaves_page_as_it_was(visit, row):
-            note = _LAST_CHECK + storable(visit.reason) if visit.cause and row.cause != Cause.FORGOTTEN else ""
+            failure = storable(visit.reason) if visit.cause and row.cause != Cause.FORGOTTEN else None
             if visit.cause:
                 values.pop("fetched_at", None)  # the stored page is as old as it was, for --older-than
-            return self._stay(row, values, note)
+            return self._stay(row, values, failure)
         article = visit.article and _storable(visit.article)
         values |= self._description(visit, row, article)
         stored = articles.load(self._connection, row.id) if row.status in STORED else None
@@ -73,16 +108,15 @@ class PageWriter:
         """Judges a page of a split article again, with no fetch, because another of its pages was read."""
         article = visit.article and _storable(visit.article)
         if row.status in STORED and not visit.part_of and articles.load(self._connection, row.id) == article:
-            reason, mark, last_check = row.reason.partition(_LAST_CHECK)
-            reason = "; ".join(filter(None, [reason.partition("; " + NOTE_START)[0], visit.note])) + mark + last_check
-            frontier.change(self._connection, row.id, reason=reason, score=visit.score)
-            return Outcome(Status(row.status), reason, changed=reason != row.reason)
+            reason = Reason.stored(row)._replace(split_note=Reason.given(visit).split_note)
+            frontier.change(self._connection, row.id, score=visit.score, **reason.columns())
+            return Outcome(Status(row.status), str(reason), changed=reason.split_note != row.split_note)
         return self._replace(visit, row, self._verdict(visit, row), None if visit.status else article)
 
-    def _stay(self, row: Row[Any], values: dict[str, Any], note: str = "") -> Outcome:
-        reason = row.reason.partition(_LAST_CHECK)[0] + note
-        frontier.change(self._connection, row.id, **values, reason=reason)
-        return Outcome(Status(row.status), reason, row.cause and Cause(row.cause), changed=False)
+    def _stay(self, row: Row[Any], values: dict[str, Any], failure: str | None = None) -> Outcome:
+        reason = Reason.stored(row)._replace(failed_check=failure)
+        frontier.change(self._connection, row.id, **values, **reason.columns())
+        return Outcome(Status(row.status), str(reason), row.cause and Cause(row.cause), changed=False)
 
     def _replace(self, visit: Visit, row: Row[Any], values: dict[str, Any], article: Article | None) -> Outcome:
         orphans = self._copies.withdraw(row.id) if row.status in STORED else []
@@ -123,7 +157,7 @@ class PageWriter:
         return {
             "status": status,
             "cause": visit.cause,
-            "reason": storable("; ".join(filter(None, [visit.reason, visit.note]))),
+            **Reason.given(visit).columns(),
             "score": visit.score,
             "failures": row.failures + 1 if visit.cause == Cause.TEMPORARY else 0,
             "doubts": 0 if status == Status.KEPT else row.doubts,

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from smartspider.collection.doubts import doubt_loss
-from smartspider.collection.page_writer import PageWriter, leaves_page_as_it_was
+from smartspider.collection import queueing
+from smartspider.collection.page_writer import PageWriter, doubt_loss, leaves_page_as_it_was
 from smartspider.collection.splits import Judge, Splits
 from smartspider.collection.traps import TrapWatch
 from smartspider.duplicates import Detector
@@ -116,7 +116,7 @@ class Recorder:
         if not unknown:
             return
         forgotten = sites.forgotten(connection)
-        ids = frontier.add(connection, [(_unless_forgotten(t, forgotten), kind) for t, kind in unknown.items()])
+        ids = queueing.add(connection, [(_unless_forgotten(t, forgotten), kind) for t, kind in unknown.items()])
         self._ids |= {target: ids[target.key] for target in unknown}
         recorded.sites_with_work |= {target.site for target in unknown if target.site and not target.cause}
 

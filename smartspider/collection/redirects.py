@@ -2,16 +2,14 @@
 
 from typing import Any
 
-from sqlalchemy import Connection, Row, update
-
-from smartspider.store import frontier
-from smartspider.store.schema import urls
+from smartspider.collection.queueing import QUEUE_AGAIN
+from smartspider.collection.reasons import because
+from smartspider.store import Connection, Row, frontier, verdicts
 from smartspider.visits.outcomes import Cause, Status
 
 MOST_HOPS = 10
-TEMPORARY_REDIRECTS = (302, 303, 307)
 
-_ONCE_MORE = frontier.QUEUE_AGAIN | {"redirect_to": None, "failures": 1}
+_ONCE_MORE = QUEUE_AGAIN | {"redirect_to": None, "failures": 1}
 
 
 def record_redirect(connection: Connection, source: Row[Any], target_id: int, cause: Cause | None) -> dict[str, Any]:
@@ -29,8 +27,7 @@ def record_redirect(connection: Connection, source: Row[Any], target_id: int, ca
             return {"redirect_to": target.id}
         return _ONCE_MORE
     if cause == Cause.DETOUR:
-        sent_here = (urls.c.redirect_to == source.id) & (urls.c.failures == 0) & (urls.c.id != target.id)
-        connection.execute(update(urls).where(sent_here).values(_ONCE_MORE))
+        verdicts.change_sent_once(connection, to=source.id, but=target.id, values=_ONCE_MORE)
     end = target.redirect_to or target.id
     if end == source.id:
         if target.failures:
@@ -44,9 +41,9 @@ def record_redirect(connection: Connection, source: Row[Any], target_id: int, ca
             "priority": max(source.priority, target.priority),
         }
         frontier.change(connection, target.id, hops=source.hops + 1, **inherited)
-    connection.execute(update(urls).where(urls.c.redirect_to == source.id).values(redirect_to=end))
+    verdicts.move_redirects(connection, source.id, end)
     return {"redirect_to": end, "failures": source.failures}
 
 
 def _failure(reason: str) -> dict[str, Any]:
-    return {"status": Status.FAILED, "cause": Cause.LOOP, "reason": reason}
+    return because(reason, status=Status.FAILED, cause=Cause.LOOP)

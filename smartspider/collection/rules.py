@@ -8,8 +8,9 @@ from typing import Any
 from smartspider.base import console
 from smartspider.collection.choices import RuleChoices
 from smartspider.collection.copies import Copies
+from smartspider.collection.reasons import OUTDATED
 from smartspider.duplicates import Detector, make_detector
-from smartspider.store import Connection, articles, examples, options, rejudging, reserve, verdicts
+from smartspider.store import Connection, articles, examples, options, reserve, verdicts
 from smartspider.topics import Scorer, Topic, chosen_topic, make_scorer
 from smartspider.topics.belief import belief_from, strength_of
 from smartspider.topics.choosing import phrase_doubt
@@ -36,7 +37,7 @@ class Rules:
             visit.reason = "there is no topic, so every article is on topic"
             return
         relevance = self.scorer.score(visit.article)
-        visit.score, visit.reason = relevance.score, relevance.reason
+        visit.score, visit.reason, visit.learned = relevance.score, relevance.reason, False
         visit.by_terms, visit.relevance = relevance, belief_from(strength_of(relevance, self.scorer.threshold))
         if not relevance.on_topic:
             visit.status = Status.OFF_TOPIC
@@ -92,9 +93,10 @@ def adopt_rules(connection: Connection, chosen: dict[str, Any], announce: bool =
     changed = any(values.get(name) != remembered.get(name) for name in ("topic", "scoring", "threshold"))
     learns_anew = rules.basis != examples.basis(connection)
     if changed or (learns_anew and rules.basis):
-        rejudging.fetch_off_topic_again(connection)
+        # Their text is not stored, so "not modified" would be no answer.
+        verdicts.change_crawled(connection, Status.OFF_TOPIC, due=True, etag=None, last_modified=None)
     if changed and (rules.topic or remembered.get("topic")):
-        verdicts.mark_outdated(connection)
+        verdicts.mark_outdated(connection, [Status.KEPT, Status.OFF_TOPIC], OUTDATED)
     if changed and rules.topic and rules.scorer:
         for doubt in filter(None, [phrase_doubt(rules.topic), rules.scorer.doubt]):
             console.say(doubt)

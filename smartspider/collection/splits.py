@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from smartspider.collection.joining import NOTE_START, Whole, join
-from smartspider.collection.page_writer import PageWriter, leaves_page_as_it_was
+from smartspider.collection.page_writer import PageWriter, leaves_page_as_it_was, visit_of
 from smartspider.pages.paging import SHOW_ALL, place_of
 from smartspider.store import Connection, Row, frontier, links, parts
 from smartspider.store.parts import Part
@@ -75,9 +75,10 @@ class Splits:
             judged.part_of = first.id
             return judged.decide(Status.REDIRECTED, f"{which} of the article at {first.url}", Cause.PART)
         if whole and page is whole.first:
-            judged.article, judged.note = whole.article, whole.note
+            judged.article, judged.note, judged.is_split = whole.article, whole.note, True
         elif not whole and page.number > 1 and page.pager and visit.kind == Kind.PAGE:
             judged.note = f"{NOTE_START}this seems to be page {page.number}, but it is joined to no first page"
+            judged.is_split = True
         self._judge(judged)
         return judged
 
@@ -86,9 +87,9 @@ class Splits:
         if whole and page in whole.others:
             if row.redirect_to == whole.first.url_id:
                 return False
-        elif not (whole and page is whole.first) and row.cause != Cause.PART and NOTE_START not in row.reason:
+        elif not (whole and page is whole.first) and row.cause != Cause.PART and not row.split_note:
             return False
-        outcome = self._writer.amend(self._judged(_visit_of(row), page, whole), row)
+        outcome = self._writer.amend(self._judged(replace(visit_of(row), note="", is_split=False), page, whole), row)
         if is_other and row.run_id == self._run and outcome.status != row.status:
             self.moved.append((Status(row.status), outcome.status))
         return outcome.changed
@@ -106,9 +107,5 @@ class Splits:
         row = frontier.row(self._connection, whole.first.url_id)
         if row.status not in STORED:
             return None
-        visit = replace(_visit_of(row), article=whole.article, score=row.score)
+        visit = replace(visit_of(row, whole.article), score=row.score)
         return visit, Outcome(Status(row.status), row.reason, depth=row.depth, fetched_at=row.fetched_at)
-
-
-def _visit_of(row: Row[Any]) -> Visit:
-    return Visit(Target(row.url, row.key, row.origin, row.site), kind=Kind(row.kind))

@@ -5,13 +5,15 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from smartspider.collection.novelty import Novelty
-from smartspider.store import Connection, Row, frontier, links, shapes
+from smartspider.collection.queueing import QUEUE_AGAIN, exclusion
+from smartspider.collection.reasons import because
+from smartspider.store import Connection, Row, frontier, links, shapes, verdicts
 from smartspider.store.shapes import Yield
 from smartspider.visits.outcomes import Cause
 
 BARREN_PAGES = 16
 MOST_BARREN_PAGES = 200
-# Where in the set-aside URLs each round of samples is taken.
+# Where in the set-aside URLs each round of samples is taken, besides the newest.
 SCOUT_PLACES = (0.5, 0.25, 0.75, 0.0, 0.9)
 # An archive's years, months and days have no text, but lead to it.
 CREDITED_ANCESTORS = 4
@@ -20,6 +22,7 @@ _PROMISING_LINKS, _PROMISING_COST = 3, 0.25
 # An archive may run a long way through articles that other pages led to, or through files, before it reaches its own.
 _RETRACING_LINKS, _RETRACING_COST = 2, 0.02
 _PROVEN_PAGES = 4
+_SAMPLED = QUEUE_AGAIN | because("a sample of a pattern that was set aside", cause=Cause.SAMPLE)
 
 
 def is_trap(record: Yield) -> bool:
@@ -84,17 +87,14 @@ class _Ledger:
         self._connection = connection
         names = list(set(names))
         self._records = shapes.load(connection, names)
-        self._stored = set(self._records)
-        self._records |= {name: Yield() for name in names if name not in self._stored}
+        self._records |= {name: Yield() for name in names if name not in self._records}
         self._changed: set[str] = set()
         self._fruitful: set[int] = set()
         self._reopened: set[str] = set()
 
     def __getitem__(self, shape: str) -> Yield:
         if shape not in self._records:
-            found = shapes.load(self._connection, [shape])
-            self._stored |= found.keys()
-            self._records[shape] = found.get(shape, Yield())
+            self._records[shape] = shapes.load(self._connection, [shape]).get(shape, Yield())
         return self._records[shape]
 
     def debit(self, shape: str, cost: float) -> None:
@@ -111,7 +111,7 @@ class _Ledger:
                 return
             record = self[row.shape]
             if is_trap(record):
-                self._reopened |= shapes.take_back(self._connection, row.shape)
+                self._reopened |= shapes.change_trapped(self._connection, row.shape, QUEUE_AGAIN)
             self._records[row.shape] = Yield(fruitful=record.fruitful + 1)
             self._changed.add(row.shape)
             url_id = row.parent_id
@@ -120,17 +120,15 @@ class _Ledger:
         for shape, record in self._records.items():
             if is_trap(record):
                 self._set_aside(shape, record)
-        for shape in self._changed:
-            if shape not in self._stored:
-                shapes.create(self._connection, shape)
-            shapes.save(self._connection, shape, self._records[shape])
+        shapes.save(self._connection, {shape: self._records[shape] for shape in self._changed})
         return self._reopened
 
     def _set_aside(self, shape: str, record: Yield) -> None:
         reason = f"set aside as a trap: pages like {shape} kept yielding nothing new"
-        shapes.set_aside(self._connection, shape, reason)
+        shapes.change_queued(self._connection, shape, exclusion(Cause.TRAP, reason))
         if record.scouted < len(SCOUT_PLACES) and not shapes.has_due(self._connection, shape):
-            sites = shapes.send_scouts(self._connection, shape, SCOUT_PLACES[record.scouted])
-            record.scouted += bool(sites)
-            self._reopened |= sites
+            if aside := shapes.trapped(self._connection, shape):
+                scouts = [aside[-1], aside[int(len(aside) * SCOUT_PLACES[record.scouted])]]
+                self._reopened |= verdicts.change_many(self._connection, scouts, _SAMPLED)
+                record.scouted += 1
             self._changed.add(shape)

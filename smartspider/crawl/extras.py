@@ -10,9 +10,9 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from smartspider.base.errors import UserError
+from smartspider.collection import queueing
 from smartspider.crawl.component import crawl_of
 from smartspider.crawl.options import CrawlOptions
-from smartspider.store import revisits
 
 if TYPE_CHECKING:
     from smartspider.crawl.fetch.archive import Archive
@@ -46,7 +46,7 @@ class Extras:
         assert self.renderer
         self.renderer.open(self._crawler)
         crawl = crawl_of(self._crawler)
-        crawl.feeder.offer(await crawl.transact(partial(revisits.queue_shells_again, of_sites=crawl.sites)) or [])
+        crawl.feeder.offer(await crawl.transact(partial(queueing.retry_shells, of_sites=crawl.sites)) or [])
 
     def _keep(self, request: Request, response: Response) -> None:
         assert self._archive

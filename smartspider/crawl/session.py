@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any
 
 from smartspider.base.errors import UserError
+from smartspider.collection import runs
 from smartspider.collection.judging import Judging
 from smartspider.collection.recorder import Recorded, Recorder
 from smartspider.collection.rules import adopt_rules, chosen_values
@@ -19,8 +20,8 @@ from smartspider.crawl.frontier.sharing import Grant, Sharing
 from smartspider.crawl.options import CrawlOptions
 from smartspider.crawl.tally import Tally, TrafficLog
 from smartspider.crawl.writer import Writer
-from smartspider.store import Connection, Database, frontier, revisits, runs, sites
-from smartspider.visits.outcomes import DISCOVERY, Cause
+from smartspider.store import Connection, Database, frontier, revisits, sites
+from smartspider.visits.outcomes import DISCOVERY, Cause, Ending
 from smartspider.visits.scope import Scope
 from smartspider.visits.visit import Lease, Outcome, Visit
 
@@ -141,7 +142,7 @@ class Crawl:
     def _end_run(self) -> None:
         try:
             with self.database.write() as connection:
-                runs.end(connection, self.run, self.ending or "")
+                runs.end(connection, self.run, Ending(self.ending or Ending.INTERRUPTED))
                 if self.ending == "finished":
                     revisits.finish_refresh(connection, self.sites)
             if self.ending not in ("interrupted", "failed"):

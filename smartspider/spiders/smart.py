@@ -24,7 +24,7 @@ from smartspider.items import PageItem
 from smartspider.middlewares.robots import RobotsMiddleware
 from smartspider.pages import Document
 from smartspider.pages.shells import NEEDS_JAVASCRIPT, looks_empty, says_little
-from smartspider.store.revisits import is_stored
+from smartspider.store.frontier import is_stored
 from smartspider.urls import parse_address
 from smartspider.visits.outcomes import DISCOVERY, Cause, Kind, Status
 from smartspider.visits.scope import Target

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
+from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, delete, insert, select
+from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from smartspider.base.article import Article
 from smartspider.store.schema import articles, fingerprints, urls
-from smartspider.store.statements import insert_rows
+from smartspider.store.statements import insert_rows, marks
 from smartspider.visits.outcomes import Status
 
 FIELDS = [field.name for field in fields(Article)]
@@ -18,7 +19,6 @@ _LOAD = select(*_COLUMNS).where(articles.c.url_id == bindparam("id"))
 _REMOVE = delete(articles).where(articles.c.url_id == bindparam("id"))
 _INSERT = insert(articles)
 _KEYS = fingerprints.c.key.in_(bindparam("keys", expanding=True))
-_HOLDERS = select(fingerprints).where(_KEYS)
 _DROP_KEYS = delete(fingerprints).where(_KEYS)
 _UNINDEX = delete(fingerprints).where(_KEYS, fingerprints.c.url_id == bindparam("id"))
 
@@ -59,9 +59,11 @@ def spread_of_kept(connection: Connection, most: int) -> list[Article]:
     return [article for n in range(count) if (article := load(connection, ids[n * len(ids) // count]))]
 
 
-def holders(connection: Connection, keys: Sequence[int]) -> Sequence[Row[int, int, bytes]]:
+def holders(connection: Connection, keys: Sequence[int]) -> Sequence[Any]:
     """A (key, url_id, digest) row for each kept article that is indexed under one of `keys`."""
-    return connection.execute(_HOLDERS, {"keys": keys}).all()
+    # Plain SQL: this runs for every article, and expanding the list through SQLAlchemy costs more than the query.
+    query = f"SELECT key, url_id, digest FROM fingerprints WHERE key IN {marks(connection, len(keys))}"
+    return connection.exec_driver_sql(query, tuple(keys)).all()
 
 
 def index(connection: Connection, url_id: int, keys: Sequence[int], digest: bytes) -> None:

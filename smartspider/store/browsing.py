@@ -1,17 +1,15 @@
 """A collection one screen at a time. Paging goes by id, so that a late page costs no more than the first."""
 
-import time
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, case, func, select
 
-from smartspider.store.runs import SILENCE_SECONDS
-from smartspider.store.schema import runs, urls
-from smartspider.visits.outcomes import DISCOVERY, READ, STORED, Status
+from smartspider.store.frontier import IS_PAGE
+from smartspider.store.schema import urls
+from smartspider.visits.outcomes import READ, STORED, Status
 
 _LISTED = select(urls.c.id, urls.c.url, urls.c.title, urls.c.status, urls.c.reason)
-_IS_PAGE = urls.c.kind.not_in(DISCOVERY)
 _PAGES_SAMPLED = 20_000
 Listed = Row[Any, Any, Any, Any, Any]
 
@@ -24,7 +22,7 @@ class CopyGroup(NamedTuple):
 
 def site_urls(connection: Connection, site: str, status: Status | None, after: int, limit: int) -> Sequence[Listed]:
     """In the order in which they were found."""
-    query = _LISTED.where(urls.c.site == site, _IS_PAGE, urls.c.id > after)
+    query = _LISTED.where(urls.c.site == site, IS_PAGE, urls.c.id > after)
     query = query.where(urls.c.status == status) if status else query
     return connection.execute(query.order_by(urls.c.id).limit(limit)).all()
 
@@ -49,11 +47,6 @@ def harvest_over_time(connection: Connection, pages_read: int, slices: int) -> l
         func.ntile(slices).over(order_by=(urls.c.fetched_at, urls.c.id)).label("slice"),
         case((urls.c.status.in_(STORED), 1.0), else_=0.0).label("on_topic"),
     )
-    sample = sliced.where(urls.c.id % step == 0, urls.c.status.in_(READ), _IS_PAGE).subquery()
+    sample = sliced.where(urls.c.id % step == 0, urls.c.status.in_(READ), IS_PAGE).subquery()
     shares = select(func.avg(sample.c.on_topic)).group_by(sample.c.slice).order_by(sample.c.slice)
     return [float(share) for share in connection.scalars(shares)]
-
-
-def is_being_crawled(connection: Connection) -> bool:
-    alive = select(runs.c.id).where(runs.c.ending.is_(None), runs.c.heartbeat > time.time() - SILENCE_SECONDS)
-    return connection.scalar(alive.limit(1)) is not None

@@ -9,6 +9,7 @@ from smartspider.store import runs as leases
 from smartspider.store.database import Database
 from smartspider.store.schema import collection, metadata, options, runs, urls
 from smartspider.store.statements import insert_rows
+from smartspider.visits.outcomes import Ending
 
 _ROWS_AT_ONCE = 1000
 
@@ -22,8 +23,8 @@ def copy_collection(source: Database, target: Database, report: Callable[[str, i
         for table in metadata.tables.values():
             report(table.name, _copy_rows(reading, writing, table))
         # A crawl that is still running writes only to the source.
-        for run in writing.scalars(select(runs.c.id).where(runs.c.ending.is_(None))).all():
-            leases.end(writing, run, "lost")
+        for run in leases.unended(writing):
+            leases.end(writing, run, Ending.LOST, keep_gaps=False)
         if target.is_server:
             _move_sequences_on(writing)
             writing.execute(text(f"ANALYZE {', '.join(metadata.tables)}"))

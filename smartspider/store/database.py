@@ -132,14 +132,17 @@ class Database:
     def _migrate(self) -> None:
         with self.read() as connection:
             revision = self._revision(connection)
-        if revision != REVISION:
-            with self._plain_errors():
-                self._backend.prepare(is_empty=revision is None)
-            # Alembic is slow to import, and nearly every open finds nothing to do.
-            from smartspider.store.migrations import upgrade
+        if revision == REVISION:
+            return
+        # Alembic is slow to import, and nearly every open finds nothing to do.
+        from smartspider.store.migrations import upgrade
 
-            with self.write() as connection:
-                upgrade(connection)
+        with self._plain_errors():
+            if revision and isinstance(self._backend, SQLite) and self._backend.is_read_only:
+                return self._backend.read_from_copy(upgrade)
+            self._backend.prepare(is_empty=revision is None)
+        with self.write() as connection:
+            upgrade(connection)
 
     def _revision(self, connection: Connection) -> str | None:
         tables = inspect(connection).get_table_names()

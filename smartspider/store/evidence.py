@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Connection, Row, Select, bindparam, delete
 
 from smartspider.store.frontier import DUE, RANKED
 from smartspider.store.schema import link_evidence, links, urls
-from smartspider.store.statements import in_chunks
+from smartspider.store.statements import in_chunks, with_values
 from smartspider.visits.outcomes import READ, Cause, Status
 
 _WITH_EVIDENCE = urls.outerjoin(link_evidence, link_evidence.c.url_id == urls.c.id)
@@ -74,7 +74,7 @@ def newest_counted(connection: Connection, count: int) -> Sequence[Row[Any]]:
 def save(connection: Connection, rows: Sequence[tuple[int, str, float | None]]) -> None:
     """Each row is a URL's id, its clues and, once its own links are counted, what it handed on to them."""
     replacing = "ON CONFLICT (url_id) DO UPDATE SET clues = excluded.clues, relevance = excluded.relevance"
-    _with_values(connection, "INSERT INTO link_evidence (url_id, clues, relevance) VALUES {} " + replacing, rows)
+    with_values(connection, "INSERT INTO link_evidence (url_id, clues, relevance) VALUES {} " + replacing, rows)
 
 
 def set_priorities(connection: Connection, priorities: Mapping[int, float]) -> None:
@@ -82,17 +82,9 @@ def set_priorities(connection: Connection, priorities: Mapping[int, float]) -> N
         "UPDATE urls SET priority = CAST(rated.column2 AS DOUBLE PRECISION) FROM (VALUES {}) AS rated"
         " WHERE urls.id = CAST(rated.column1 AS BIGINT)"
     )
-    _with_values(connection, statement, list(priorities.items()))
+    with_values(connection, statement, list(priorities.items()))
 
 
 def clear(connection: Connection) -> None:
     connection.execute(delete(link_evidence))
     connection.execute(update(urls).where(urls.c.priority > 0).values(priority=0))
-
-
-def _with_values(connection: Connection, statement: str, rows: Sequence[tuple[Any, ...]]) -> None:
-    """Many rows a statement, for the reason that `insert_rows` gives."""
-    mark = "?" if connection.dialect.paramstyle == "qmark" else "%s"
-    for chunk in in_chunks(rows, 1000):
-        values = ",".join([f"({','.join([mark] * len(chunk[0]))})"] * len(chunk))
-        connection.exec_driver_sql(statement.format(values), tuple(value for row in chunk for value in row))

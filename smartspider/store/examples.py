@@ -1,15 +1,13 @@
 """The sample of pages from which a topic is learned. It is all that learning needs after a restart."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from sqlalchemy import Connection, delete, func, insert, select, update
 
 from smartspider.store.schema import examples, learning, urls
 from smartspider.store.statements import in_chunks, insert_rows
-from smartspider.topics.examples import Example, lot_of
+from smartspider.topics.examples import Example
 from smartspider.visits.outcomes import Status
-
-MOST_EXAMPLES = 3000
 
 
 def basis(connection: Connection) -> str | None:
@@ -25,27 +23,24 @@ def start_again(connection: Connection, new_basis: str | None) -> None:
         connection.execute(insert(learning).values(basis=new_basis, highest_lot=2**62))
 
 
-def offer(connection: Connection, pages: Mapping[str, Example]) -> list[Example]:
-    """Takes pages by their URLs' keys. Returns those that are new in the sample."""
-    highest = connection.execute(select(learning.c.highest_lot)).scalar_one()
-    lots = {key: lot_of(page.words) for key, page in pages.items()}
+def highest_lot(connection: Connection) -> int:
+    return int(connection.execute(select(learning.c.highest_lot)).scalar_one())
+
+
+def lots(connection: Connection, keys: Sequence[str]) -> dict[str, int]:
     held = select(examples.c.key, examples.c.lot)
-    before = {
-        key: lot
-        for keys in in_chunks(list(pages))
-        for key, lot in connection.execute(held.where(examples.c.key.in_(keys)))
+    return {
+        key: lot for some in in_chunks(keys) for key, lot in connection.execute(held.where(examples.c.key.in_(some)))
     }
-    remove(connection, [key for key, lot in before.items() if lot != lots[key]])
-    drawn = [key for key, lot in lots.items() if lot <= highest and lot != before.get(key) and pages[key].words]
-    insert_rows(connection, examples, "key, lot, strength, words", [(key, lots[key], *pages[key]) for key in drawn])
-    surplus = select(examples.c.lot).order_by(examples.c.lot).offset(MOST_EXAMPLES).limit(1)
-    if drawn and (first_out := connection.scalar(surplus)) is not None:
-        highest = first_out - 1
-        connection.execute(delete(examples).where(examples.c.lot > highest))
-        connection.execute(update(learning).values(highest_lot=highest))
-    # A copy of an example has the same lot, and was not inserted.
-    taken = [key for keys in in_chunks(drawn) for key in connection.scalars(held.where(examples.c.key.in_(keys)))]
-    return [pages[key] for key in taken]
+
+
+def add(connection: Connection, rows: Sequence[tuple[str, int, float, str]], most: int) -> None:
+    """Leaves the `most` with the lowest lots."""
+    insert_rows(connection, examples, "key, lot, strength, words", rows)
+    surplus = select(examples.c.lot).order_by(examples.c.lot).offset(most).limit(1)
+    if rows and (first_out := connection.scalar(surplus)) is not None:
+        connection.execute(delete(examples).where(examples.c.lot >= first_out))
+        connection.execute(update(learning).values(highest_lot=first_out - 1))
 
 
 def remove(connection: Connection, keys: Sequence[str]) -> None:

@@ -1,23 +1,20 @@
 """The URLs that are still to be fetched: adding them, and leasing them to a run."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Executable, Row, bindparam, case, literal_column, select, update
 
 from smartspider.store.schema import urls
 from smartspider.store.statements import in_chunks, insert_rows, storable
-from smartspider.urls.shape import shape_of
-from smartspider.visits.outcomes import BY_OPTIONS, Status
-from smartspider.visits.scope import Target
+from smartspider.visits.outcomes import DISCOVERY, STORED, Status
 from smartspider.visits.visit import Lease
-
-WAITING = "waiting its turn"
 
 # SQLite only uses a partial index when the query repeats its condition to the letter.
 DUE: ColumnElement[bool] = literal_column("due")
 AVAILABLE = DUE & urls.c.lease.is_(None)
-QUEUE_AGAIN: dict[str, object] = {"status": Status.QUEUED, "cause": None, "reason": WAITING, "due": True}
+TRAPPED: ColumnElement[bool] = literal_column("cause") == literal_column("'trap'")
+IS_PAGE = urls.c.kind.not_in(DISCOVERY)
 
 _IS_SITEMAP: ColumnElement[bool] = literal_column("kind") == literal_column("'sitemap'")
 _OF_SITE = AVAILABLE & (urls.c.site == bindparam("of_site"))
@@ -108,23 +105,12 @@ def sites_with_work(connection: Connection) -> list[str]:
     return list(connection.scalars(select(urls.c.site).where(AVAILABLE, urls.c.site.is_not(None)).distinct()))
 
 
-def add(connection: Connection, targets: Sequence[tuple[Target, str]]) -> dict[str, int]:
-    """Gives each target, with its kind, a row if it has none. Returns the id of every key."""
-    known = _known(connection, [target.key for target, _ in targets])
-    new = [(target, kind) for target, kind in targets if target.key not in known]
-    columns = "key, url, origin, site, kind, shape, status, cause, reason, due"
-    insert_rows(connection, urls, columns, [_new_row(target, kind) for target, kind in new])
-    for target, _ in targets:
-        row = known.get(target.key)
-        # Another crawl, with other seeds or patterns, met it first.
-        if row and row.cause in BY_OPTIONS and row.run_id is None and not target.cause:
-            admit(connection, row.id, target)
-    known |= _known(connection, [target.key for target, _ in new])
-    return {key: row.id for key, row in known.items()}
+def insert(connection: Connection, rows: Sequence[tuple[Any, ...]]) -> None:
+    insert_rows(connection, urls, "key, url, origin, site, kind, shape, status, cause, reason, due", rows)
 
 
-def admit(connection: Connection, url_id: int, target: Target) -> None:
-    change(connection, url_id, site=target.site, shape=shape_of(target.key), **QUEUE_AGAIN)
+def known(connection: Connection, keys: Sequence[str]) -> dict[str, Row[Any]]:
+    return {row.key: row for chunk in in_chunks(keys) for row in connection.execute(_KNOWN, {"keys": chunk})}
 
 
 def rows(connection: Connection, ids: Sequence[int]) -> dict[int, Row[Any]]:
@@ -143,17 +129,24 @@ def change(connection: Connection, url_id: int, **values: Any) -> None:
     connection.execute(_CHANGE, {"url_id": url_id, **values})
 
 
+def change_all(connection: Connection, which: ColumnElement[bool], values: Mapping[str, Any]) -> None:
+    connection.execute(update(urls).where(which).values(dict(values)))
+
+
+def change_and_name_sites(connection: Connection, which: ColumnElement[bool], values: Mapping[str, Any]) -> set[str]:
+    return set(connection.scalars(update(urls).where(which).values(dict(values)).returning(urls.c.site)))
+
+
+def among(of_sites: Sequence[str] | None) -> ColumnElement[bool]:
+    """None stands for every site."""
+    return urls.c.site.in_(of_sites) if of_sites else urls.c.site.is_not(None)
+
+
+def is_stored(connection: Connection, key: str) -> bool:
+    row = find(connection, key)
+    return bool(row and row.status in STORED)
+
+
 def mark_fruitful(connection: Connection, url_id: int) -> Row[Any] | None:
     """Returns its shape and parent, unless it had the mark already."""
     return connection.execute(_MARK_FRUITFUL, {"url_id": url_id}).first()
-
-
-def _known(connection: Connection, keys: Sequence[str]) -> dict[str, Row[Any]]:
-    return {row.key: row for chunk in in_chunks(keys) for row in connection.execute(_KNOWN, {"keys": chunk})}
-
-
-def _new_row(target: Target, kind: str) -> tuple[Any, ...]:
-    identity = target.key, target.url, target.origin, target.site, str(kind)
-    if target.cause:
-        return *identity, None, Status.EXCLUDED.value, target.cause.value, storable(target.reason), False
-    return *identity, shape_of(target.key), Status.QUEUED.value, None, WAITING, True

@@ -59,6 +59,10 @@ def blank_forgotten(connection: Connection, sources: Sequence[int]) -> None:
             connection.execute(_BLANK, {"sources": chunk})
 
 
+def blank_to(connection: Connection, targets: Sequence[int]) -> None:
+    connection.execute(update(links).where(links.c.target_id.in_(targets)).values(anchor=""))
+
+
 def found_elsewhere(connection: Connection, sources: Sequence[int]) -> list[Row[Any]]:
     """The fruitful or due URLs that `sources` link to, but that another page linked to first."""
     return [row for chunk in in_chunks(sources) for row in connection.execute(_LISTED, {"sources": chunk})]

@@ -10,7 +10,7 @@ from smartspider.visits.outcomes import Status
 from smartspider.visits.visit import Outcome, Visit
 
 _kept = urls.alias("kept")
-RECORDS: Select[Any] = select(
+_RECORDS: Select[Any] = select(
     urls.c.url,
     urls.c.status,
     urls.c.reason,
@@ -30,15 +30,19 @@ RECORDS: Select[Any] = select(
 ).select_from(
     urls.outerjoin(articles, articles.c.url_id == urls.c.id).outerjoin(_kept, _kept.c.id == urls.c.duplicate_of)
 )
-FIELDS = tuple(str(column.name) for column in RECORDS.selected_columns)
+FIELDS = tuple(str(column.name) for column in _RECORDS.selected_columns)
 
 
 def stored_records(connection: Connection, *, every_url: bool) -> Iterator[dict[str, Any]]:
     """Copies come last, so that an import meets each kept article first and keeps the same one."""
     is_copy = urls.c.status == Status.DUPLICATE
     for wanted in (~is_copy, is_copy) if every_url else (urls.c.status == Status.KEPT,):
-        for row in connection.execute(RECORDS.where(wanted).order_by(urls.c.id).execution_options(yield_per=100)):
+        for row in connection.execute(_RECORDS.where(wanted).order_by(urls.c.id).execution_options(yield_per=100)):
             yield dict(zip(FIELDS, row, strict=True))
+
+
+def stored_record(connection: Connection, url_id: int) -> dict[str, Any]:
+    return dict(zip(FIELDS, connection.execute(_RECORDS.where(urls.c.id == url_id)).one(), strict=True))
 
 
 def visit_record(visit: Visit, outcome: Outcome) -> dict[str, Any]:

@@ -3,16 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Row, func, select
+from sqlalchemy import Connection, func, select
 
-from smartspider.store.frontier import DUE
-from smartspider.store.revisits import among
-from smartspider.store.schema import links, sites, urls
-from smartspider.store.shapes import TRAPPED
-from smartspider.visits.outcomes import DISCOVERY, READ, Cause, Relation, Status
+from smartspider.store.frontier import DUE, IS_PAGE, TRAPPED, among
+from smartspider.store.schema import links, urls
+from smartspider.visits.outcomes import Cause, Relation, Status
 
 _COUNT = select(func.count()).select_from(urls)
-_IS_PAGE = urls.c.kind.not_in(DISCOVERY)
 
 
 def has_kept(connection: Connection) -> bool:
@@ -24,7 +21,7 @@ def count_kept(connection: Connection) -> int:
 
 
 def count_due(connection: Connection, of_sites: Sequence[str] | None) -> int:
-    return connection.scalar(_COUNT.where(DUE, _IS_PAGE, among(of_sites))) or 0
+    return connection.scalar(_COUNT.where(DUE, IS_PAGE, among(of_sites))) or 0
 
 
 def count_barred_by_patterns(connection: Connection, of_sites: Sequence[str] | None) -> int:
@@ -36,30 +33,12 @@ def traps(connection: Connection, of_sites: Sequence[str] | None = None) -> list
     return [(shape, count) for shape, count in connection.execute(query.order_by(func.count().desc()))]
 
 
-def site_figures(connection: Connection) -> list[dict[str, Any]]:
-    """Sitemaps and feeds count as traffic, but not among the outcomes."""
+def outcomes_by_site(connection: Connection) -> dict[str, dict[str, int]]:
     counts: dict[str, dict[str, int]] = {}
-    by_site = select(urls.c.site, urls.c.status, func.count()).where(among(None), _IS_PAGE)
+    by_site = select(urls.c.site, urls.c.status, func.count()).where(among(None), IS_PAGE)
     for site, status, count in connection.execute(by_site.group_by(urls.c.site, urls.c.status)):
         counts.setdefault(site, {status.value: 0 for status in Status})[status] = count
-    traffic = {row.name: row for row in connection.execute(select(sites))}
-    return [_figures(site, counts[site], traffic.get(site)) for site in sorted(counts)]
-
-
-def _figures(site: str, counts: dict[str, int], traffic: Row[Any] | None) -> dict[str, Any]:
-    def ratio(part: float, whole: float) -> float | None:
-        return round(part / whole, 4) if whole else None
-
-    fetches = traffic.fetches if traffic else 0
-    return {
-        "site": site,
-        "counts": counts,
-        "harvest_rate": ratio(counts[Status.KEPT] + counts[Status.DUPLICATE], sum(counts[status] for status in READ)),
-        "fetches": fetches,
-        "mean_fetch_seconds": ratio(traffic.fetch_seconds, fetches) if traffic else None,
-        "pages_per_second": ratio(fetches, traffic.crawl_seconds) if traffic else None,
-        "bytes": traffic.bytes if traffic else 0,
-    }
+    return counts
 
 
 def broken_links(connection: Connection) -> list[dict[str, Any]]:

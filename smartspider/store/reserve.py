@@ -12,8 +12,6 @@ from smartspider.base.article import Article
 from smartspider.store.schema import reserve
 from smartspider.store.statements import in_chunks, insert_rows
 
-MOST_TEXTS = 1000
-LONGEST_TEXT = 100_000
 _BEST_FIRST = (reserve.c.belief.desc(), reserve.c.url_id)
 
 
@@ -25,16 +23,18 @@ class Held(NamedTuple):
     article: Article
 
 
-def offer(connection: Connection, pages: Sequence[Held]) -> None:
-    if not pages:
-        return
-    last = connection.scalar(select(reserve.c.belief).order_by(*_BEST_FIRST).offset(MOST_TEXTS - 1).limit(1))
-    fitting = [p for p in pages if (last is None or p.belief > last) and len(p.article.text) <= LONGEST_TEXT]
-    best = sorted(fitting, key=lambda page: -page.belief)[:MOST_TEXTS]
-    rows = [(*page[:-1], zlib.compress(json.dumps(asdict(page.article)).encode(), 1)) for page in best]
+def belief_at(connection: Connection, place: int) -> float | None:
+    """The best is in place 1."""
+    belief: float | None = connection.scalar(select(reserve.c.belief).order_by(*_BEST_FIRST).offset(place - 1).limit(1))
+    return belief
+
+
+def add(connection: Connection, pages: Sequence[Held], most: int) -> None:
+    """Leaves the `most` best."""
+    rows = [(*page[:-1], zlib.compress(json.dumps(asdict(page.article)).encode(), 1)) for page in pages]
     insert_rows(connection, reserve, "url_id, belief, strength, note, article", rows)
     if rows:
-        remove(connection, list(connection.scalars(select(reserve.c.url_id).order_by(*_BEST_FIRST).offset(MOST_TEXTS))))
+        remove(connection, list(connection.scalars(select(reserve.c.url_id).order_by(*_BEST_FIRST).offset(most))))
 
 
 def ids(connection: Connection) -> list[int]:

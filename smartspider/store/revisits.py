@@ -1,68 +1,47 @@
-"""Deciding, as a run begins, which known URLs are due."""
+"""The selections of known URLs that a run can make due again."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, case, func, select, update
 
-from smartspider.store import frontier, links
-from smartspider.store.frontier import DUE, QUEUE_AGAIN
+from smartspider.store.frontier import DUE, TRAPPED, among, change_all, change_and_name_sites
 from smartspider.store.schema import links as link_table
-from smartspider.store.schema import runs, shapes, sites, urls
-from smartspider.store.shapes import TRAPPED
+from smartspider.store.schema import runs, sites, urls
 from smartspider.store.statements import clock, in_chunks
-from smartspider.visits.outcomes import BY_OPTIONS, DISCOVERY, STORED, Cause, Kind, Status
-from smartspider.visits.scope import Scope, Target
+from smartspider.visits.outcomes import DISCOVERY, TEMPORARY_REDIRECTS, Cause, Kind, Status
 
-MOST_FAILED_RUNS = 3
-_CROWD = 3
-REFRESH_RESUMES_FOR = 7 * 24 * 3600
-
+_AFRESH = {"due": True, "hops": 0}
 _NOT_FORGOTTEN = urls.c.cause.is_(None) | (urls.c.cause != Cause.FORGOTTEN)
 
 
-def plant_seeds(connection: Connection, seeds: Sequence[Target]) -> None:
-    """A seed that was never read is always tried again, and so is the address that it redirects to."""
-    ids = list(frontier.add(connection, [(seed, Kind.PAGE) for seed in seeds]).values())
+def make_seeds(connection: Connection, ids: Sequence[int], retried: Sequence[Cause]) -> None:
+    """Makes due those that have no links yet, and those that failed or end in a failure, or in one of `retried`."""
     for chunk in in_chunks(ids):
-        # An imported page has no links yet.
-        connection.execute(update(urls).where(urls.c.id.in_(chunk), urls.c.run_id.is_(None)).values(due=True))
-        connection.execute(update(urls).where(urls.c.id.in_(chunk)).values(depth=0))
+        change_all(connection, urls.c.id.in_(chunk) & urls.c.run_id.is_(None), {"due": True})
+        change_all(connection, urls.c.id.in_(chunk), {"depth": 0})
         landings = select(urls.c.redirect_to).where(urls.c.id.in_(chunk))
-        unread = urls.c.status.in_([Status.FAILED, Status.GONE]) | urls.c.cause.in_([Cause.ROBOTS, Cause.PRIVATE])
+        unread = urls.c.status.in_([Status.FAILED, Status.GONE]) | urls.c.cause.in_(retried)
         _make_due(connection, (urls.c.id.in_(chunk) | urls.c.id.in_(landings)) & unread)
-    links.shorten_depths(connection, ids)
 
 
-def apply_scope(connection: Connection, scope: Scope) -> None:
-    """Claims the known URLs of this run's sites, and judges those still unfetched by this run's patterns."""
-    for origin in connection.scalars(select(urls.c.origin).distinct()).all():
-        site = scope.site_of(origin)
-        if site is None:
-            continue
-        here = urls.c.origin == origin
-        # An open-ended crawl leaves a stranger's subdomains grouped as their own crawl had them.
-        unclaimed = urls.c.site.is_distinct_from(site) if site in scope.sites else urls.c.site.is_(None)
-        connection.execute(update(urls).where(here, unclaimed).values(site=site))
-        in_question = urls.c.cause.in_(BY_OPTIONS) | DUE if scope.has_patterns else urls.c.cause.in_(BY_OPTIONS)
-        columns = urls.c.id, urls.c.url, urls.c.kind, urls.c.depth, urls.c.cause
-        for row in connection.execute(select(*columns).where(here, in_question, urls.c.run_id.is_(None))).all():
-            target = scope.target(row.url, row.kind not in DISCOVERY and row.depth != 0)
-            if target and not target.cause and row.cause in BY_OPTIONS:
-                frontier.admit(connection, row.id, target)
-            elif target and target.cause and target.cause != row.cause:
-                excluded = {"status": Status.EXCLUDED, "cause": target.cause, "reason": target.reason}
-                frontier.change(connection, row.id, due=False, **excluded)
+def unfetched(connection: Connection, origin: str, causes: Sequence[Cause], or_due: bool) -> Sequence[Any]:
+    wanted = urls.c.cause.in_(causes) | DUE if or_due else urls.c.cause.in_(causes)
+    query = select(urls.c.id, urls.c.url, urls.c.kind, urls.c.depth, urls.c.cause)
+    return connection.execute(query.where(urls.c.origin == origin, wanted, urls.c.run_id.is_(None))).all()
 
 
-def retry_temporary(connection: Connection, of_sites: Sequence[str] | None) -> None:
-    """Passing failures get a few more runs. Private addresses cost no fetch, and the user may have named them since."""
-    passing = (urls.c.cause == Cause.TEMPORARY) & (urls.c.failures < MOST_FAILED_RUNS)
-    _make_due(connection, among(of_sites) & (passing | (urls.c.cause == Cause.PRIVATE)))
+def retry(
+    connection: Connection, of_sites: Sequence[str] | None, cause: Cause, failures_below: int | None = None
+) -> set[str]:
+    chosen = among(of_sites) & (urls.c.cause == cause)
+    if failures_below:
+        chosen &= urls.c.failures < failures_below
+    return change_and_name_sites(connection, chosen, _AFRESH)
 
 
-def release_traps(connection: Connection, of_sites: Sequence[str] | None) -> None:
-    connection.execute(update(urls).where(TRAPPED, among(of_sites)).values(QUEUE_AGAIN))
+def change_trapped(connection: Connection, of_sites: Sequence[str] | None, values: Mapping[str, Any]) -> None:
+    change_all(connection, TRAPPED & among(of_sites), values)
 
 
 def mark_announcers(connection: Connection, of_sites: Sequence[str] | None) -> None:
@@ -79,14 +58,16 @@ def mark_announcers(connection: Connection, of_sites: Sequence[str] | None) -> N
     chosen = among(of_sites) & announces & worthwhile & ~dormant & urls.c.run_id.is_not(None)
     _make_due(connection, chosen, turn=case((likeliest, 0), else_=urls.c.run_id))
 
-    # A block, or a maintenance page that many addresses were sent to, may have been lifted.
+
+def retry_blocked(connection: Connection, of_sites: Sequence[str] | None, crowd: int, doubts_below: int) -> None:
+    """Those that got HTTP 403, and those of which at least `crowd` were sent to one page for the time being."""
+    other = urls.alias("other")
     diverted = select(other.c.redirect_to).where(
-        other.c.http_status.in_([302, 303, 307]), other.c.redirect_to.is_not(None)
+        other.c.http_status.in_(TEMPORARY_REDIRECTS), other.c.redirect_to.is_not(None)
     )
-    crowded = urls.c.redirect_to.in_(diverted.group_by(other.c.redirect_to).having(func.count() >= _CROWD))
+    crowded = urls.c.redirect_to.in_(diverted.group_by(other.c.redirect_to).having(func.count() >= crowd))
     blocked = among(of_sites) & (crowded | ((urls.c.cause == Cause.REFUSED) & (urls.c.http_status == 403)))
-    _make_due(connection, blocked & (urls.c.doubts < MOST_FAILED_RUNS), doubts=urls.c.doubts + 1, turn=urls.c.run_id)
-    connection.execute(update(shapes).values(scouted=0))
+    _make_due(connection, blocked & (urls.c.doubts < doubts_below), doubts=urls.c.doubts + 1, turn=urls.c.run_id)
 
 
 def follow_announcements(
@@ -110,18 +91,17 @@ def _indexed_sitemaps(indexes: Select[Any] | Sequence[int], *, changed: bool) ->
     return query.where(since_read if changed else ~since_read)
 
 
-def mark_for_refresh(connection: Connection, run: int, of_sites: Sequence[str] | None, before: str | None) -> None:
-    """Makes fetched pages due, apart from those that a recent, unfinished refresh has already seen."""
-    recent = (runs.c.id == sites.c.refresh_run) & (runs.c.started > clock(connection) - REFRESH_RESUMES_FOR)
-    unfinished = dict(connection.execute(select(sites.c.name, runs.c.id).join_from(sites, runs, recent)).all())
-    for site in of_sites or connection.scalars(select(sites.c.name)).all():
-        first_run = unfinished.get(site, run)
-        stale = urls.c.run_id < first_run
-        if before:
-            stale &= urls.c.fetched_at <= before
-        _make_due(connection, (urls.c.site == site) & (stale | (urls.c.cause == Cause.ROBOTS)))
-        connection.execute(update(sites).where(sites.c.name == site).values(refresh_run=first_run))
-    connection.execute(update(shapes).values(scouted=0))
+def unfinished_refreshes(connection: Connection, seconds: float) -> dict[str, int]:
+    """By site, the run that began one within so many seconds."""
+    recent = (runs.c.id == sites.c.refresh_run) & (runs.c.started > clock(connection) - seconds)
+    return dict(connection.execute(select(sites.c.name, runs.c.id).join_from(sites, runs, recent)).all())
+
+
+def begin_refresh(connection: Connection, site: str, run: int, before: str | None) -> None:
+    """Makes due what was fetched before that run and that time, and what robots.txt barred."""
+    stale = (urls.c.run_id < run) & (urls.c.fetched_at <= before) if before else urls.c.run_id < run
+    _make_due(connection, (urls.c.site == site) & (stale | (urls.c.cause == Cause.ROBOTS)))
+    connection.execute(update(sites).where(sites.c.name == site).values(refresh_run=run))
 
 
 def finish_refresh(connection: Connection, of_sites: Sequence[str] | None) -> None:
@@ -129,21 +109,5 @@ def finish_refresh(connection: Connection, of_sites: Sequence[str] | None) -> No
     connection.execute(statement.where(sites.c.name.in_(of_sites)) if of_sites else statement)
 
 
-def among(of_sites: Sequence[str] | None) -> ColumnElement[bool]:
-    """None stands for every site."""
-    return urls.c.site.in_(of_sites) if of_sites else urls.c.site.is_not(None)
-
-
 def _make_due(connection: Connection, which: ColumnElement[bool], **values: Any) -> None:
-    connection.execute(update(urls).where(which, _NOT_FORGOTTEN).values(due=True, hops=0, **values))
-
-
-def is_stored(connection: Connection, key: str) -> bool:
-    row = frontier.find(connection, key)
-    return bool(row and row.status in STORED)
-
-
-def queue_shells_again(connection: Connection, of_sites: Sequence[str] | None) -> set[str]:
-    """Makes due the shells that earlier runs met, and returns their sites."""
-    shells = update(urls).where(among(of_sites), urls.c.cause == Cause.SCRIPT)
-    return set(connection.scalars(shells.values(due=True, hops=0).returning(urls.c.site)))
+    change_all(connection, which & _NOT_FORGOTTEN, _AFRESH | values)

@@ -16,7 +16,7 @@ from sqlalchemy import (
     text,
 )
 
-REVISION = "0001"
+REVISION = "0002"
 
 metadata = MetaData()
 
@@ -124,6 +124,11 @@ urls = Table(
     Column("duplicate_of", BigInteger),
     Column("redirect_to", BigInteger),
     Column("canonical_key", Text),
+    Column("verdict", Text),
+    Column("split_note", Text),
+    Column("failed_check", Text),
+    Column("learned", Boolean, nullable=False, server_default=false()),
+    Column("outdated", Boolean, nullable=False, server_default=false()),
     Index("urls_key", "key", unique=True),
     Index("urls_origin", "origin"),
     _partial_index("urls_by_depth", "site", "turn", "depth", "id", where="due AND lease IS NULL"),

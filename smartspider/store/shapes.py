@@ -1,19 +1,17 @@
 """What each pattern of URLs has yielded, and setting its queued URLs aside."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, bindparam, func, literal_column, select, update
+from sqlalchemy import Connection, bindparam, select, update
 
-from smartspider.store.frontier import AVAILABLE, DUE, QUEUE_AGAIN
+from smartspider.store.frontier import AVAILABLE, DUE, TRAPPED, change_all, change_and_name_sites
 from smartspider.store.schema import shapes, urls
-from smartspider.store.statements import in_chunks, insert_rows
-from smartspider.visits.outcomes import Cause, Status
-
-TRAPPED: ColumnElement[bool] = literal_column("cause") == literal_column("'trap'")
+from smartspider.store.statements import in_chunks, with_values
+from smartspider.visits.outcomes import Status
 
 _LOAD = select(shapes).where(shapes.c.shape.in_(bindparam("names", expanding=True)))
-_SAVE = update(shapes).where(shapes.c.shape == bindparam("name"))
 
 
 @dataclass(slots=True)
@@ -28,39 +26,29 @@ def load(connection: Connection, names: Sequence[str]) -> dict[str, Yield]:
     return {row.shape: Yield(row.fruitful, row.barren, row.scouted) for row in rows}
 
 
-def create(connection: Connection, name: str) -> None:
-    insert_rows(connection, shapes, "shape", [(name,)])
+def save(connection: Connection, records: Mapping[str, Yield]) -> None:
+    replacing = "fruitful = excluded.fruitful, barren = excluded.barren, scouted = excluded.scouted"
+    statement = "INSERT INTO shapes (shape, fruitful, barren, scouted) VALUES {} ON CONFLICT (shape) DO UPDATE SET "
+    with_values(connection, statement + replacing, [(n, r.fruitful, r.barren, r.scouted) for n, r in records.items()])
 
 
-def save(connection: Connection, name: str, record: Yield) -> None:
-    values = {"fruitful": record.fruitful, "barren": record.barren, "scouted": record.scouted}
-    connection.execute(_SAVE, {"name": name, **values})
-
-
-def set_aside(connection: Connection, shape: str, reason: str) -> None:
-    """Seeds, URLs that only a sitemap or feed names, and samples that are on their way all stay."""
+def change_queued(connection: Connection, shape: str, values: Mapping[str, Any]) -> None:
+    """Not seeds, URLs that only a sitemap or feed names, or samples that are on their way."""
     linked = urls.c.parent_id.is_not(None) & (urls.c.depth > 0) & (urls.c.status == Status.QUEUED)
-    statement = update(urls).where(AVAILABLE, urls.c.shape == shape, linked, urls.c.cause.is_(None))
-    connection.execute(statement.values(status=Status.EXCLUDED, cause=Cause.TRAP, reason=reason, due=False))
+    change_all(connection, AVAILABLE & (urls.c.shape == shape) & linked & urls.c.cause.is_(None), values)
 
 
 def has_due(connection: Connection, shape: str) -> bool:
     return connection.scalar(select(urls.c.id).where(DUE, urls.c.shape == shape).limit(1)) is not None
 
 
-def send_scouts(connection: Connection, shape: str, share: float) -> set[str]:
-    """Queues the newest URL that was set aside, and the one at `share` of the way through them. Returns their sites."""
-    aside = select(urls.c.id).where(TRAPPED, urls.c.shape == shape).order_by(urls.c.id)
-    count = connection.scalar(select(func.count()).select_from(aside.subquery())) or 0
-    places = {count - 1, int(count * share)} if count else set()
-    ids = [connection.scalar(aside.offset(place).limit(1)) for place in places]
-    sampled = QUEUE_AGAIN | {"cause": Cause.SAMPLE, "reason": "a sample of a pattern that was set aside"}
-    return _queue(connection, urls.c.id.in_(ids), sampled)
+def trapped(connection: Connection, shape: str) -> Sequence[int]:
+    return connection.scalars(select(urls.c.id).where(TRAPPED, urls.c.shape == shape).order_by(urls.c.id)).all()
 
 
-def take_back(connection: Connection, shape: str) -> set[str]:
-    return _queue(connection, TRAPPED & (urls.c.shape == shape), QUEUE_AGAIN)
+def change_trapped(connection: Connection, shape: str, values: Mapping[str, Any]) -> set[str]:
+    return change_and_name_sites(connection, TRAPPED & (urls.c.shape == shape), values)
 
 
-def _queue(connection: Connection, which: ColumnElement[bool], values: dict[str, object]) -> set[str]:
-    return set(connection.scalars(update(urls).where(which).values(values).returning(urls.c.site)))
+def forget_scouting(connection: Connection) -> None:
+    connection.execute(update(shapes).values(scouted=0))

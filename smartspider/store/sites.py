@@ -1,10 +1,11 @@
 """What is remembered of whole sites and their servers."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import Any
 
-from sqlalchemy import Connection, delete, literal_column, select, update
+from sqlalchemy import Connection, Row, delete, literal_column, select, update
 
-from smartspider.store.schema import origins, sites
+from smartspider.store.schema import origins, sites, urls
 from smartspider.store.statements import clock, insert_rows, storable
 
 
@@ -14,14 +15,34 @@ def register(connection: Connection, names: Iterable[str]) -> None:
 
 def add_traffic(connection: Connection, site: str, **amounts: float) -> None:
     """Adds to the site's `fetches`, `bytes`, `fetch_seconds` and `crawl_seconds`."""
+    change(connection, site, **{name: sites.c[name] + amount for name, amount in amounts.items()})
+
+
+def traffic(connection: Connection) -> dict[str, Row[Any]]:
+    return {row.name: row for row in connection.execute(select(sites))}
+
+
+def known_origins(connection: Connection) -> Sequence[str]:
+    return connection.scalars(select(urls.c.origin).distinct()).all()
+
+
+def ids_at(connection: Connection, origin: str) -> Sequence[int]:
+    return connection.scalars(select(urls.c.id).where(urls.c.origin == origin)).all()
+
+
+def group(connection: Connection, origin: str, site: str, regroup: bool) -> None:
+    """Puts a server's URLs under `site`: with `regroup`, those of another site too."""
+    unclaimed = urls.c.site.is_distinct_from(site) if regroup else urls.c.site.is_(None)
+    connection.execute(update(urls).where(urls.c.origin == origin, unclaimed).values(site=site))
+
+
+def change(connection: Connection, site: str, **values: Any) -> None:
     register(connection, [site])
-    totals = {name: sites.c[name] + amount for name, amount in amounts.items()}
-    connection.execute(update(sites).where(sites.c.name == site).values(totals))
+    connection.execute(update(sites).where(sites.c.name == site).values(values))
 
 
 def pause(connection: Connection, site: str, seconds: float) -> None:
-    register(connection, [site])
-    connection.execute(update(sites).where(sites.c.name == site).values(paused_until=clock(connection) + seconds))
+    change(connection, site, paused_until=clock(connection) + seconds)
 
 
 def pauses(connection: Connection) -> dict[str, float]:
@@ -40,6 +61,10 @@ def missing_page(connection: Connection, origin: str) -> str | None:
     return stored
 
 
-def save_missing_page(connection: Connection, origin: str, text: str) -> None:
+def drop_missing_page(connection: Connection, origin: str) -> None:
     connection.execute(delete(origins).where(origins.c.origin == origin))
+
+
+def save_missing_page(connection: Connection, origin: str, text: str) -> None:
+    drop_missing_page(connection, origin)
     insert_rows(connection, origins, "origin, missing_page", [(origin, storable(text))])

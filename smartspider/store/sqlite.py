@@ -3,10 +3,12 @@
 import os
 import sqlite3
 import time
+from collections.abc import Callable
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
-from sqlalchemy import URL, Connection, create_engine, event
+from sqlalchemy import URL, Connection, Engine, create_engine, event
 
 from smartspider.base.errors import UserError
 
@@ -42,15 +44,32 @@ class SQLite:
                 )
         except OSError as error:
             raise UserError(f"cannot use the folder {folder}: {error.strerror}; choose another with --data") from None
-        self.name = str(folder / FILE_NAME)
-        self.engine = create_engine(_url(folder / FILE_NAME), connect_args={"timeout": BUSY_SECONDS})
-        event.listen(self.engine, "connect", _configure)
+        path = folder / FILE_NAME
+        self.name = str(path)
+        in_closed_folder = path.exists() and not os.access(folder, os.W_OK)
+        self.is_read_only = in_closed_folder or (path.exists() and not os.access(path, os.W_OK))
+        # A reader of a WAL database makes files beside it. Where it cannot, and nobody is writing, it needs none.
+        self.engine = _engine(path, immutable=in_closed_folder and not Path(f"{path}-wal").exists())
 
     def begin(self, connection: Connection, writing: bool) -> None:
         connection.exec_driver_sql("BEGIN IMMEDIATE" if writing else "BEGIN")
 
     def prepare(self, is_empty: bool) -> None:
         self._outside_transaction("PRAGMA journal_mode = WAL")
+
+    def read_from_copy(self, upgrade: Callable[[Connection], None]) -> None:
+        """For an older collection that may not be written. The copy is as read-only, and goes when it is closed."""
+        folder = TemporaryDirectory(prefix="smartspider-")
+        path = Path(folder.name) / FILE_NAME
+        self._outside_transaction("VACUUM INTO ?", str(path))
+        self.engine.dispose()
+        self.engine = _engine(path, immutable=False)
+        with self.engine.begin() as connection:
+            self.begin(connection, writing=True)
+            upgrade(connection)
+        self.engine.dispose()
+        self.engine = _engine(path, immutable=True)
+        event.listen(self.engine, "engine_disposed", lambda _: folder.cleanup())
 
     def erase_free_space(self) -> None:
         self._outside_transaction("VACUUM")
@@ -63,12 +82,12 @@ class SQLite:
         remedy = _REMEDIES.get("_".join(getattr(error, "sqlite_errorname", "").split("_")[:2]))
         return remedy and f"cannot use {self.name}: {remedy}"
 
-    def _outside_transaction(self, statement: str) -> None:
+    def _outside_transaction(self, statement: str, *parameters: str) -> None:
         deadline = time.monotonic() + BUSY_SECONDS
         with self.engine.connect() as connection:
             while True:
                 try:
-                    connection.connection.cursor().execute(statement)
+                    connection.connection.cursor().execute(statement, parameters)
                     return
                 except sqlite3.OperationalError as error:
                     # A change of journal mode does not wait for the busy timeout.
@@ -77,11 +96,13 @@ class SQLite:
                     time.sleep(0.05)
 
 
-def _url(path: Path) -> URL:
-    """A reader of a WAL database makes files beside it. Where it cannot, and nobody is writing, it needs none."""
-    if path.exists() and not os.access(path.parent, os.W_OK) and not path.with_name(path.name + "-wal").exists():
-        return URL.create("sqlite", database=path.absolute().as_uri(), query={"uri": "true", "immutable": "1"})
-    return URL.create("sqlite", database=str(path))
+def _engine(path: Path, immutable: bool) -> Engine:
+    url = URL.create("sqlite", database=str(path))
+    if immutable:
+        url = url.set(database=path.absolute().as_uri(), query={"uri": "true", "immutable": "1"})
+    engine = create_engine(url, connect_args={"timeout": BUSY_SECONDS})
+    event.listen(engine, "connect", _configure)
+    return engine
 
 
 def _configure(connection: sqlite3.Connection, _: Any) -> None:

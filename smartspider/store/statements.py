@@ -29,16 +29,21 @@ def storable(text: str) -> str:
     return _UNSTORABLE.sub(" ", text)
 
 
-def insert_rows(connection: Connection, table: Table, columns: str, rows: Sequence[tuple[Any, ...]]) -> None:
-    """Inserts the rows that are not there yet.
+def marks(connection: Connection, count: int) -> str:
+    """The driver's own placeholders, in brackets."""
+    return f"({','.join(['?' if connection.dialect.paramstyle == 'qmark' else '%s'] * count)})"
 
-    Many rows go in one statement: the driver gives up the interpreter lock for each statement, and a busy
-    crawler is slow to give it back.
+
+def with_values(connection: Connection, statement: str, rows: Sequence[tuple[Any, ...]]) -> None:
+    """Puts many rows in place of {}.
+
+    The driver gives up the interpreter lock for each statement, and a busy crawler is slow to give it back.
     """
-    if not rows:
-        return
-    mark = "?" if connection.dialect.paramstyle == "qmark" else "%s"
-    one_row = f"({','.join([mark] * len(rows[0]))})"
-    for chunk in in_chunks(rows, _MOST_PARAMETERS // len(rows[0])):
-        statement = f"INSERT INTO {table.name} ({columns}) VALUES {','.join([one_row] * len(chunk))}"
-        connection.exec_driver_sql(statement + " ON CONFLICT DO NOTHING", tuple(v for row in chunk for v in row))
+    for chunk in in_chunks(rows, _MOST_PARAMETERS // len(rows[0])) if rows else ():
+        values = ",".join([marks(connection, len(chunk[0]))] * len(chunk))
+        connection.exec_driver_sql(statement.format(values), tuple(value for row in chunk for value in row))
+
+
+def insert_rows(connection: Connection, table: Table, columns: str, rows: Sequence[tuple[Any, ...]]) -> None:
+    """Inserts the rows that are not there yet."""
+    with_values(connection, f"INSERT INTO {table.name} ({columns}) VALUES {{}} ON CONFLICT DO NOTHING", rows)

@@ -1,14 +1,49 @@
-"""Marking the reasons that a change of topic has outdated."""
+"""The verdicts on URLs, read and changed many at a time."""
 
-from sqlalchemy import Connection, update
+from collections.abc import Mapping, Sequence
+from typing import Any
 
+from sqlalchemy import Connection, Row, func, select, update
+
+from smartspider.store.frontier import change_all, change_and_name_sites
 from smartspider.store.schema import urls
+from smartspider.store.statements import in_chunks
 from smartspider.visits.outcomes import Status
 
-OUTDATED = "judged before the topic or its scoring changed: "
+
+def standing(connection: Connection, keys: Sequence[str]) -> dict[str, Row[Any]]:
+    """The id and status of those URLs that are known, by key."""
+    query = select(urls.c.key, urls.c.id, urls.c.status)
+    return {row.key: row for chunk in in_chunks(keys) for row in connection.execute(query.where(urls.c.key.in_(chunk)))}
 
 
-def mark_outdated(connection: Connection) -> None:
-    """The mark goes when a page is next given a reason."""
-    judged = urls.c.status.in_([Status.KEPT, Status.OFF_TOPIC]) & ~urls.c.reason.startswith(OUTDATED)
-    connection.execute(update(urls).where(judged).values(reason=OUTDATED + urls.c.reason))
+def copies_of(connection: Connection, url_id: int, most: int | None = None) -> list[int]:
+    copies = select(urls.c.id).where(urls.c.duplicate_of == url_id).order_by(urls.c.id).limit(most)
+    return list(connection.scalars(copies))
+
+
+def change_many(connection: Connection, ids: Sequence[int], values: Mapping[str, Any]) -> set[str]:
+    return change_and_name_sites(connection, urls.c.id.in_(ids), values)
+
+
+def change_with_copies(connection: Connection, url_id: int, values: Mapping[str, Any]) -> None:
+    change_all(connection, (urls.c.id == url_id) | (urls.c.duplicate_of == url_id), values)
+
+
+def change_sent_once(connection: Connection, to: int, but: int, values: Mapping[str, Any]) -> None:
+    """Those that redirect to one URL, and have had no second try."""
+    change_all(connection, (urls.c.redirect_to == to) & (urls.c.failures == 0) & (urls.c.id != but), values)
+
+
+def move_redirects(connection: Connection, old: int, new: int) -> None:
+    change_all(connection, urls.c.redirect_to == old, {"redirect_to": new})
+
+
+def change_crawled(connection: Connection, status: Status, **values: Any) -> None:
+    change_all(connection, (urls.c.status == status) & urls.c.run_id.is_not(None), values)
+
+
+def mark_outdated(connection: Connection, statuses: Sequence[Status], prefix: str) -> None:
+    marks = {"verdict": func.coalesce(urls.c.verdict, urls.c.reason), "reason": prefix + urls.c.reason}
+    statement = update(urls).where(urls.c.status.in_(statuses), ~urls.c.outdated)
+    connection.execute(statement.values(**marks, outdated=True, learned=False))

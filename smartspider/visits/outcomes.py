@@ -44,6 +44,7 @@ class Cause(StrEnum):
 
 # Decided by a run's options alone, so another run may decide otherwise without a fetch.
 BY_OPTIONS = (Cause.SCOPE, Cause.PATTERN, Cause.FILE_TYPE)
+TEMPORARY_REDIRECTS = (302, 303, 307)
 
 
 class Kind(StrEnum):
@@ -63,3 +64,15 @@ class Relation(IntEnum):
     LISTED = 1  # by a sitemap, a feed or a page's head: a step deeper, but not a vote
     SAME_DEPTH = 2  # a redirect, another page of one article, or a sitemap inside a sitemap index
     NOFOLLOW = 3  # a link that its page does not vouch for
+
+
+class Ending(StrEnum):
+    """Why a run stopped."""
+
+    FINISHED = "finished"
+    MAX_PAGES = "max-pages"
+    MAX_TIME = "max-time"
+    CLOSED = "closed"  # by one of Scrapy's CLOSESPIDER settings
+    INTERRUPTED = "interrupted"
+    FAILED = "failed"
+    LOST = "lost"  # it died, and another run said so

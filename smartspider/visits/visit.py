@@ -55,6 +55,7 @@ class Visit:
     cause: Cause | None = None
     reason: str = ""
     note: str = ""  # added to the reason, whatever that turns out to be
+    is_split: bool = False  # the note says how it stands among the pages of a split article
     kind: Kind = Kind.PAGE
     leads: list[Lead] = field(default_factory=list)
     redirect: Target | None = None
@@ -66,6 +67,7 @@ class Visit:
     score: float | None = None
     relevance: float | None = None  # from 0 to 1: the belief that the page is on topic, learning included
     by_terms: Relevance | None = None  # what the topic's terms alone say
+    learned: bool = False  # on topic by what was learned, though not by the terms
     fingerprint: Fingerprint | None = None
 
     def decide(self, status: Status, reason: str, cause: Cause | None = None) -> Visit:

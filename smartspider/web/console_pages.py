@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 
-from smartspider.store import browsing
+from smartspider.collection.runs import is_being_crawled
 from smartspider.topics import catalogue
 from smartspider.visits.outcomes import Status
 from smartspider.web.access import SESSION_COOKIE
@@ -114,7 +114,7 @@ def _progress(request: Request) -> dict[str, Any]:
         request.app.state.counted_job = job.started
     with suppress(NoCollectionError), holdings.read() as connection:
         facts |= {"totals": holdings.totals(), "topic": holdings.status.get()["topic"]}
-        facts["elsewhere"] = not active and (not job or job.state != "lost") and browsing.is_being_crawled(connection)
+        facts["elsewhere"] = not active and (not job or job.state != "lost") and is_being_crawled(connection)
     indexed, kept = holdings.indexed(), bool(facts["totals"] and facts["totals"][Status.KEPT])
     return facts | {
         "indexed": indexed,

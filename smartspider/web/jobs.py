@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import psutil
 
 from smartspider.base.errors import UserError
-from smartspider.store.runs import is_running as is_running
+from smartspider.collection.runs import is_running as is_running
 from smartspider.web.access import TOKEN_VARIABLE
 
 _LOG_BYTES, _LOG_LINES = 2**14, 14

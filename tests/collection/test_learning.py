@@ -10,6 +10,7 @@ import pytest
 
 from smartspider.base.article import Article
 from smartspider.cli import main
+from smartspider.collection import samples
 from smartspider.collection.choices import RuleChoices
 from smartspider.collection.judging import Judging
 from smartspider.collection.learned import learned_terms
@@ -166,8 +167,8 @@ def test_a_process_with_an_older_topic_teaches_nothing(database):
 
 
 def test_the_state_is_bounded_and_fits_are_few(database, monkeypatch):
-    monkeypatch.setattr(examples, "MOST_EXAMPLES", 60)
-    monkeypatch.setattr(reserve, "MOST_TEXTS", 15)
+    monkeypatch.setattr(samples, "MOST_EXAMPLES", 60)
+    monkeypatch.setattr(samples, "MOST_TEXTS", 15)
     feed, fits = Feed(database), []
     fit = feed.judging.fit
     monkeypatch.setattr(feed.judging, "fit", lambda connection: fits.append(1) or fit(connection))
@@ -307,7 +308,9 @@ def test_grow_says_what_it_lacks(collection):
 
 
 def test_learning_needs_no_scikit_learn():
-    code = "import sys, smartspider.judging, smartspider.topics.classifier; sys.exit('sklearn' in sys.modules)"
+    code = (
+        "import sys, smartspider.collection.judging, smartspider.topics.classifier; sys.exit('sklearn' in sys.modules)"
+    )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 

@@ -4,9 +4,9 @@ import sqlite3
 from contextlib import closing
 
 from smartspider.base.article import Article
+from smartspider.collection import queueing, runs
 from smartspider.collection.recorder import Recorder
 from smartspider.crawl.frontier.feeder import Feeder
-from smartspider.store import revisits, runs
 from smartspider.urls import parse_address
 from smartspider.visits.outcomes import Kind, Relation, Status
 from smartspider.visits.scope import Scope
@@ -39,9 +39,9 @@ def walk(collection, page, *, shuffle=None, max_depth=None, detector=None, traps
     read, flying = [], []
     with collection.open() as database, database.write() as connection:
         run = runs.begin(connection)
-        revisits.plant_seeds(connection, [scope.target(ORIGIN + "/")])
+        queueing.plant_seeds(connection, [scope.target(ORIGIN + "/")])
         if new:
-            revisits.mark_announcers(connection, scope.sites)
+            queueing.mark_announcers(connection, scope.sites)
         feeder, recorder = Feeder(run, 24, None, max_depth), Recorder(detector, run, watch_traps=traps)
         feeder.offer(scope.sites)
         while not feeder.idle:

@@ -5,14 +5,13 @@ from collections.abc import Iterable, Sequence
 
 from scrapy.http import Response
 
-from smartspider.collection.redirects import TEMPORARY_REDIRECTS
 from smartspider.crawl.fetch import discovery
 from smartspider.crawl.fetch.failures import cause_of_status, describe_status
 from smartspider.crawl.fetch.requests import PRODUCT, REDIRECTS, header, location
 from smartspider.pages import Document, File, Form, Unreadable, form_of, parse_html
 from smartspider.pages.files import HTML_TYPES
 from smartspider.pages.links import Resolver
-from smartspider.visits.outcomes import DISCOVERY, Cause, Kind, Relation, Status
+from smartspider.visits.outcomes import DISCOVERY, TEMPORARY_REDIRECTS, Cause, Kind, Relation, Status
 from smartspider.visits.scope import Scope
 from smartspider.visits.visit import Lead, Lease, Visit
 

@@ -7,10 +7,11 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import zip_longest
 
 from smartspider.base import console
+from smartspider.collection import runs
 from smartspider.crawl.frontier.feeder import LEFTOVERS_AT_ONCE, MOST_SITES_AT_ONCE, PAGES_BETWEEN_SITEMAPS, Feeder
 from smartspider.crawl.frontier.priorities import Ranking
 from smartspider.crawl.options import CrawlOptions
-from smartspider.store import Connection, Database, frontier, runs
+from smartspider.store import Connection, Database, frontier
 from smartspider.topics import Scorer, Topic
 from smartspider.visits.visit import Lease, Visit
 

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 
 from smartspider.base.errors import UsageError, UserError
+from smartspider.collection import forgetting, queueing, runs
 from smartspider.collection.page_writer import timestamp
 from smartspider.collection.rules import Rules
 from smartspider.crawl.frontier.best_first import BestFirstFeeder
 from smartspider.crawl.frontier.feeder import Feeder
 from smartspider.crawl.frontier.seeds import Seed
 from smartspider.crawl.options import CrawlOptions
-from smartspider.store import Connection, forgetting, revisits, runs, sites
+from smartspider.store import Connection, sites
 from smartspider.visits.scope import Scope
 
 _CENTURY = 100 * 365 * 86400
@@ -28,17 +29,17 @@ def prepare_frontier(
     of_sites = None if options.follow_external else scope.sites
     runs.keep_alive(connection, run, is_starting=True)
     sites.register(connection, scope.sites)
-    revisits.plant_seeds(connection, list(filter(None, (scope.target(seed.address.url) for seed in seeds))))
+    queueing.plant_seeds(connection, list(filter(None, (scope.target(seed.address.url) for seed in seeds))))
     if options.follow_traps:
-        revisits.release_traps(connection, of_sites)
-    revisits.apply_scope(connection, scope)
-    revisits.retry_temporary(connection, of_sites)
+        queueing.release_traps(connection, of_sites)
+    queueing.apply_scope(connection, scope)
+    queueing.retry_temporary(connection, of_sites)
     if options.new:
-        revisits.mark_announcers(connection, of_sites)
+        queueing.mark_announcers(connection, of_sites)
     if options.refresh:
         age = options.older_than
         before = timestamp(datetime.now(UTC) - timedelta(seconds=min(age, _CENTURY))) if age else None
-        revisits.mark_for_refresh(connection, run, of_sites, before)
+        queueing.mark_for_refresh(connection, run, of_sites, before)
 
 
 def feeder_for(options: CrawlOptions, run: int, rules: Rules) -> Feeder:

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from smartspider.base import console
+from smartspider.collection import runs
 from smartspider.crawl.fetch.pace import LONGEST_WAIT, Pace
 from smartspider.crawl.frontier.feeder import Feeder
-from smartspider.store import Connection, claims, frontier, runs
+from smartspider.store import Connection, claims, frontier
 from smartspider.visits.visit import Lease
 
 
@@ -20,7 +21,7 @@ class Grant:
 
 class Beat(NamedTuple):
     others: runs.Others
-    holdings: claims.Holdings
+    holdings: runs.Holdings
     inherited: Grant
     lost: set[str]  # taken from this run when it seemed dead
 
@@ -79,14 +80,14 @@ class Sharing:
         self._gaps |= gaps
 
         def write(connection: Connection) -> None:
-            claims.give_up(connection, self._run, spare)
+            runs.give_up(connection, self._run, spare)
             claims.note_gaps(connection, gaps)
 
         return write if spare or gaps else None
 
     def beat(self, connection: Connection) -> Beat:
         others = runs.keep_alive(connection, self._run)
-        holdings = claims.share_out(connection, self._run, set(self.awaited))
+        holdings = runs.share_out(connection, self._run, set(self.awaited))
         inherited = self.lease(connection, holdings.own.difference(self._gaps), lambda _: [])
         return Beat(others, holdings, inherited, set(self._gaps) - holdings.own)
 

@@ -7,9 +7,10 @@ import time
 import pytest
 from sqlalchemy import Engine, event
 
+from smartspider.collection import queueing
 from smartspider.crawl.frontier.feeder import Feeder
 from smartspider.duplicates import make_detector
-from smartspider.store import Database, revisits
+from smartspider.store import Database
 from smartspider.urls import parse_address
 from smartspider.visits.scope import Scope
 from tests.support import mishaps
@@ -122,7 +123,7 @@ def test_sites_alternate_in_a_lease(tmp_path):
     urls = [f"http://{host}.test/{number}" for host in "ab" for number in range(3)]
     scope = Scope([parse_address(url) for url in urls], (), (), False)
     with Database.open(tmp_path, create=True) as database, database.write() as connection:
-        revisits.plant_seeds(connection, [scope.target(url) for url in urls])
+        queueing.plant_seeds(connection, [scope.target(url) for url in urls])
         leases = Feeder(1, 24, None, None).lease(connection, dict.fromkeys(scope.sites, 24))
     assert [lease.site for lease in leases] == ["a.test", "b.test"] * 3
 

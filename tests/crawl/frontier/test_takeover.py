@@ -6,8 +6,9 @@ from contextlib import contextmanager
 import pytest
 from sqlalchemy import select, text, update
 
+from smartspider.collection import queueing, runs
 from smartspider.crawl.writer import Writer
-from smartspider.store import Database, claims, frontier, options, revisits, runs, schema
+from smartspider.store import Database, claims, frontier, options, schema
 from smartspider.store.database import Outage
 from smartspider.urls import parse_address
 from smartspider.visits.scope import Scope
@@ -25,7 +26,7 @@ def test_a_silent_machines_site_is_taken_over_but_not_by_a_run_that_was_cut_off_
 
         far, near = runs.begin(connection), runs.begin(connection)
         connection.execute(update(schema.runs).where(schema.runs.c.id == far).values(machine="elsewhere"))
-        revisits.plant_seeds(connection, [scope.target("http://site.test/")])
+        queueing.plant_seeds(connection, [scope.target("http://site.test/")])
         assert frontier.lease_pages(connection, far, "site.test", 5)
         claims.take(connection, far, ["site.test"])
         claims.note_gaps(connection, {"site.test": 100})
