@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from scrapy.utils._compression import _DecompressionMaxSizeExceeded, _inflate, _unbrotli, _unzstd
-from scrapy.utils.gz import gunzip
+from urllib3 import HTTPResponse
+from urllib3.exceptions import DecodeError
 from warcio.bufferedreaders import ChunkedDataReader
 from warcio.exceptions import ArchiveLoadFailed
 from warcio.recordloader import ArcWarcRecordLoader
@@ -19,8 +19,6 @@ from smartspider.pages import File, Form, Unreadable, form_of, parse_html
 
 _RECORD_START = re.compile(rb"WARC/\d\.\d+\r?\n")
 _LONGEST_LINE = 2**18
-# Scrapy's own, which stop at a size where warcio's do not.
-_UNPACKERS = {"gzip": gunzip, "x-gzip": gunzip, "deflate": _inflate, "br": _unbrotli, "zstd": _unzstd}
 
 # It would print a faulty address as it is, control characters included.
 logging.getLogger("warcio").setLevel(logging.ERROR)
@@ -90,12 +88,11 @@ def _page(place: str, url: str, record: Any, block: io.BytesIO, loader: Any) -> 
 
 
 def _decoded(body: bytes, encodings: str) -> bytes:
-    for name in reversed(encodings.lower().replace(",", " ").split()):
-        try:
-            body = _UNPACKERS[name](body, max_size=MOST_PAGE_BYTES) if name in _UNPACKERS else body
-        except _DecompressionMaxSizeExceeded:
-            raise ValueError(TOO_LARGE) from None
-        except Exception:  # each library has its own
-            if b"\0" in body[:2000] or body.startswith(b"\x1f\x8b"):
-                raise ValueError(f"its {name} body is damaged") from None
-    return body
+    """Unpacks no more than it takes to tell that a page is too large, which warcio cannot."""
+    reply = HTTPResponse(io.BytesIO(body), {"Content-Encoding": encodings}, preload_content=False)
+    try:
+        return reply.read(MOST_PAGE_BYTES + 1)
+    except DecodeError:
+        if b"\0" in body[:2000] or body.startswith(b"\x1f\x8b"):
+            raise ValueError(f"its {encodings} body is damaged") from None
+        return body
