@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from indexer.errors import IndexerError
 from indexer.io.query_file import QUERY_ID, QUERY_TEXT
-from indexer.io.table_file import DELIMITERS, Row, headed_rows, read_text, split_rows
+from indexer.io.table_file import Row, file_rows, headed_rows, read_text
+from indexer.io.tables import readings
 
 _COLUMNS = {
     "id": f"{QUERY_ID}|topic",
@@ -60,7 +61,7 @@ def _refuse_unnamed_grades(path: Path, rows: list[Row]) -> None:
 def _bare_rows(path: Path, content: str) -> list[Row]:
     """Without a heading the number of columns tells the form, and the way of splitting that fits most lines wins."""
     spaced = [(number, line.split()) for number, line in enumerate(content.split("\n"), 1)]
-    splits = [list(split_rows(path, content, delimiter)) for delimiter in DELIMITERS]
+    splits = [file_rows(path, content, delimiter) for delimiter in readings(content)]
     splits.append([(number, cells) for number, cells in spaced if cells and cells[0] != "#"])
     rows = max(splits, key=lambda rows: sum((len(cells) in _BY_WIDTH) + _is_graded(cells) for _, cells in rows))
     for line, cells in rows:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from indexer.errors import IndexerError
-from indexer.io.table_file import headed_rows, read_text, split_rows
+from indexer.io.table_file import file_rows, headed_rows, read_text
 
 QUERY_ID = "(?:query|q|topic)(?:id|no|number)|id(?:kueri|query)"
 QUERY_TEXT = "query|queries|querytext|question|kueri|pertanyaan|katakunci"
@@ -45,5 +45,5 @@ def _table_records(path: Path, content: str) -> Iterator[tuple[int, object]]:
         return ((line, {"_id": row["id"], "text": row["text"] or None}) for line, row in rows)
     return (
         (line, {"_id": cells[0], "text": cells[1]} if len(cells) == 2 else None)
-        for line, cells in split_rows(path, content, "\t")
+        for line, cells in file_rows(path, content, "\t")
     )

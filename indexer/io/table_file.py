@@ -1,20 +1,16 @@
 """Reads small text files, and the tables in them as spreadsheets save them."""
 
-import csv
 import gzip
-import io
 import re
 import zlib
-from collections.abc import Iterator, Mapping
-from itertools import islice
+from collections.abc import Mapping
 from pathlib import Path
 
 from indexer.errors import IndexerError
 from indexer.io.decoding import decode_text
+from indexer.io.tables import ROWS_ABOVE_A_HEADING, Cells, OpenQuote, readings, split_rows
 
 GZIP_MARK = b"\x1f\x8b"
-DELIMITERS = "\t,;|"
-_ROWS_ABOVE_A_HEADING = 20
 
 Row = tuple[int, dict[str, str]]  # the line's number, and its cells by column
 
@@ -32,23 +28,11 @@ def read_text(path: Path) -> str:
     return decode_text(data).replace("\ufeff", "").rstrip("\x1a")
 
 
-def split_rows(path: Path, text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    """The rows that are neither empty nor comments, each with its line's number."""
-    # In tab-separated files from programs a quote is text: "rumah sakit" jakarta.
-    is_plain = delimiter == "\t" and not _is_well_quoted(text)
-    reader = csv.reader(
-        io.StringIO(text),
-        delimiter=delimiter,
-        skipinitialspace=True,
-        quoting=csv.QUOTE_NONE if is_plain else csv.QUOTE_MINIMAL,
-    )
+def file_rows(path: Path, text: str, delimiter: str) -> list[Cells]:
     try:
-        for row in reader:
-            cells = [cell.strip() for cell in row]
-            if any(cells) and not cells[0].startswith("# "):
-                yield reader.line_num, cells
-    except csv.Error as error:
-        raise IndexerError(f"{path}, line {reader.line_num}: {error}. Look for a quote that is not closed.") from error
+        return list(split_rows(text, delimiter))
+    except OpenQuote as error:
+        raise IndexerError(f"{path}, line {error.line}: {error}.") from error
 
 
 def headed_rows(path: Path, text: str, names: Mapping[str, str], needed: list[set[str]]) -> list[Row] | None:
@@ -57,9 +41,8 @@ def headed_rows(path: Path, text: str, names: Mapping[str, str], needed: list[se
     `names` gives for each column a pattern of its headings, which are compared as lower-case letters alone.
     Any other column goes by its own heading, in backticks.
     """
-    for delimiter in DELIMITERS:
-        rows = split_rows(path, text, delimiter)
-        for _, heading in islice(rows, _ROWS_ABOVE_A_HEADING):
+    for delimiter, rows in readings(text).items():
+        for heading_line, heading in rows[:ROWS_ABOVE_A_HEADING]:
             columns: dict[str, int] = {}
             for place, cell in enumerate(heading):
                 word = re.sub(r"\(.*\)|[\W_]", "", cell.lower())
@@ -68,14 +51,7 @@ def headed_rows(path: Path, text: str, names: Mapping[str, str], needed: list[se
             if any(some <= columns.keys() for some in needed):
                 return [
                     (line, {name: "".join(cells[place : place + 1]) for name, place in columns.items()})
-                    for line, cells in rows
-                    if cells != heading
+                    for line, cells in file_rows(path, text, delimiter)
+                    if line > heading_line and cells != heading
                 ]
     return None
-
-
-def _is_well_quoted(text: str) -> bool:
-    try:
-        return all(True for _ in csv.reader(io.StringIO(text), delimiter="\t", strict=True))
-    except csv.Error:
-        return False

@@ -7,12 +7,11 @@ from collections.abc import Iterator
 from itertools import count, takewhile
 from typing import NamedTuple
 
+from indexer.io.tables import ROWS_ABOVE_A_HEADING, readings
 from smartspider.exchange.entries import FIELD_OF, MOST_RECORD_BYTES, TOO_LONG, Entry, bare_name
 from smartspider.exchange.spreadsheet import unescape_cell
 from smartspider.exchange.streams import Text
 
-_DELIMITERS = ",;\t|"
-_ROWS_ABOVE_A_HEADING = 20
 _LONGEST_HEADING = 10_000
 _NO_VALUE = frozenset(("NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "\\N", "-", "–", "—"))
 
@@ -30,13 +29,16 @@ class Heading(NamedTuple):
 
 def find_heading(text: Text) -> Heading | None:
     """The first row that names an address and a text, else the first that names one of them or a title."""
+    # A program may write its heading as a remark.
+    lines = [line.removeprefix("# ") for line in text.first_lines[:ROWS_ABOVE_A_HEADING]]
+    lines = ["" if len(line) >= _LONGEST_HEADING or line.lstrip().startswith(("{", "[")) else line for line in lines]
     headings = [
-        Heading(number, delimiter, [bare_name(cell) for cell in cells], f"{delimiter} " in line)
-        for number, line in enumerate(text.first_lines[:_ROWS_ABOVE_A_HEADING], 1)
-        for delimiter in _DELIMITERS
-        if len(line) < _LONGEST_HEADING and not line.lstrip().startswith(("{", "["))
-        if len(cells := next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])) > 1
+        Heading(number, delimiter, list(map(bare_name, cells)), f"{delimiter} " in lines[number - 1])
+        for delimiter, rows in readings("\n".join(lines)).items()
+        for number, cells in rows
+        if len(cells) > 1
     ]
+    headings.sort(key=lambda heading: heading.line)
     whole = (heading for heading in headings if {"url", "text"} <= heading.fields)
     return next(whole, None) or next((one for one in headings if one.fields & {"url", "text", "title"}), None)
 

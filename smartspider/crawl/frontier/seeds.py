@@ -1,13 +1,12 @@
 """Seeds as people type them, on the command line or in a file."""
 
-import csv
-import io
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from indexer.io.decoding import decode_text
+from indexer.io.tables import Cells, OpenQuote, readings, split_rows
 from smartspider.base.errors import UsageError, UserError
 from smartspider.urls import Address, parse_address
 from smartspider.urls.address import ip_literal
@@ -62,8 +61,8 @@ def parse_seed(text: str) -> Seed:
 def read_seeds(file: Path) -> list[Seed]:
     try:
         rows = list(_rows(_read(file)))
-    except csv.Error as error:
-        raise UserError(f"{file} is not readable as CSV ({error}); write one address a line") from None
+    except OpenQuote as error:
+        raise UserError(f"{file} is not readable as CSV; line {error.line}: {error}") from None
     seeds: list[Seed] = []
     column = None
     for line, cells in rows:
@@ -95,31 +94,26 @@ def _seeds_among(cells: Sequence[str]) -> tuple[list[Seed], list[str]]:
     return seeds, problems
 
 
-def _rows(text: str) -> Iterator[tuple[int, list[str]]]:
+def _rows(text: str) -> Iterator[Cells]:
     lines = ["" if line.lstrip('" \t').startswith(("#", "sep=")) else line for line in text.split("\n")]
-    delimiter = _delimiter([line for line in lines if line.strip()])
-    if not delimiter:
-        for number, line in enumerate(lines, 1):
-            line = _LIST_MARK.sub("", re.split(r"\s#", line)[0].strip(), count=1).rstrip(",;")
-            if line:
-                several = "://" in line or _MEANT_AS_ADDRESS.match(line)
-                yield number, re.split(r"[,;]?\s+|[,;](?=https?://)", line) if several else [line]
-        return
-    reader = csv.reader(io.StringIO("\n".join(lines)), delimiter=delimiter, skipinitialspace=True)
-    for cells in reader:
-        if any(cell.strip() for cell in cells):
-            yield reader.line_num, [cell.strip() for cell in cells]
+    bare = [re.split(r"\s#", line)[0].strip(" ") for line in lines]
+    filled = list(filter(str.strip, bare))
+    for delimiter in readings("\n".join(bare)):
+        if _divides_cells(delimiter, filled):
+            yield from split_rows("\n".join(lines), delimiter)
+            return
+    for number, line in enumerate(bare, 1):
+        if line := _LIST_MARK.sub("", line.strip(), count=1).rstrip(",;"):
+            several = "://" in line or _MEANT_AS_ADDRESS.match(line)
+            yield number, re.split(r"[,;]?\s+|[,;](?=https?://)", line) if several else [line]
 
 
-def _delimiter(lines: Sequence[str]) -> str | None:
+def _divides_cells(mark: str, lines: Sequence[str]) -> bool:
     """A comma or semicolon is legal inside a URL, so one only divides cells if some line shows it outside a URL."""
-    for mark in "\t;,|":
-        # Before any path, beside a quote or a slash, at the end, or followed by words.
-        divides = re.compile(rf'\t|^[^/]*[{mark}]|["/][{mark}]|[{mark}](?:"|$|(?!\d)[^/]*\s)')
-        marked = [re.split(r"\s#", line)[0] for line in lines if mark in line]
-        if 2 * len(marked) > len(lines) and any(map(divides.search, marked)):
-            return mark
-    return None
+    # Before any path, beside a quote or a slash, at the end, or followed by words.
+    divides = re.compile(rf'\t|^[^/]*[{mark}]|["/][{mark}]|[{mark}](?:"|$|(?!\d)[^/]*\s)')
+    marked = [line for line in lines if mark in line]
+    return 2 * len(marked) > len(lines) and any(map(divides.search, marked))
 
 
 def _read(file: Path) -> str:

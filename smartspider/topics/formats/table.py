@@ -1,11 +1,10 @@
 """A spreadsheet saved as CSV: a row for each term, with its parent and weight."""
 
-import csv
-import io
 import re
+from collections.abc import Iterable
 from dataclasses import replace
-from itertools import islice
 
+from indexer.io.tables import Cells, OpenQuote, readings, split_rows
 from smartspider.topics import terms
 from smartspider.topics.formats.hierarchy import as_tree
 from smartspider.topics.formats.wide_table import Record, by_language, by_level, language_columns, level_columns
@@ -28,16 +27,14 @@ _NUMBER = re.compile(r"-?(?:\d+[.,]?\d*|[.,]\d+)%?")
 _NO_VALUE = {"", "-", "–", "—", "n/a", "#n/a", "none", "null", "(none)"}
 _TOTALS = ("total", "grand total", "sum", "jumlah")
 _NO_TERMS = "the table has a heading but no terms: add a row for each"
-_DELIMITERS = ",;\t|"
-
-_Row = tuple[int, list[str]]
 
 
 def read_table(text: str, name: str, suffix: str) -> Topic | None:
     """None when the text is no table."""
-    if wide := _wide_records(text):
+    samples = {delimiter: _cleaned(rows) for delimiter, rows in readings(text).items()}
+    if wide := _wide_records(text, samples):
         return Topic(name, None, _tree(wide)).in_tree_order()
-    layout = _layout(text, suffix)
+    layout = _layout(text, samples, suffix)
     if not layout:
         return None
     delimiter, columns, heading_line = layout
@@ -58,10 +55,10 @@ def read_table(text: str, name: str, suffix: str) -> Topic | None:
     return Topic(name, None, _tree(records)).in_tree_order()
 
 
-def _wide_records(text: str) -> list[Record]:
+def _wide_records(text: str, samples: dict[str, list[Cells]]) -> list[Record]:
     """Empty unless the heading gives each level, or each language, a column."""
-    for delimiter in _DELIMITERS:
-        for heading_line, heading in _rows(text, delimiter, 5):
+    for delimiter, sample in samples.items():
+        for heading_line, heading in sample[:5]:
             headings = [_heading(cell) for cell in heading]
             columns = _known_columns(headings)
             levels = level_columns(headings)
@@ -133,20 +130,15 @@ def _concept(record: dict[str, str], line: int) -> Concept:
     return Concept(tuple(dict.fromkeys(labels)), None, weight, excludes)
 
 
-def _rows(text: str, delimiter: str, most: int | None = None) -> list[_Row]:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    rows: list[_Row] = []
-    line = 1
+def _rows(text: str, delimiter: str) -> list[Cells]:
     try:
-        for raw in islice(reader, most):
-            cells = [terms.clean(cell) for cell in raw]
-            if any(cells) and not re.match(r"#+ |sep=.?$", cells[0]):
-                rows.append((line, cells))
-            line = reader.line_num + 1
-    except csv.Error:
-        if most is None:
-            raise Mistake(line, "a cell that starts here has no end: close its quotes") from None
-    return rows
+        return _cleaned(split_rows(text, delimiter))
+    except OpenQuote as error:
+        raise Mistake(error.line, str(error)) from None
+
+
+def _cleaned(rows: Iterable[Cells]) -> list[Cells]:
+    return [(line, cleaned) for line, cells in rows if any(cleaned := list(map(terms.clean, cells)))]
 
 
 def _heading(cell: str) -> str:
@@ -154,13 +146,10 @@ def _heading(cell: str) -> str:
     return words if words in _COLUMNS else words.removesuffix("s")
 
 
-def _layout(text: str, suffix: str) -> tuple[str, dict[str, int], int] | None:
+def _layout(text: str, samples: dict[str, list[Cells]], suffix: str) -> tuple[str, dict[str, int], int] | None:
     """The delimiter, each column's place, and the line of the heading, which is 0 where there is none."""
-    samples = {delimiter: _rows(text, delimiter, 200) for delimiter in _DELIMITERS}
-    # The delimiter is the one that divides the first rows most often.
-    order = sorted(samples, key=lambda delimiter: -sum(len(cells) > 1 for _, cells in samples[delimiter][:20]))
-    for delimiter in order:
-        for place, (line, cells) in enumerate(samples[delimiter][:5]):
+    for delimiter, sample in samples.items():
+        for place, (line, cells) in enumerate(sample[:5]):
             headings = [_heading(cell) for cell in cells]
             columns = _known_columns(headings)
             if "term" not in columns and {"parent", "weight"} & set(headings) and (place == 0 or len(columns) > 1):
@@ -175,12 +164,12 @@ def _layout(text: str, suffix: str) -> tuple[str, dict[str, int], int] | None:
             if len(cells) == 1:
                 is_heading = place == 0 and plain and not re.search(r"^[ \t*•-]|[,;]", text, re.MULTILINE)
             else:
-                alone = place == 0 and len(samples[delimiter]) > 1 and (plain or suffix in (".csv", ".tsv"))
+                alone = place == 0 and len(sample) > 1 and (plain or suffix in (".csv", ".tsv"))
                 is_heading = alone or (len(columns) > 1 and (plain or bool(columns.keys() & {"parent", "weight"})))
             if is_heading:
                 return delimiter, columns, line
-    for delimiter in order:
-        if guessed := _columns_without_heading([cells for _, cells in samples[delimiter]]):
+    for delimiter, sample in samples.items():
+        if guessed := _columns_without_heading([cells for _, cells in sample]):
             return delimiter, guessed, 0
     return None
 
