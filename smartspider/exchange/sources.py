@@ -8,12 +8,11 @@ from pathlib import Path
 from urllib.parse import quote
 
 from smartspider.base.errors import UserError
-from smartspider.exchange.addresses import NOWHERE, Addresses
 from smartspider.exchange.csv_reading import find_heading, read_csv
 from smartspider.exchange.entries import Entry
 from smartspider.exchange.json_lines import read_json
 from smartspider.exchange.parquet import read_parquet
-from smartspider.exchange.saved_page import MOST_PAGE_BYTES, TOO_LARGE, page_entry
+from smartspider.exchange.saved_page import MOST_PAGE_BYTES, NOWHERE, TOO_LARGE, Addresses, page_entry
 from smartspider.exchange.streams import START_BYTES, Damaged, Source, Text, open_input, unpacked
 from smartspider.pages import File, Form, Unreadable, form_of, parse_html
 from smartspider.pages.files import saved_type

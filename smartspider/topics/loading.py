@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import Literal
 
 from indexer.io.decoding import decode_text
 from smartspider.base.errors import UserError
@@ -13,6 +14,17 @@ _MAX_MEGABYTES = 64
 _MAX_TYPED_MEGABYTES = 5
 _ARCHIVES = (b"\x1f\x8b", b"BZh91AY", b"\xfd7zXZ", b"7z\xbc\xaf")
 _DOCUMENTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-", b"{\\rtf")
+Format = Literal["xml", "turtle", "json-ld", "obo", "yaml", "rows"]
+
+_OPENING = 200_000
+_TRIPLE = re.compile(r"^(?:<(?:urn:|[^\s<>]+[/#]|#)[^\s<>]*>|_:\w+)\s+(?:<[^\s<>]+>|a\s)", re.MULTILINE)
+_PREFIX = re.compile(r"^ *@?(?:prefix\s+[\w.-]*:|base)\s*<", re.MULTILINE | re.IGNORECASE)
+_OTHER_OWL = re.compile(r"^(?:Prefix|Ontology)(?:\(|: *(?:[\w-]*: *)?<)", re.MULTILINE)
+_OBO = re.compile(r"^ *(?:\[Term\] *$|format-version:)", re.MULTILINE)
+_YAML = re.compile(
+    r"""^(?:[ \t{]*["']?concepts["']?|concept|name|language|synonyms|weights|description) *:""",
+    re.MULTILINE | re.IGNORECASE,
+)
 
 
 def load_topic(source: str | Path) -> Topic:
@@ -70,10 +82,8 @@ def _read_bytes(path: Path) -> bytes:
 
 def _read(content: bytes, path: Path) -> Topic:
     # Readers are imported here because a crawl that carries on with its remembered topic needs none.
-    from smartspider.topics.formats.recognition import format_of
-
     text, name, suffix = decode_text(content).lstrip("\ufeff").rstrip("\x1a"), clean(path.stem), path.suffix.lower()
-    form = format_of(text, suffix)
+    form = _format_of(text, suffix)
     if form == "xml":
         from smartspider.topics.formats.xml_forms import read_xml
 
@@ -99,3 +109,23 @@ def _read(content: bytes, path: Path) -> Topic:
 
     text = without_editor_marks(text)
     return read_table(text, name, suffix) or read_list(text, name)
+
+
+def _format_of(text: str, suffix: str) -> Format:
+    """The file's suffix only settles what the content leaves open."""
+    opening = without_editor_marks(text[:_OPENING]).lstrip()
+    if re.match(r"<(?:[?!]|[\w:.-]+(?:\s|/?>(?!\s+(?:<\w+:\S*[:/]|a\s))))", opening):
+        return "xml"
+    if opening.startswith(("{", "[")) and re.search(r'"@(?:context|graph|id)"\s*:', text):
+        return "json-ld"
+    if _PREFIX.search(opening) or _TRIPLE.search(opening):
+        return "turtle"
+    if _OBO.search(opening):
+        return "obo"
+    if _OTHER_OWL.search(opening):
+        raise Mistake(None, "OWL's functional and Manchester syntaxes are not read: save it as Turtle or RDF/XML")
+    if opening.startswith("{") or _YAML.search(opening):
+        return "yaml"
+    if suffix in (".yaml", ".yml") and re.search(r"^\w[^\n:]*:", opening, re.MULTILINE):
+        return "yaml"
+    return "rows"  # a table or a list

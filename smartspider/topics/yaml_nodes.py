@@ -40,7 +40,6 @@ def parse(text: str) -> Node | None:
 
 def _tidy(text: str) -> str:
     """Undo what editors and word processors do to YAML, keeping every line in its place."""
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
     text = without_editor_marks(text)
     text = _INDENT.sub(lambda indent: indent[0].expandtabs(4), text).replace("\t", " ")
     text = _CURLY_QUOTED.sub(lambda quoted: f'"{quoted[1] or quoted[2] or ""}"', text)

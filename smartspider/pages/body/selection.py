@@ -12,7 +12,6 @@ from smartspider.pages.body import trimmings
 from smartspider.pages.body.blocks import read_layout
 from smartspider.pages.body.classifier import Classifier, shipped_classifier
 from smartspider.pages.body.page import Floats, Page
-from smartspider.pages.body.second_opinion import chosen_by_trafilatura
 from smartspider.pages.body.trimmings import Marks
 from smartspider.pages.cleaning import without_controls
 
@@ -33,6 +32,9 @@ _LONGEST_BYLINE = 120
 _LONGEST_DATE = 40
 _DIGIT = re.compile(r"\d")
 _NEAR, _FAR = 5, 25
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_NOT_LETTERS = re.compile(r"\W+")
+_COMPARED = 60
 
 
 class Surroundings(NamedTuple):
@@ -89,7 +91,7 @@ def _is_dated_list(page: Page, chosen: Marks) -> bool:
 
 
 def _after_votes(tree: LexborHTMLParser, page: Page, chances: Floats) -> Floats:
-    votes = chosen_by_trafilatura(tree, page) if page.count <= _MOST_BLOCKS_TO_ASK else np.zeros(page.count)
+    votes = _chosen_by_trafilatura(tree, page) if page.count <= _MOST_BLOCKS_TO_ASK else np.zeros(page.count)
     if page.lead is not None:
         votes += page.kin == page.kin[page.lead]
     # When it finds little, trafilatura returns the menus, so links get no votes.
@@ -133,3 +135,20 @@ def _lines(page: Page, chosen: Marks) -> list[str]:
         if (text := without_controls(fix_encoding(text))).strip():
             lines.append(text)
     return lines
+
+
+def _chosen_by_trafilatura(tree: LexborHTMLParser, page: Page) -> Floats:
+    """1 for each block whose opening words it extracts."""
+    import trafilatura
+    from lxml import html
+
+    # Without huge_tree, libxml2 silently drops everything from the 256th level on.
+    parser = html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
+    markup = html.document_fromstring(_NOT_XML.sub("", tree.html or "").encode(errors="replace"), parser=parser)
+    lines = (trafilatura.extract(markup, include_comments=False, fast=True) or "").split("\n")
+    openings = set(map(_opening, lines)) - {""}
+    return np.array([_opening(text) in openings for text in page.layout.texts], dtype=np.float32)
+
+
+def _opening(text: str) -> str:
+    return _NOT_LETTERS.sub("", text[: 3 * _COMPARED].partition("\n")[0])[:_COMPARED]
