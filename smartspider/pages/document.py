@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborHTMLParser
 
-from indexer.io.decoding import SERVED, decode_text
+from indexer.io.decoding import decode_page
 from smartspider.pages.links import Link, Resolver, find_links, in_noscript, page_resolver
 from smartspider.pages.nesting import parse_within_limit
 
@@ -32,7 +32,7 @@ class Document:
 
 def parse_html(body: bytes, url: str) -> Document:
     """Read any markup, however broken. Raises Unreadable only when it nests too deeply."""
-    html = decode_text(body, SERVED).encode()
+    html = decode_page(body).encode()
     tree = parse_within_limit(html)
     for node in reversed(tree.css("style, script:not([type*='ld+json' i])")):
         node.decompose()

@@ -1,12 +1,11 @@
 """The article in a page."""
 
-from ftfy import fix_encoding
-
 from smartspider.base.article import Article
 from smartspider.pages.adverts import advert_items, read_advert
 from smartspider.pages.authors import find_author
 from smartspider.pages.body.selection import main_text
 from smartspider.pages.bylines import without_byline
+from smartspider.pages.cleaning import undoubled
 from smartspider.pages.dates import writes_day_first
 from smartspider.pages.document import Document
 from smartspider.pages.language import detect_language
@@ -33,10 +32,10 @@ def extract_article(document: Document) -> Article:
     published = find_published(tree, meta, items + adverts, title, near, day_first)
     author = find_author(tree, meta, schema, items, near, site)
     return Article(
-        title=fix_encoding(title),
+        title=undoubled(title),
         text="\n".join(without_byline(main.lines, published, author, day_first)),
         language=language,
         published=published,
-        author=author and fix_encoding(author),
+        author=author and undoubled(author),
         **(read_advert(schema, adverts, day_first)._asdict() if adverts else {}),
     )

@@ -4,12 +4,10 @@ import re
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from ftfy import fix_encoding
-
-from indexer.io.decoding import SERVED, decode_text
+from indexer.io.decoding import decode_page
 from smartspider.base.article import Article
 from smartspider.pages.bylines import byline_dates
-from smartspider.pages.cleaning import one_line
+from smartspider.pages.cleaning import one_line, undoubled
 from smartspider.pages.dates import writes_day_first
 from smartspider.pages.language import detect_language
 from smartspider.pages.metadata import MAX_TITLE
@@ -45,10 +43,10 @@ class Reading(NamedTuple):
 
 def read_plain_text(body: bytes, url: str) -> Reading:
     """Raises NoArticle for what is not prose."""
-    text = decode_text(body, SERVED)
+    text = decode_page(body)
     if text.startswith("#!") or _NOT_PROSE_NAME.search(urlsplit(url).path) or not _is_prose(text[:_SAMPLE]):
         raise NoArticle("plain text that is not prose, such as code, a log or a list")
-    return reading_of(fix_encoding(text[: 2 * MOST_CHARACTERS]).splitlines())
+    return reading_of(undoubled(text[: 2 * MOST_CHARACTERS]).splitlines())
 
 
 def reading_of(

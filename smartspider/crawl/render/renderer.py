@@ -7,7 +7,7 @@ from typing import NamedTuple
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from indexer.io.decoding import SERVED, decode_text
+from indexer.io.decoding import decode_page
 from smartspider.base.errors import UserError
 from smartspider.crawl.component import crawl_of
 from smartspider.crawl.fetch.discovery import read_listing
@@ -73,7 +73,7 @@ class Renderer(ABC):
     async def render(self, page: Response, site: str) -> Rendered:
         """Raises Unrendered, or Postponed if the run is ending."""
         resources = PageResources(self.crawler, page.url, site, self._scripts)
-        shell = decode_text(page.body, SERVED).encode()
+        shell = decode_page(page.body).encode()
         async with self._places:
             try:
                 self.check_running()

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from ftfy import fix_encoding
 from selectolax.lexbor import LexborHTMLParser
 
 from smartspider.pages.body import trimmings
@@ -13,7 +12,7 @@ from smartspider.pages.body.blocks import read_layout
 from smartspider.pages.body.classifier import Classifier, shipped_classifier
 from smartspider.pages.body.page import Floats, Page
 from smartspider.pages.body.trimmings import Marks
-from smartspider.pages.cleaning import without_controls
+from smartspider.pages.cleaning import undoubled, without_controls
 
 # Under this expected F1 a page is doubtful, and each vote for a block multiplies its odds by SECOND_OPINION.
 # The voters are trafilatura, and the block that the page's own description quotes.
@@ -132,7 +131,7 @@ def _lines(page: Page, chosen: Marks) -> list[str]:
                 continue
             seen.add(text)
             text = trimmings.without_pointers(text)
-        if (text := without_controls(fix_encoding(text))).strip():
+        if (text := without_controls(undoubled(text))).strip():
             lines.append(text)
     return lines
 

@@ -6,7 +6,7 @@ from urllib.parse import urljoin
 
 from lxml import etree
 
-from indexer.io.decoding import SERVED, decode_text
+from indexer.io.decoding import decode_page
 from smartspider.topics.formats.statements import NAMESPACES, Statement, literal, read_statements
 from smartspider.topics.terms import Mistake, clean
 from smartspider.topics.topic import Label, Topic
@@ -17,7 +17,7 @@ _DECLARATION = re.compile(r"\A(\s*)<\?xml\s[^>]*\?>")
 
 
 def read_xml(content: bytes, name: str) -> Topic:
-    text = decode_text(content, SERVED).lstrip("\ufeff").rstrip("\x1a")  # XML may declare any encoding
+    text = decode_page(content).lstrip("\ufeff").rstrip("\x1a")  # XML may declare any encoding
     if re.match(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)", text, re.IGNORECASE):
         raise Mistake(None, "this is a web page, not an ontology: download the raw file")
     root = _parse(_DECLARATION.sub(r"\1", text))
