@@ -3,13 +3,22 @@
 import logging
 from typing import Any
 
+from itemadapter import ItemAdapter
 from scrapy.logformatter import LogFormatter, LogFormatterResult
 
 
 class QuietLogFormatter(LogFormatter):
     def scraped(self, item: Any, *_: Any) -> LogFormatterResult:
-        return {"level": logging.DEBUG, "msg": "Kept %(url)s", "args": {"url": item["url"]}}
+        return {"level": logging.DEBUG, "msg": "Kept %(item)r", "args": {"item": _named(item)}}
 
-    def dropped(self, item: Any, exception: BaseException, *_: Any) -> LogFormatterResult:
-        arguments = {"url": item.visit.target.url, "reason": exception}
-        return {"level": logging.DEBUG, "msg": "Not kept %(url)s: %(reason)r", "args": arguments}
+    def dropped(self, item: Any, exception: BaseException, *others: Any) -> LogFormatterResult:
+        arguments = {"item": _named(item), "reason": str(exception)}
+        return super().dropped(item, exception, *others) | {"msg": "Not kept %(item)r: %(reason)r", "args": arguments}
+
+    def item_error(self, item: Any, *_: Any) -> LogFormatterResult:
+        return {"level": logging.ERROR, "msg": "A pipeline failed on %(item)r", "args": {"item": _named(item)}}
+
+
+def _named(item: Any) -> Any:
+    url = item.get("url") if isinstance(item, dict) else ItemAdapter.is_item(item) and ItemAdapter(item).get("url")
+    return url or item

@@ -1,82 +1,161 @@
 """The stages of a page: cleaning, relevance, near-duplicates and storage."""
 
 import asyncio
-import logging
-from abc import ABC, abstractmethod
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from itertools import takewhile
+from typing import Any, ClassVar, Self
 
+from itemadapter import ItemAdapter
+from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
+from scrapy.settings import BaseSettings
+from scrapy.utils.conf import build_component_list
+from scrapy.utils.misc import load_object
 
-from smartspider.crawl.component import CrawlComponent
+from smartspider.base.errors import UserError
+from smartspider.collection.rules import Stage
+from smartspider.crawl.own_spiders import OwnArticles
+from smartspider.crawl.stages import do_stage
+from smartspider.extensions import OpenPages
 from smartspider.items import PageItem
 from smartspider.pages import File
 from smartspider.store.records import visit_record
-from smartspider.visits.cleaning import clean, read_file
 from smartspider.visits.outcomes import Cause, Status
-
-logger = logging.getLogger(__name__)
 
 # A PDF can take seconds, in which the crawl goes on.
 _FILE_READERS = ThreadPoolExecutor(2, "read-file")
 
 
-class _MarkingPipeline(CrawlComponent, ABC):
-    @abstractmethod
-    def mark(self, item: PageItem) -> None: ...
+class _Pipeline:
+    """Works on the pages of a run. Other items pass, and storage takes those that are articles through every stage."""
 
-    async def process_item(self, item: PageItem) -> PageItem:
-        return self._marked(item)
+    stage: ClassVar[Stage | None] = None
 
-    def _marked(self, item: PageItem) -> PageItem:
-        if item.is_judged:
-            return item
-        try:
-            self.mark(item)
-        except Exception as error:
-            # The page still needs an outcome, or every later run would stumble on it too.
-            logger.debug("Could not read %s", item.visit.target.url, exc_info=True)
-            item.visit.decide(Status.FAILED, f"could not be read: {error!r:.200}", Cause.LIMIT)
+    def __init__(self, crawler: Crawler) -> None:
+        self.crawler = crawler
+        self._pages: OpenPages | None = getattr(crawler.spider, "open_pages", None)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    async def process_item(self, item: Any) -> Any:
+        if not self._pages or (page := self._pages.find(item)) is None:
+            return self._process_other(item)
+        return await self._process_page(page, self._pages)
+
+    def _process_other(self, item: Any) -> Any:
         return item
 
+    async def _process_page(self, page: PageItem, pages: OpenPages) -> Any:
+        if self.stage and self.stage not in page.done:
+            page.take_edits()
+            do_stage(self.stage, page.visit, pages.crawl.rules, None, None)
+            page.show()
+        return page
 
-class CleaningPipeline(_MarkingPipeline):
-    async def process_item(self, item: PageItem) -> PageItem:
-        if isinstance(item.document, File):
-            return await asyncio.wrap_future(_FILE_READERS.submit(self._marked, item))
-        return self._marked(item)
 
-    def mark(self, item: PageItem) -> None:
-        document, item.document = item.document, None
+class CleaningPipeline(_Pipeline):
+    stage = Stage.CLEANING
+
+    async def _process_page(self, page: PageItem, pages: OpenPages) -> PageItem:
+        document, page.document = page.document, None
+        work = Stage.CLEANING, page.visit, pages.crawl.rules, document, page.missing_page
         if isinstance(document, File):
-            read_file(item.visit, document)
-        elif document:
-            clean(item.visit, document, item.missing_page)
+            await asyncio.wrap_future(_FILE_READERS.submit(do_stage, *work))
+        else:
+            do_stage(*work)
+        page.take_edits()  # what an earlier pipeline has set stands
+        page.show()
+        return page
 
 
-class RelevancePipeline(_MarkingPipeline):
-    def mark(self, item: PageItem) -> None:
-        self.crawl.rules.judge_relevance(item.visit)
+class RelevancePipeline(_Pipeline):
+    stage = Stage.RELEVANCE
 
 
-class DuplicatesPipeline(_MarkingPipeline):
+class DuplicatesPipeline(_Pipeline):
     """Takes the fingerprint. The decision is made inside the write transaction, where no other crawl can race it."""
 
-    def mark(self, item: PageItem) -> None:
-        self.crawl.rules.fingerprint(item.visit)
+    stage = Stage.DUPLICATES
 
 
-class StoragePipeline(CrawlComponent):
-    async def process_item(self, item: PageItem) -> dict[str, Any]:
-        outcome = await self.crawl.commit(item.visit)
+class StoragePipeline(_Pipeline):
+    """Commits the page. Only a kept article that is new or has changed goes on, as a record, to the feeds."""
+
+    stage = Stage.STORAGE
+
+    def open_spider(self) -> None:
+        arguments = {"data": self._pages.crawl.options.data} if self._pages else vars(self.crawler.spider)
+        self._others = OwnArticles(arguments, stages_in(self.crawler.settings))
+
+    def close_spider(self) -> None:
+        self._others.close()
+
+    def _process_other(self, item: Any) -> Any:
+        if not ItemAdapter.is_item(item) or "text" not in ItemAdapter(item):
+            return item
+        try:
+            outcome = self._others.add(dict(ItemAdapter(item)))
+        except ValueError as error:
+            raise DropItem(f"it cannot be stored: {error}", log_level="WARNING") from None
+        if outcome.status != Status.KEPT or not outcome.changed:
+            raise DropItem(outcome.reason)
+        return item
+
+    async def _process_page(self, page: PageItem, pages: OpenPages) -> dict[str, Any]:
+        page.take_edits()
+        visit = page.visit
+        if not (visit.status or visit.article or visit.unchanged):
+            visit.turn_away(Status.EXCLUDED, "not read, as the cleaning stage is left out", Cause.LEFT_OUT)
+        # For a text that a pipeline gave it after those stages. The rules of a stage that is left out do nothing.
+        if not visit.reason:
+            do_stage(Stage.RELEVANCE, visit, pages.crawl.rules, None, None)
+        if not visit.fingerprint:
+            do_stage(Stage.DUPLICATES, visit, pages.crawl.rules, None, None)
+        visit, outcome = await pages.settle(page)
         if not outcome:
             raise DropItem("the database could not be written")
-        self.crawler.stats.inc_value(f"smartspider/{outcome.status if outcome.changed else 'unchanged'}")
-        visit = item.visit
         if outcome.is_part:
             if not outcome.whole:
                 raise DropItem("one page of a split article")
             visit, outcome = outcome.whole
         if outcome.status != Status.KEPT or not outcome.changed:
             raise DropItem(outcome.reason)
-        return visit_record(visit, outcome)
+        record = visit_record(visit, outcome)
+        return record | {name: value for name, value in page.items() if name not in record}
+
+
+class FeedPipeline(_Pipeline):
+    """Stands last where storage is left out, so that the feeds still get only the articles that are on topic."""
+
+    async def _process_page(self, page: PageItem, pages: OpenPages) -> PageItem:
+        page.take_edits()
+        if page.visit.status or page.visit.unchanged:
+            if page.visit.status == Status.OFF_TOPIC:
+                page.visit.turn_away(Status.EXCLUDED, page.visit.reason, Cause.LEFT_OUT)
+            raise DropItem(page.visit.reason)
+        return page
+
+
+def stages_in(settings: BaseSettings) -> frozenset[Stage]:
+    return frozenset(one.stage for one in _pipelines(settings) if _is_ours(one) and one.stage)
+
+
+def leading_stages(settings: BaseSettings) -> tuple[Stage, ...]:
+    """Those that come before storage and before any pipeline of the user's, which is all that a worker may do."""
+    stock = {one: one.stage for one in (CleaningPipeline, RelevancePipeline, DuplicatesPipeline)}
+    return tuple(stock[one] for one in takewhile(stock.__contains__, _pipelines(settings)))
+
+
+def _is_ours(pipeline: Any) -> bool:
+    return isinstance(pipeline, type) and issubclass(pipeline, _Pipeline)
+
+
+def _pipelines(settings: BaseSettings) -> list[Any]:
+    try:
+        return list(
+            map(load_object, build_component_list(settings.get_component_priority_dict_with_base("ITEM_PIPELINES")))
+        )
+    except (ImportError, NameError, ValueError) as error:
+        raise UserError(f"a pipeline in ITEM_PIPELINES cannot be loaded: {error}; check its path") from None

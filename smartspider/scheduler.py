@@ -5,9 +5,10 @@ from typing import Any, Self
 
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.pqueues import QueueProtocol, ScrapyPriorityQueue
+from scrapy.pqueues import DownloaderAwarePriorityQueue, QueueProtocol, ScrapyPriorityQueue
 
-from smartspider.crawl.component import crawl_of
+from smartspider.crawl.component import RUNS
+from smartspider.crawl.fetch.requests import site_of
 
 
 class SiteTurnsQueue:
@@ -16,17 +17,21 @@ class SiteTurnsQueue:
     def __init__(self, crawler: Crawler, queue_class: type[QueueProtocol]) -> None:
         self._crawler = crawler
         self._queue_class = queue_class
-        self._feeder = crawl_of(crawler).feeder
-        self._concurrency = crawl_of(crawler).options.concurrency
+        self._feeder = RUNS[crawler].feeder
+        self._concurrency = RUNS[crawler].options.concurrency
         self._sites: dict[str, ScrapyPriorityQueue] = {}  # the next to be served comes first
         self._over_budget: deque[Request] = deque()
 
     @classmethod
-    def from_crawler(cls, crawler: Crawler, downstream_queue_cls: type[QueueProtocol], *_: Any, **__: Any) -> Self:
-        return cls(crawler, downstream_queue_cls)
+    def from_crawler(
+        cls, crawler: Crawler, downstream_queue_cls: type[QueueProtocol], *others: Any, **named: Any
+    ) -> Self | DownloaderAwarePriorityQueue:
+        if crawler in RUNS:
+            return cls(crawler, downstream_queue_cls)
+        return DownloaderAwarePriorityQueue.from_crawler(crawler, downstream_queue_cls, *others, **named)
 
     def push(self, request: Request) -> None:
-        site = request.meta["download_slot"]
+        site = site_of(request)
         if site not in self._sites:
             self._sites[site] = ScrapyPriorityQueue(self._crawler, self._queue_class, "")
         self._sites[site].push(request)
@@ -36,7 +41,7 @@ class SiteTurnsQueue:
         while self._over_budget and not self._feeder.budget_spent:
             self.push(self._over_budget.popleft())
         while request := self._next_in_turn():
-            if self._feeder.start(request.meta["lease"]):
+            if "lease" not in request.meta or self._feeder.start(request.meta["lease"]):
                 return request
             self._over_budget.append(request)
         return None
@@ -50,7 +55,7 @@ class SiteTurnsQueue:
     def _next_in_turn(self) -> Request | None:
         if not self._sites:
             return None
-        busy = Counter(request.meta["download_slot"] for request in self._crawler.engine.downloader.active)
+        busy = Counter(map(site_of, self._crawler.engine.downloader.active))
         site = next((site for site in self._sites if busy[site] < self._concurrency), None)
         if site is None:
             return None

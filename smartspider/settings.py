@@ -1,6 +1,10 @@
-"""Scrapy's settings. Those that follow a crawl's options are set by the spider."""
+"""Scrapy's settings, for the spider `smart` and for your own. docs/extending.md says which apply to a run."""
 
 from scrapy.settings import default_settings
+
+from smartspider.crawl import options
+from smartspider.crawl.fetch.requests import user_agent
+from smartspider.visits.visit import DEFAULT_MEGABYTES
 
 BOT_NAME = "smartspider"
 SPIDER_MODULES = ["smartspider.spiders"]
@@ -11,10 +15,14 @@ DEPTH_PRIORITY = 1
 SCHEDULER_MEMORY_QUEUE = "scrapy.squeues.FifoMemoryQueue"
 SCHEDULER_DISK_QUEUE = "scrapy.squeues.PickleFifoDiskQueue"
 SCHEDULER_PRIORITY_QUEUE = "smartspider.scheduler.SiteTurnsQueue"
-DUPEFILTER_CLASS = "scrapy.dupefilters.BaseDupeFilter"
 RETRY_PRIORITY_ADJUST = 0
-# The feeder bounds the sites and the queue bounds each site. A limit here would let slow sites hold up the rest.
-CONCURRENT_REQUESTS = 0
+# A run's options come before these.
+USER_AGENT = user_agent(None)
+DOWNLOAD_DELAY = options.DEFAULT_DELAY
+CONCURRENT_REQUESTS_PER_DOMAIN = options.DEFAULT_CONCURRENCY
+DOWNLOAD_TIMEOUT = options.DEFAULT_TIMEOUT
+DOWNLOAD_MAXSIZE = int(DEFAULT_MEGABYTES * 2**20)
+
 CONCURRENT_ITEMS = 1
 SCRAPER_SLOT_MAX_ACTIVE_SIZE = 20_000_000
 
@@ -25,17 +33,10 @@ ITEM_PIPELINES = {
     "smartspider.pipelines.StoragePipeline": 400,
 }
 
-# Scope, depth, redirects and error statuses are all recorded in the frontier, so Scrapy must not drop or follow them.
-SPIDER_MIDDLEWARES_BASE: dict[str, int] = {}
-REDIRECT_ENABLED = False
-METAREFRESH_ENABLED = False
 ROBOTSTXT_OBEY = True
 DOWNLOADER_MIDDLEWARES = {
-    "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,
     "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
     "scrapy.downloadermiddlewares.cookies.CookiesMiddleware": None,
-    "scrapy.downloadermiddlewares.httpauth.HttpAuthMiddleware": None,
-    "scrapy.downloadermiddlewares.stats.DownloaderStats": None,
     "smartspider.middlewares.robots.RobotsMiddleware": 100,
     "smartspider.middlewares.cookies.OfflineCookiesMiddleware": 700,
     "smartspider.middlewares.pace.PaceMiddleware": 870,
@@ -49,7 +50,6 @@ TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
 DOWNLOAD_HANDLERS = {"data": None, "file": None, "ftp": None, "s3": None}
 DOWNLOAD_VERIFY_CERTIFICATES = True
-DOWNLOAD_MAXSIZE = 10 * 2**20
 DOWNLOAD_WARNSIZE = 0
 # The connection takes its address from this resolver's cache, so it goes where the address check looked.
 TWISTED_DNS_RESOLVER = "scrapy.resolver.CachingHostnameResolver"

@@ -12,7 +12,7 @@ def crawl(arguments: argparse.Namespace) -> int:
     options = CrawlOptions.from_arguments(arguments)
     from smartspider.commands.crawl import run_crawl
 
-    return run_crawl(options)
+    return 130 if run_crawl(options).ending == "interrupted" else 0
 
 
 def run(arguments: argparse.Namespace) -> int:

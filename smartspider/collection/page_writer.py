@@ -19,7 +19,7 @@ from smartspider.visits.visit import Outcome, Visit
 CHECKS_TO_BELIEVE = 3
 _COLLAPSE = 4
 # Only the site's word that a page is gone, or is not to be indexed, takes an article away.
-_SPARING = (Cause.TEMPORARY, Cause.REFUSED, Cause.LIMIT, Cause.LOOP, Cause.ROBOTS, Cause.PRIVATE)
+_SPARING = (Cause.TEMPORARY, Cause.REFUSED, Cause.LIMIT, Cause.LOOP, Cause.ROBOTS, Cause.PRIVATE, Cause.LEFT_OUT)
 
 
 def timestamp(moment: datetime | None = None) -> str:

@@ -145,7 +145,7 @@ class Recorder:
 
 
 def _is_first_reading(visit: Visit, row: Row[Any]) -> bool:
-    read = visit.status is None or visit.status in READ or visit.cause == Cause.NOINDEX
+    read = visit.status is None or visit.status in READ or visit.cause in (Cause.NOINDEX, Cause.DROPPED, Cause.LEFT_OUT)
     return read and row.run_id is None and row.shape is not None and visit.kind not in DISCOVERY
 
 

@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
+from enum import Enum, auto
 from typing import Any
 
 from smartspider.base import console
@@ -21,6 +22,18 @@ NO_TOPIC = "none"
 _DEFAULTS = {"scoring": "balanced", "duplicates": "overlap"}
 
 
+class Stage(Enum):
+    """Each is a pipeline, which a user may leave out."""
+
+    CLEANING = auto()
+    RELEVANCE = auto()
+    DUPLICATES = auto()
+    STORAGE = auto()
+
+
+ALL_STAGES = frozenset(Stage)
+
+
 @dataclass(frozen=True)
 class Rules:
     topic: Topic | None
@@ -34,7 +47,8 @@ class Rules:
         if visit.status or not visit.article:
             return
         if not self.scorer:
-            visit.reason = "there is no topic, so every article is on topic"
+            left_out = "not judged, as the relevance stage is left out"
+            visit.reason = left_out if self.topic else "there is no topic, so every article is on topic"
             return
         relevance = self.scorer.score(visit.article)
         visit.score, visit.reason, visit.learned = relevance.score, relevance.reason, False
@@ -83,7 +97,9 @@ def _basis(values: dict[str, Any]) -> str | None:
     return hashlib.sha256(json.dumps([values["topic"], values.get("threshold")]).encode()).hexdigest()
 
 
-def adopt_rules(connection: Connection, chosen: dict[str, Any], announce: bool = True) -> Rules:
+def adopt_rules(
+    connection: Connection, chosen: dict[str, Any], announce: bool = True, stages: frozenset[Stage] = ALL_STAGES
+) -> Rules:
     """Lays `chosen` over what the collection remembers, and remembers the result."""
     remembered = options.load(connection)
     values = merged(remembered, chosen)
@@ -111,6 +127,12 @@ def adopt_rules(connection: Connection, chosen: dict[str, Any], announce: bool =
         console.say("--learning has no effect with --scoring weighted, whose answers are exact.")
     if not rules.topic and chosen.keys() & {"scoring", "threshold"}:
         console.say("There is no topic, so --scoring and --threshold have no effect yet; give one with --topic.")
+    if Stage.RELEVANCE not in stages:
+        rules = replace(rules, scorer=None, basis=None)
+    if Stage.STORAGE not in stages:
+        rules = replace(rules, basis=None)  # a second look would store articles
+    if Stage.DUPLICATES not in stages:
+        rules = replace(rules, detector=None)
     values["fingerprint_scheme"] = rules.detector.scheme if rules.detector else None
     if values["fingerprint_scheme"] != remembered.get("fingerprint_scheme"):
         _index_again(connection, rules.detector)

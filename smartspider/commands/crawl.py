@@ -3,10 +3,8 @@
 import argparse
 import gc
 import os
-import sys
 from pathlib import Path
 
-import certifi
 from scrapy.commands import crawl
 from scrapy.crawler import AsyncCrawlerProcess, CrawlerProcessBase
 from scrapy.settings import Settings
@@ -15,11 +13,9 @@ from indexer.io.tuning import tune_process
 from smartspider.base import console
 from smartspider.base.errors import UsageError, UserError
 from smartspider.collection.advice import suggest_next
-from smartspider.crawl.extras import Extras
 from smartspider.crawl.options import CrawlOptions
-from smartspider.crawl.session import Crawl
-from smartspider.crawl.summary import summarise
-from smartspider.spiders.smart import SmartSpider, options_from
+from smartspider.crawl.summary import Report, report
+from smartspider.spiders.smart import SmartSpider, begin_run, options_from
 
 INTERRUPTED = 130
 
@@ -34,40 +30,38 @@ class Command(crawl.Command):
             console.copy_to(Path(log))
         try:
             options = options_from(opts.spargs)
-            self.exitcode = run_crawl(options, self.crawler_process)
+            self.exitcode = INTERRUPTED if run_crawl(options, self.crawler_process).ending == "interrupted" else 0
             suggest_next("index", options.data)
         except UserError as error:
             console.say(f"smartspider: {error}")
             self.exitcode = 2 if isinstance(error, UsageError) else 1
 
 
-def run_crawl(options: CrawlOptions, process: CrawlerProcessBase | None = None) -> int:
-    """Returns the exit code, or raises UserError. Scrapy allows this once in a process."""
-    if sys.platform != "linux":
-        # OpenSSL does not know where Windows and macOS keep their trusted certificates.
-        os.environ.setdefault("SSL_CERT_FILE", certifi.where())
-    extras = Extras(options)
-    crawl = Crawl(options)
+def run_crawl(options: CrawlOptions, process: CrawlerProcessBase | None = None) -> Report:
+    """Raises UserError. Scrapy allows this once in a process."""
+    settings = process.settings if process else project_settings()
+    crawl = begin_run(options, settings)
     with crawl.database:
-        process = process or AsyncCrawlerProcess(project_settings())
-        process.crawl(SmartSpider, crawl=crawl, extras=extras)
+        process = process or AsyncCrawlerProcess(settings)
+        process.crawl(SmartSpider, crawl=crawl)
         gc.freeze()  # what has been imported is never garbage
         process.start()
-        if crawl.error:
-            raise crawl.error
         if process.bootstrap_failed:
-            raise UserError("Scrapy could not start the crawl; its log above says why")
-        crawl.stop("interrupted")
-        lines, failure = summarise(crawl)
-    if failure:
-        raise UserError(failure)
-    for line in lines:
-        console.say(line)
-    return INTERRUPTED if crawl.ending == "interrupted" else 0
+            raise crawl.error or UserError("Scrapy could not start the crawl; its log above says why")
+        return report(crawl)
 
 
 def project_settings() -> Settings:
-    """Not from scrapy.cfg, so that the command works in any folder."""
+    """Not from scrapy.cfg, so that it works in any folder. The variable counts unless it is another project's."""
     settings = Settings()
-    settings.setmodule("smartspider.settings", priority="project")
+    if module := os.environ.get("SCRAPY_SETTINGS_MODULE"):
+        try:
+            settings.setmodule(module, priority="project")
+        except ImportError as error:
+            raise UserError(
+                f"$SCRAPY_SETTINGS_MODULE cannot be imported: {error}; add its folder to $PYTHONPATH"
+            ) from None
+    if "smartspider.spiders" not in settings.getlist("SPIDER_MODULES"):
+        settings = Settings()
+        settings.setmodule("smartspider.settings", priority="project")
     return settings

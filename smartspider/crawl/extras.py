@@ -11,7 +11,7 @@ from scrapy.http import Response
 
 from smartspider.base.errors import UserError
 from smartspider.collection import queueing
-from smartspider.crawl.component import crawl_of
+from smartspider.crawl.component import RUNS
 from smartspider.crawl.options import CrawlOptions
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ class Extras:
     async def _start_rendering(self) -> None:
         assert self.renderer
         self.renderer.open(self._crawler)
-        crawl = crawl_of(self._crawler)
+        crawl = RUNS[self._crawler]
         crawl.feeder.offer(await crawl.transact(partial(queueing.retry_shells, of_sites=crawl.sites)) or [])
 
     def _keep(self, request: Request, response: Response) -> None:
@@ -53,4 +53,4 @@ class Extras:
         try:
             self._archive.add(request, response)
         except UserError as error:
-            crawl_of(self._crawler).fail(error)
+            RUNS[self._crawler].fail(error)

@@ -70,34 +70,38 @@ class CrawlOptions:
 
     @classmethod
     def from_arguments(cls, arguments: argparse.Namespace) -> Self:
-        given = {one.name: getattr(arguments, one.name, None) for one in fields(cls)}
+        given: dict[str, Any] = {one.name: getattr(arguments, one.name, None) for one in fields(cls)}
         given["rules"] = RuleChoices.from_arguments(arguments)
         given = {name: value for name, value in given.items() if value is not None and value is not False}
         return cls(**given, given=frozenset(given))
 
     @classmethod
     def from_spider_arguments(cls, arguments: Mapping[str, Any]) -> Self:
-        parser = _SpiderArgumentParser(allow_abbrev=False, add_help=False)
-        parser.add_argument("--data", type=data_folder, default=str(default_data_folder()))
-        add_crawl_arguments(parser)
-        defaults, words = vars(parser.parse_args([])), []
-        for name, value in arguments.items():
-            name, text = name.replace("-", "_"), str(value)
-            flag = "--" + name.replace("_", "-")
-            if name not in defaults and name != "no_learning":
-                raise UsageError(f"-a {name} is not an option; `smartspider crawl --help` lists them")
-            if name == "seed":
-                # A comma is legal in a URL, so it only divides seeds where the next one plainly begins.
-                words += re.split(r",?\s+|,(?=https?://)", text.strip())
-            elif name not in _OPPOSITES and defaults[name] is not False:
-                words.insert(0, f"{flag}={text}")
-            elif text.lower() not in _SWITCH_VALUES:
-                raise UsageError(f"-a {name}={text} is neither on nor off; use {name}=1 or {name}=0")
-            elif _SWITCH_VALUES[text.lower()]:
-                words.insert(0, flag)
-            elif name in _OPPOSITES:
-                words.insert(0, _OPPOSITES[name])
-        return cls.from_arguments(parser.parse_args(words))
+        return cls.from_arguments(spider_arguments(arguments))
+
+
+def spider_arguments(arguments: Mapping[str, Any]) -> argparse.Namespace:
+    parser = _SpiderArgumentParser(allow_abbrev=False, add_help=False)
+    parser.add_argument("--data", type=data_folder, default=str(default_data_folder()))
+    add_crawl_arguments(parser)
+    defaults, words = vars(parser.parse_args([])), []
+    for name, value in arguments.items():
+        name, text = name.replace("-", "_"), str(value)
+        flag = "--" + name.replace("_", "-")
+        if name not in defaults and name != "no_learning":
+            raise UsageError(f"-a {name} is not an option; `smartspider crawl --help` lists them")
+        if name == "seed":
+            # A comma is legal in a URL, so it only divides seeds where the next one plainly begins.
+            words += re.split(r",?\s+|,(?=https?://)", text.strip())
+        elif name not in _OPPOSITES and defaults[name] is not False:
+            words.insert(0, f"{flag}={text}")
+        elif text.lower() not in _SWITCH_VALUES:
+            raise UsageError(f"-a {name}={text} is neither on nor off; use {name}=1 or {name}=0")
+        elif _SWITCH_VALUES[text.lower()]:
+            words.insert(0, flag)
+        elif name in _OPPOSITES:
+            words.insert(0, _OPPOSITES[name])
+    return parser.parse_args(words)
 
 
 class _SpiderArgumentParser(argparse.ArgumentParser):

@@ -12,7 +12,8 @@ from smartspider.base.errors import UserError
 from smartspider.collection import runs
 from smartspider.collection.judging import Judging
 from smartspider.collection.recorder import Recorded, Recorder
-from smartspider.collection.rules import adopt_rules, chosen_values
+from smartspider.collection.rules import ALL_STAGES, Stage, adopt_rules, chosen_values
+from smartspider.crawl.extras import Extras
 from smartspider.crawl.fetch.pace import LONGEST_WAIT, Pace
 from smartspider.crawl.frontier.preparing import feeder_for, prepare_frontier, refuse_forgotten
 from smartspider.crawl.frontier.seeds import gather_seeds
@@ -32,9 +33,10 @@ _POLL_SECONDS = 0.25
 
 
 class Crawl:
-    def __init__(self, options: CrawlOptions) -> None:
+    def __init__(self, options: CrawlOptions, stages: frozenset[Stage] = ALL_STAGES) -> None:
         """Raises UserError for bad seeds, topics and folders, before anything is fetched."""
         self.options = options
+        self.extras = Extras(options)
         self.seeds = gather_seeds(options.seed, options.seeds)
         self.scope = Scope(
             [seed.address for seed in self.seeds], options.include, options.exclude, options.follow_external
@@ -48,10 +50,12 @@ class Crawl:
         self.sites = None if options.follow_external else self.scope.sites
         with self.database.write() as connection:
             refuse_forgotten(connection, self.seeds)
-            self.rules = adopt_rules(connection, chosen)
+            self.rules = adopt_rules(connection, chosen, stages=stages)
             self.run = runs.begin(connection)
             self.feeder = feeder_for(options, self.run, self.rules)
             prepare_frontier(connection, self.run, self.seeds, self.scope, options)
+            if {Stage.CLEANING, Stage.STORAGE} <= stages:
+                revisits.retry(connection, self.sites, Cause.LEFT_OUT)
             work = self._sites_with_work(connection)
             pauses = sites.pauses(connection)
 
@@ -134,9 +138,11 @@ class Crawl:
         self.ending = self.ending or ending
         self._wake.set()
 
-    def finish(self) -> None:
+    def finish(self, by_extension: bool = False) -> None:
         """Gives back the leases. If that cannot be written, the next run takes them from this dead process."""
         self.stop("interrupted")
+        if by_extension and self.ending == "interrupted":
+            self.ending = "closed"
         self.writer.close(self._end_run)
 
     def _end_run(self) -> None:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
+from smartspider.base import console
+from smartspider.base.errors import UserError
 from smartspider.store import Connection, frontier, reports
 from smartspider.visits.outcomes import READ, Cause, Status
 
@@ -18,6 +20,7 @@ _ENDINGS = {
     "finished": "Finished",
     "max-pages": "Stopped at --max-pages",
     "max-time": "Stopped at --max-time",
+    "closed": "Stopped by a Scrapy extension, such as for a CLOSESPIDER setting",
     "interrupted": "Interrupted",
 }
 _REMEDIES: dict[str | None, str] = {
@@ -29,9 +32,20 @@ _REMEDIES: dict[str | None, str] = {
     Cause.ROBOTS: "the site does not allow these pages to be crawled; ask its owner, or choose other seeds",
     Cause.NOINDEX: "the site does not allow these pages to be indexed; ask its owner, or choose other seeds",
     Cause.SCRIPT: "run the same command with --render browser",
+    Cause.DROPPED: "check your own pipelines and middlewares",
+    Cause.LEFT_OUT: "put that stage back in ITEM_PIPELINES, if the articles are to be stored",
     Cause.TEMPORARY: "run the same command later to try them again",
     Cause.REFUSED: "the site refuses this crawler; ask its owner, and name yourself with --contact",
 }
+
+
+class Report(NamedTuple):
+    """How a run ended."""
+
+    ending: str
+    pages: int  # fetched
+    counts: dict[str, int]  # of this run's pages, by outcome
+    articles: int  # in the whole collection
 
 
 def counts_line(tally: Tally) -> str:
@@ -45,8 +59,11 @@ def counts_line(tally: Tally) -> str:
     return f"{pages} in {tally.seconds:.0f} s ({speed:.1f} a second): {', '.join(counts)}."
 
 
-def summarise(crawl: Crawl) -> tuple[list[str], str | None]:
-    """The lines to show, and the cause if no seed could be fetched."""
+def report(crawl: Crawl) -> Report:
+    """Says what the run did. Raises the error that ended it, or UserError if no seed could be fetched."""
+    if crawl.error:
+        raise crawl.error
+    crawl.stop("interrupted")
     tally = crawl.tally
     with crawl.database.read() as connection:
         problems = {seed.address.url: _seed_problem(connection, crawl, seed.address) for seed in crawl.seeds}
@@ -56,7 +73,7 @@ def summarise(crawl: Crawl) -> tuple[list[str], str | None]:
         barred = 0 if kept else reports.count_barred_by_patterns(connection, crawl.sites)
     failed = [f"{url}: {problem}" for url, problem in problems.items() if problem]
     if len(failed) == len(problems) and not tally.answered and crawl.ending != "interrupted":
-        return [], f"no seed could be fetched: {'; '.join(_some(failed))}"
+        raise UserError(f"no seed could be fetched: {'; '.join(_some(failed))}")
 
     lines = [f"{_ENDINGS[crawl.ending or 'finished']}: {counts_line(tally)}"]
     lines += _some([f"A seed could not be fetched: {line}" for line in failed])
@@ -91,7 +108,11 @@ def summarise(crawl: Crawl) -> tuple[list[str], str | None]:
         quiet_day = kept and only_listings and (crawl.options.new or crawl.options.refresh)
         lines.append("No new articles were found." if quiet_day else _why_nothing_was_kept(tally, barred))
     lines.append(f"The collection holds {kept:,} article{'s' * (kept != 1)}.")
-    return lines, None
+    for line in lines:
+        console.say(line)
+    counts = {status.value: count for status, count in tally.statuses.items() if count}
+    counts |= {"unchanged": tally.unchanged} if tally.unchanged else {}
+    return Report(crawl.ending or "finished", tally.fetched, counts, kept)
 
 
 def _poor_harvest(tally: Tally) -> list[str]:
@@ -122,7 +143,7 @@ def _seed_problem(connection: Connection, crawl: Crawl, seed: Address) -> str | 
             return tally.held_back[place]
     if landing.key in tally.seed_problems:
         return tally.seed_problems[landing.key]
-    if landing.status in (*READ, Status.QUEUED) or landing.cause == Cause.NOINDEX:
+    if landing.status in (*READ, Status.QUEUED) or landing.cause in (Cause.NOINDEX, Cause.DROPPED, Cause.LEFT_OUT):
         return None
     if landing is row or landing.cause == Cause.SCOPE:
         return str(row.reason)

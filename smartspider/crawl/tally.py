@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from smartspider.store import Connection, sites
-from smartspider.visits.outcomes import DISCOVERY, READ, Status
+from smartspider.visits.outcomes import DISCOVERY, READ, Cause, Status
 from smartspider.visits.visit import Outcome, Visit
 
 
@@ -29,6 +29,7 @@ class Tally:
 
     def count(self, visit: Visit, outcome: Outcome) -> None:
         self.answered += visit.unchanged or visit.status is None or visit.status in READ
+        self.answered += visit.cause in (Cause.DROPPED, Cause.LEFT_OUT)
         if visit.kind in DISCOVERY:
             return
         if visit.status == Status.FAILED and visit.lease and visit.lease.depth == 0:

@@ -14,16 +14,16 @@ from scrapy.http import Response
 from indexer.io.tuning import tune_process
 from smartspider.base import console
 from smartspider.base.console import hush_libraries
-from smartspider.collection.rules import Rules, build_rules
+from smartspider.collection.rules import Rules, Stage, build_rules
 from smartspider.crawl.fetch.replies import ReplyReader
 from smartspider.crawl.options import CrawlOptions
 from smartspider.crawl.session import Crawl
+from smartspider.crawl.stages import do_stage
 from smartspider.pages import Document
 from smartspider.pages.missing import Likeness
 from smartspider.pages.shells import looks_empty
 from smartspider.store import options as remembered
 from smartspider.urls import Address
-from smartspider.visits.cleaning import clean
 from smartspider.visits.scope import Scope
 from smartspider.visits.visit import Visit
 
@@ -36,9 +36,10 @@ class _Page(NamedTuple):
 
 
 class Workers:
-    def __init__(self, crawl: Crawl) -> None:
+    def __init__(self, crawl: Crawl, stages: tuple[Stage, ...]) -> None:
+        self.stages = stages
         with crawl.database.read() as connection:
-            setup = [seed.address for seed in crawl.seeds], crawl.options, remembered.load(connection)
+            setup = [seed.address for seed in crawl.seeds], crawl.options, remembered.load(connection), stages
         self._pool: ProcessPoolExecutor | None = ProcessPoolExecutor(
             crawl.options.workers, multiprocessing.get_context("spawn"), _start, setup
         )
@@ -46,7 +47,7 @@ class Workers:
     async def read(
         self, visit: Visit, response: Response, sitemaps: Sequence[str], missing_page: Likeness | None
     ) -> Visit | None:
-        """Does the work of the spider and of the pipelines before storage. None leaves it all to them."""
+        """Does the work of the spider and of `stages`. None leaves it all to them."""
         if not self._pool or response.status != 200:
             return None
         headers = {name: response.headers.getlist(name) for name in response.headers}
@@ -65,19 +66,29 @@ class Workers:
         self._pool = None
 
 
+def start_workers(crawl: Crawl, stages: tuple[Stage, ...]) -> Workers | None:
+    """A parsed page cannot travel between processes, so the worker that parses it must clean it too."""
+    if Stage.CLEANING in stages:
+        return Workers(crawl, stages)
+    console.say("--workers has no effect, as the cleaning stage is not the first in ITEM_PIPELINES.")
+    return None
+
+
 # Set once in each worker.
 _replies: ReplyReader
 _rules: Rules
+_stages: tuple[Stage, ...]
 
 
-def _start(seeds: list[Address], options: CrawlOptions, rule_values: dict[str, Any]) -> None:
-    global _replies, _rules
+def _start(seeds: list[Address], options: CrawlOptions, rule_values: dict[str, Any], stages: tuple[Stage, ...]) -> None:
+    global _replies, _rules, _stages
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and the crawl ends its own workers
     threading.Thread(target=_end_with_the_crawl, daemon=True).start()
     hush_libraries()
     tune_process()
     scope = Scope(seeds, options.include, options.exclude, options.follow_external)
     _replies, _rules = ReplyReader(scope, find_listings=not options.no_sitemaps), build_rules(rule_values)
+    _stages = stages
 
 
 def _end_with_the_crawl() -> None:
@@ -92,12 +103,10 @@ def _read(page: _Page) -> Visit | None:
     assert visit.lease
     try:
         document = _replies.read(visit, visit.lease, response, page.sitemaps)
-        if document:
-            if not isinstance(document, Document) or looks_empty(response.body, document):
-                return None
-            clean(visit, document, page.missing_page)
-        _rules.judge_relevance(visit)
-        _rules.fingerprint(visit)
+        if document and (not isinstance(document, Document) or looks_empty(response.body, document)):
+            return None
     except Exception:
         return None
+    for stage in _stages:
+        do_stage(stage, visit, _rules, document, page.missing_page)
     return visit

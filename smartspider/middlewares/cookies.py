@@ -3,13 +3,13 @@
 from scrapy import Request
 from scrapy.downloadermiddlewares import cookies
 
-from smartspider.urls.sites import domain_splitter
+from smartspider.crawl.patches import keep_cookies_offline
 
 
 class OfflineCookiesMiddleware(cookies.CookiesMiddleware):
     def __init__(self, debug: bool = False) -> None:
         super().__init__(debug)
-        cookies._split_domain = domain_splitter()  # Scrapy has no setting for this
+        keep_cookies_offline()
 
     def process_request(self, request: Request) -> None:  # type: ignore[override]
         """The user's cookies stay out of the jar, which would hand them to the host's other ports."""

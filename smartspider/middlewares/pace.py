@@ -12,7 +12,7 @@ from scrapy.http import Response
 from smartspider.crawl.component import CrawlComponent
 from smartspider.crawl.fetch.failures import Postponed
 from smartspider.crawl.fetch.pace import retry_after
-from smartspider.crawl.fetch.requests import header
+from smartspider.crawl.fetch.requests import header, site_of
 from smartspider.store import sites
 
 _OVERLOADED = (408, 429, 502, 503, 504, 520, 521, 522, 523, 524)
@@ -26,7 +26,7 @@ class PaceMiddleware(CrawlComponent):
         self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     async def process_request(self, request: Request) -> None:
-        site = request.meta["download_slot"]
+        site = site_of(request)
         pace = self.crawl.pace(site)
         async with self._turns[site]:
             while True:
@@ -41,9 +41,11 @@ class PaceMiddleware(CrawlComponent):
         request.meta["asked_at"] = time.monotonic()
 
     async def process_response(self, request: Request, response: Response) -> Response:
+        if "asked_at" not in request.meta:  # a middleware of the user's has answered, and the site was not asked
+            return response
         request.meta["seconds"] = time.monotonic() - request.meta["asked_at"]
         request.meta["size"] = len(response.body)
-        site = request.meta["download_slot"]
+        site = site_of(request)
         pace = self.crawl.pace(site)
         self.crawl.tally.busy_replies += response.status in (429, 503)
         if response.status in _OVERLOADED or response.status >= 500 or response.status == 403:
@@ -66,4 +68,4 @@ class PaceMiddleware(CrawlComponent):
             request.meta["seconds"] = time.monotonic() - request.meta["asked_at"]
         # A dead subdomain or a closed https port fails at its robots.txt, and says nothing of the rest of the site.
         if "lease" in request.meta:
-            self.crawl.pace(request.meta["download_slot"]).failed(request.url, whole_site=True)
+            self.crawl.pace(site_of(request)).failed(request.url, whole_site=True)

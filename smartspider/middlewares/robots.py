@@ -4,16 +4,18 @@ import asyncio
 import re
 import time
 from dataclasses import dataclass, field
+from typing import Any
 from urllib.parse import urljoin
 
 from protego import Protego
 from scrapy import Request
 from scrapy.crawler import Crawler
+from scrapy.downloadermiddlewares.robotstxt import RobotsTxtMiddleware
 from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
 from indexer.io.decoding import decode_text
-from smartspider.crawl.component import CrawlComponent
+from smartspider.crawl.component import RUNS, CrawlComponent
 from smartspider.crawl.fetch.failures import (
     Postponed,
     Refusal,
@@ -23,7 +25,7 @@ from smartspider.crawl.fetch.failures import (
     describe_status,
     nothing_listens,
 )
-from smartspider.crawl.fetch.requests import PRODUCT, REDIRECTS, errand, header, location
+from smartspider.crawl.fetch.requests import PRODUCT, REDIRECTS, errand, header, location, origin_of, site_of
 from smartspider.urls import parse_address
 from smartspider.visits.outcomes import Cause
 
@@ -61,15 +63,20 @@ class _Rules:
 
 class RobotsMiddleware(CrawlComponent):
     def __init__(self, crawler: Crawler) -> None:
-        if not crawler.settings.getbool("ROBOTSTXT_OBEY"):
-            raise NotConfigured
         super().__init__(crawler)
         self._rules: dict[str, asyncio.Task[_Rules]] = {}
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Any:
+        """Outside a run, Scrapy's own does the job."""
+        if not crawler.settings.getbool("ROBOTSTXT_OBEY"):
+            raise NotConfigured
+        return cls(crawler) if crawler in RUNS else RobotsTxtMiddleware.from_crawler(crawler)
 
     async def process_request(self, request: Request) -> None:
         if request.meta.get("dont_obey_robotstxt"):
             return
-        rules = await self._rules_of(request.meta["origin"], request.meta["download_slot"])
+        rules = await self._rules_of(origin_of(request.url), site_of(request))
         if rules.obstacle:
             raise rules.obstacle.with_traceback(None)
         if rules.parser and not rules.parser.can_fetch(request.url, PRODUCT):

@@ -1,75 +1,90 @@
 """The spider: asks for what the frontier leases to it, and parses each reply once."""
 
-from collections.abc import AsyncIterator
-from functools import cached_property, partial
+import os
+import sys
+from collections.abc import AsyncIterator, Iterator
+from dataclasses import asdict
+from functools import partial
 from typing import Any, Self
 
+import certifi
 from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import CloseSpider, StopDownload
 from scrapy.http import Headers, Response
+from scrapy.settings import BaseSettings
 from twisted.python.failure import Failure
-from twisted.web._newclient import HTTPClientParser
 
-from smartspider.base.console import hush_libraries
-from smartspider.crawl.extras import Extras
+from smartspider.base import console
+from smartspider.base.errors import UsageError, UserError
+from smartspider.collection.rules import Rules, Stage
+from smartspider.crawl.component import RUNS
 from smartspider.crawl.fetch import discovery
 from smartspider.crawl.fetch.failures import Postponed, Refusal, Unreachable, Unrendered, describe_exception
 from smartspider.crawl.fetch.probes import MissingPageProbes
 from smartspider.crawl.fetch.replies import ReplyReader
-from smartspider.crawl.fetch.requests import header, page_request, user_agent
+from smartspider.crawl.fetch.requests import header, page_request
 from smartspider.crawl.options import CrawlOptions
+from smartspider.crawl.patches import accept_long_headers
+from smartspider.crawl.scrapy_settings import configure, options_under
 from smartspider.crawl.session import Crawl
+from smartspider.crawl.stages import do_stage, give_up_reading
+from smartspider.crawl.summary import report
+from smartspider.extensions import OpenPages
 from smartspider.items import PageItem
 from smartspider.middlewares.robots import RobotsMiddleware
 from smartspider.pages import Document
 from smartspider.pages.shells import NEEDS_JAVASCRIPT, looks_empty, says_little
+from smartspider.pipelines import FeedPipeline, leading_stages, stages_in
 from smartspider.store.frontier import is_stored
 from smartspider.urls import parse_address
+from smartspider.urls.sites import site_name
 from smartspider.visits.outcomes import DISCOVERY, Cause, Kind, Status
-from smartspider.visits.scope import Target
+from smartspider.visits.scope import Scope, Target
 from smartspider.visits.visit import Fetch, Lease, Visit
 
 _MOST_SELF_REDIRECTS = 4
-_LONGEST_HEADER = 2**18
 _MEDIA = (b"image/", b"audio/", b"video/", b"font/")
 
 
 class SmartSpider(Spider):
     name = "smart"
-
-    def __init__(self, crawl: Crawl | None = None, extras: Extras | None = None, **arguments: Any) -> None:
-        """Takes a prepared crawl, or the options of `smartspider crawl` as `-a` arguments."""
-        super().__init__()
-        self.crawl = crawl or Crawl(options_from(arguments))
-        self._extras = extras or Extras(self.crawl.options)
-        self._replies = ReplyReader(self.crawl.scope, find_listings=not self.crawl.options.no_sitemaps)
-        self._workers = None
-        if self.crawl.options.workers > 1:
-            from smartspider.crawl.workers import Workers
-
-            self._workers = Workers(self.crawl)
-        self._guessed = {seed.address.url for seed in self.crawl.seeds if seed.scheme_guessed}
+    open_pages: OpenPages | None = None  # None outside a run, as under `scrapy parse`
 
     @classmethod
-    def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
-        spider = super().from_crawler(crawler, *args, **kwargs)
-        options = spider.crawl.options
-        settings = {
-            "USER_AGENT": user_agent(options.contact),
-            "CONCURRENT_REQUESTS_PER_DOMAIN": options.concurrency,
-            "DOWNLOAD_MAXSIZE": int(options.max_size * 2**20),
-            "DOWNLOAD_VERIFY_CERTIFICATES": not options.insecure,
-        }
-        crawler.settings.setdict(settings, priority="spider")
-        crawler.signals.connect(spider._refuse_media, signals.headers_received)
-        spider._extras.connect(crawler)
-        hush_libraries()
-        # Twisted gives up on a header line of 16 KB, which a content security policy can pass.
-        HTTPClientParser.MAX_LENGTH = _LONGEST_HEADER
+    def from_crawler(cls, crawler: Crawler, crawl: Crawl | None = None, **arguments: Any) -> Self:
+        """Takes a run that has begun, or the options of `smartspider crawl` as `-a` arguments."""
+        if not crawl and not arguments.keys() & {"seed", "seeds"}:
+            return super().from_crawler(crawler, **arguments)
+        spider = super().from_crawler(crawler)
+        spider._join(crawl or begin_run(options_from(arguments), crawler.settings), reports=not crawl)
         return spider
 
+    def _join(self, crawl: Crawl, reports: bool) -> None:
+        crawler, options = self.crawler, crawl.options
+        self.crawl = RUNS[crawler] = crawl
+        self.open_pages = self._pages = OpenPages(crawler)
+        self._reports = reports
+        self._replies = ReplyReader(crawl.scope, find_listings=not options.no_sitemaps)
+        self._probes = MissingPageProbes(crawler, crawl.extras.renderer)
+        self._guessed = {seed.address.url for seed in crawl.seeds if seed.scheme_guessed}
+        self._workers = None
+        if options.workers > 1:
+            from smartspider.crawl.workers import start_workers
+
+            self._workers = start_workers(crawl, leading_stages(crawler.settings))
+        configure(crawler.settings, options)
+        if Stage.STORAGE not in stages_in(crawler.settings):
+            crawler.settings["ITEM_PIPELINES"][FeedPipeline] = sys.maxsize
+        crawler.signals.connect(self._refuse_media, signals.headers_received)
+        crawler.signals.connect(self._end_run, signals.spider_closed)
+        crawl.extras.connect(crawler)
+        console.hush_libraries()
+        accept_long_headers()
+
     async def start(self) -> AsyncIterator[Request]:
+        if not self.open_pages:
+            raise UsageError("no seed was given; name a site to start from, as in -a seed=https://example.com/")
         try:
             async for lease in self.crawl.leases():
                 yield self._request(lease, lease.url)
@@ -77,11 +92,22 @@ class SmartSpider(Spider):
             self.crawl.fail(error)  # Scrapy would log it, and then call the crawl finished
         raise CloseSpider(self.crawl.ending or "finished")
 
-    async def parse(self, response: Response) -> PageItem | Request | None:
+    def parse(self, response: Response) -> Iterator[dict[str, Any] | Request]:
+        """For a reply that no lease stands behind, as under `scrapy parse`: its article, and the links on its site."""
+        if address := parse_address(response.url):
+            lease = Lease(0, address.url, site_name(address), 0, Kind.PAGE)
+            visit = self._visit(lease, lease.url, None)
+            document = ReplyReader(Scope([address]), find_listings=False).read(visit, lease, response, [])
+            do_stage(Stage.CLEANING, visit, Rules(None, None, None), document, None)
+            if visit.article and not visit.status:
+                yield {"url": lease.url, **asdict(visit.article)}
+            yield from (Request(lead.target.url, self.parse) for lead in visit.leads if not lead.target.cause)
+
+    async def on_reply(self, response: Response) -> PageItem | Request | None:
         lease: Lease = response.meta["lease"]
         validators = header(response, "ETag") or None, header(response, "Last-Modified") or None
-        fetch = Fetch(response.status, response.meta["seconds"], response.meta["size"], *validators)
-        item = PageItem(visit := self._visit(lease, response.url, fetch))
+        fetch = Fetch(response.status, response.meta.get("seconds", 0.0), response.meta.get("size", 0), *validators)
+        item = PageItem(visit := self._visit(lease, response.url, fetch), response)
         try:
             # The front page is what many servers send for a missing one, so it is never judged by likeness.
             if response.status == 200 and lease.depth and lease.kind not in DISCOVERY and not _is_front(visit.target):
@@ -93,11 +119,10 @@ class SmartSpider(Spider):
             self.crawl.postpone(lease)
             return None
         except Exception as error:
-            self.logger.debug("Could not read %s", response.url, exc_info=True)
-            visit.decide(Status.FAILED, f"could not be read: {error!r:.200}", Cause.LIMIT)
+            give_up_reading(visit, error)
         if item.visit.redirect and item.visit.redirect.key == visit.target.key:
             return self._follow_to_itself(item, lease, response.meta.get("self_redirects", 0))
-        return item
+        return self._pages.add(item)
 
     def on_failure(self, failure: Failure) -> PageItem | None:
         request: Request = failure.request  # type: ignore[attr-defined]
@@ -119,20 +144,22 @@ class SmartSpider(Spider):
             limit = f"{discovery.MOST_BYTES >> 20} MB" if lease.kind in DISCOVERY else None
             cause, reason = describe_exception(error, self.crawl.options, limit)
             visit.fetch = Fetch(seconds=request.meta.get("seconds", 0.0))
-            visit.decide(Status.FAILED, reason, cause)
-        return PageItem(visit)
+            visit.decide(Status.EXCLUDED if cause == Cause.DROPPED else Status.FAILED, reason, cause)
+        return self._pages.add(PageItem(visit))
 
-    def closed(self, reason: str) -> None:
-        self.crawl.finish()
+    def _end_run(self, reason: str) -> None:
+        self.crawl.finish(by_extension=reason != "shutdown")
         if self._workers:
             self._workers.close()
-
-    @cached_property
-    def _probes(self) -> MissingPageProbes:
-        return MissingPageProbes(self.crawler, self._extras.renderer)
+        if self._reports:
+            try:
+                with self.crawl.database:
+                    report(self.crawl)
+            except UserError as error:
+                console.say(f"smartspider: {error}")
 
     async def _read(self, item: PageItem, lease: Lease, response: Response) -> None:
-        visit, renderer, rendered = item.visit, self._extras.renderer, None
+        visit, renderer, rendered = item.visit, self.crawl.extras.renderer, None
         if renderer and lease.kind not in DISCOVERY and renderer.is_for(response):
             rendered = await renderer.render(response, lease.site)
             response = rendered.response
@@ -142,7 +169,7 @@ class SmartSpider(Spider):
             and not rendered
             and (judged := await self._workers.read(visit, response, sitemaps, item.missing_page))
         ):
-            item.visit, item.is_judged = judged, True
+            item.visit, item.done = judged, self._workers.stages
             return
         item.document = self._replies.read(visit, lease, response, sitemaps)
         if rendered:
@@ -161,7 +188,7 @@ class SmartSpider(Spider):
 
     def _request(self, lease: Lease, url: str) -> Request:
         request = page_request(self.crawl, lease, url, self.settings.getint("DEPTH_PRIORITY"))
-        request.callback, request.errback = self.parse, self.on_failure
+        request.callback, request.errback = self.on_reply, self.on_failure
         return request
 
     def _sitemaps(self, target: Target, lease: Lease) -> list[str]:
@@ -174,21 +201,31 @@ class SmartSpider(Spider):
         if times >= _MOST_SELF_REDIRECTS:
             item.visit.redirect = None
             item.visit.decide(Status.FAILED, "a redirect loop: it keeps redirecting to itself", Cause.LOOP)
-            return item
+            return self._pages.add(item)
         request = self._request(lease, item.visit.redirect.url)
         request.meta["self_redirects"] = times + 1
         return request
 
     @staticmethod
     def _visit(lease: Lease, url: str, fetch: Fetch | None) -> Visit:
-        address = parse_address(url)
+        address, asked = parse_address(lease.url), parse_address(url) if url != lease.url else None
         assert address, "only well-formed addresses enter the frontier"
+        if asked and asked.key == address.key:  # a middleware of the user's may have sent the request elsewhere
+            address = asked
         return Visit(Target(address.url, address.key, address.origin, lease.site), lease, fetch, kind=Kind(lease.kind))
 
     def _refuse_media(self, headers: Headers, request: Request) -> None:
         lease = request.meta.get("lease")
         if lease and lease.kind not in DISCOVERY and (headers.get("Content-Type") or b"").lower().startswith(_MEDIA):
             raise StopDownload(fail=False)
+
+
+def begin_run(options: CrawlOptions, settings: BaseSettings) -> Crawl:
+    """Raises UserError for whatever is wrong, before anything is fetched."""
+    if sys.platform != "linux":
+        # OpenSSL does not know where Windows and macOS keep their trusted certificates.
+        os.environ.setdefault("SSL_CERT_FILE", certifi.where())
+    return Crawl(options_under(settings, options), stages_in(settings))
 
 
 def options_from(arguments: dict[str, Any]) -> CrawlOptions:

@@ -39,6 +39,8 @@ class Cause(StrEnum):
     LOOP = "loop"
     PART = "part"
     SCRIPT = "script"  # empty until its scripts have run
+    DROPPED = "dropped"  # by a component of the user's
+    LEFT_OUT = "left-out"  # a stage that it needs is not in ITEM_PIPELINES
     DETOUR = "detour"  # a temporary redirect that sets a cookie
 
 

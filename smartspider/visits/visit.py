@@ -74,6 +74,11 @@ class Visit:
         self.status, self.reason, self.cause = status, reason, cause
         return self
 
+    def turn_away(self, status: Status, reason: str, cause: Cause) -> None:
+        """For a page that may yet be wanted as it is, so that "not modified" would be no answer to a later run."""
+        self.decide(status, reason, cause)
+        self.fetch = self.fetch and self.fetch._replace(etag=None, last_modified=None)
+
 
 class Outcome(NamedTuple):
     status: Status

@@ -87,4 +87,6 @@ def describe_exception(error: BaseException, options: CrawlOptions, limit: str |
         return Cause.TEMPORARY, "the connection broke before the reply was complete"
     if isinstance(error, zlib.error | EOFError) or "gzip" in details.lower():
         return Cause.TEMPORARY, "its compressed body is damaged"
+    if isinstance(error, IgnoreRequest):
+        return Cause.DROPPED, f"ignored by a downloader middleware: {error!s:.200}".removesuffix(": ")
     return Cause.TEMPORARY, f"the download failed: {type(error).__name__}: {error!s:.200}"

@@ -11,6 +11,8 @@ from scrapy import Request
 from scrapy.http import Response
 
 from smartspider.crawl.fetch.discovery import MOST_BYTES
+from smartspider.urls import parse_address
+from smartspider.urls.sites import site_name
 from smartspider.visits.outcomes import DISCOVERY
 from smartspider.visits.visit import Lease
 
@@ -31,13 +33,24 @@ def is_secret(header_name: str) -> bool:
     return header_name.lower() not in _NEVER_SECRET
 
 
+def origin_of(url: str) -> str:
+    return "/".join(url.split("/", 3)[:3])
+
+
+def site_of(request: Request) -> str:
+    """The site whose pace it keeps. One that a user's component has made names none."""
+    if "download_slot" not in request.meta:
+        address = parse_address(request.url)
+        request.meta["download_slot"] = site_name(address) if address else ""
+    return str(request.meta["download_slot"])
+
+
 def errand(crawl: Crawl, url: str, site: str, *, with_secrets: bool = True) -> Request:
     """A request that has no row in the frontier, such as for robots.txt. It keeps the pace of `site`."""
-    origin = "/".join(url.split("/", 3)[:3])
-    meta: dict[str, Any] = {"origin": origin, "download_slot": site, "verbatim_url": True}
+    meta: dict[str, Any] = {"download_slot": site, "verbatim_url": True}
     if crawl.options.proxy:
         meta["proxy"] = crawl.options.proxy
-    headers = _extra_headers(crawl, origin, with_secrets)
+    headers = _extra_headers(crawl, origin_of(url), with_secrets)
     meta["given_cookies"] = ";".join(value for name, value in headers if name.lower() == "cookie")
     return Request(url, meta=meta, headers=dict(headers), dont_filter=True)
 

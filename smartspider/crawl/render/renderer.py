@@ -9,7 +9,7 @@ from scrapy.http import Response
 
 from indexer.io.decoding import decode_page
 from smartspider.base.errors import UserError
-from smartspider.crawl.component import crawl_of
+from smartspider.crawl.component import RUNS
 from smartspider.crawl.fetch.discovery import read_listing
 from smartspider.crawl.fetch.failures import Postponed, Unrendered
 from smartspider.crawl.fetch.requests import header
@@ -97,10 +97,10 @@ class Renderer(ABC):
 
     def give_up(self, error: UserError) -> None:
         self.check_running()  # Ctrl-C reaches the browser too
-        crawl_of(self.crawler).fail(error)
+        RUNS[self.crawler].fail(error)
 
     def check_running(self) -> None:
-        crawl = crawl_of(self.crawler)
+        crawl = RUNS[self.crawler]
         if crawl.ending or crawl.time_left() <= 0 or not self.crawler.engine.running:
             raise Postponed
 

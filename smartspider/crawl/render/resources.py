@@ -10,7 +10,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from smartspider.crawl.component import crawl_of
+from smartspider.crawl.component import RUNS
 from smartspider.crawl.fetch.addresses import refuse_private
 from smartspider.crawl.fetch.failures import Postponed, Refusal, cause_of_status, describe_exception, describe_status
 from smartspider.crawl.fetch.requests import REDIRECTS, errand, header, location
@@ -63,7 +63,7 @@ class ScriptCache:
 
 class PageResources:
     def __init__(self, crawler: Crawler, page_url: str, site: str, scripts: ScriptCache) -> None:
-        self._crawler, self._crawl = crawler, crawl_of(crawler)
+        self._crawler, self._crawl = crawler, RUNS[crawler]
         self._page_url, self._origin, self._site = page_url, _origin(page_url), site
         self._scripts = scripts
         self._asked: Counter[str] = Counter()
