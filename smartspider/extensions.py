@@ -6,7 +6,6 @@ from typing import Any
 
 from scrapy import signals
 from scrapy.crawler import Crawler
-from scrapy.utils.asyncio import create_looping_call
 from twisted.python.failure import Failure
 
 from smartspider.crawl.component import CrawlComponent
@@ -23,7 +22,7 @@ class OpenPages(CrawlComponent):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._pages: dict[int, PageItem] = {}  # by identity
-        self._sweeper = create_looping_call(self._sweep)
+        self._sweeper: asyncio.Task[None] | None = None
         crawler.signals.connect(self._scraped, signals.item_scraped)
         crawler.signals.connect(self._dropped, signals.item_dropped)
         crawler.signals.connect(self._failed, signals.item_error)
@@ -75,13 +74,15 @@ class OpenPages(CrawlComponent):
 
     async def _sweep(self) -> None:
         """No signal tells of an item that a spider middleware kept back."""
-        if self._pages and self.crawler.engine.scraper.slot and self.crawler.engine.scraper.slot.is_idle():
-            lost = Status.EXCLUDED, "dropped by a spider middleware, or replaced by another item", Cause.DROPPED
-            await asyncio.gather(*(self._unstored(page, *lost) for page in list(self._pages.values())))
+        lost = Status.EXCLUDED, "dropped by a spider middleware, or replaced by another item", Cause.DROPPED
+        while True:
+            await asyncio.sleep(_SWEEP_SECONDS)
+            if (scraper := self.crawler.engine.scraper.slot) and scraper.is_idle():
+                await asyncio.gather(*(self._unstored(page, *lost) for page in list(self._pages.values())))
 
     def _start(self) -> None:
-        self._sweeper.start(_SWEEP_SECONDS, now=False)
+        self._sweeper = asyncio.create_task(self._sweep())
 
     def _stop(self) -> None:
-        if self._sweeper.running:
-            self._sweeper.stop()
+        if self._sweeper:
+            self._sweeper.cancel()
