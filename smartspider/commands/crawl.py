@@ -16,6 +16,7 @@ from smartspider.collection.advice import suggest_next
 from smartspider.crawl.options import CrawlOptions
 from smartspider.crawl.summary import Report, report
 from smartspider.spiders.smart import SmartSpider, begin_run, options_from
+from smartspider.visits.outcomes import Ending
 
 INTERRUPTED = 130
 
@@ -30,7 +31,7 @@ class Command(crawl.Command):
             console.copy_to(Path(log))
         try:
             options = options_from(opts.spargs)
-            self.exitcode = INTERRUPTED if run_crawl(options, self.crawler_process).ending == "interrupted" else 0
+            self.exitcode = INTERRUPTED if run_crawl(options, self.crawler_process).ending == Ending.INTERRUPTED else 0
             suggest_next("index", options.data)
         except UserError as error:
             console.say(f"smartspider: {error}")

@@ -44,7 +44,7 @@ class Crawl:
         chosen = chosen_values(options.rules)
         self.database = Database.open(options.data, create=True)
         self.tally = Tally()
-        self.ending: str | None = None
+        self.ending: Ending | None = None
         self.error: Exception | None = None
         # None stands for every site.
         self.sites = None if options.follow_external else self.scope.sites
@@ -65,7 +65,9 @@ class Crawl:
         self._start_recording()
         self._sharing = Sharing(self.run, self.pace)
         self._last_beat = self._last_search = time.monotonic()
-        self.database.keep_waiting = lambda: self.ending not in ("interrupted", "failed") and self.time_left() > 0
+        self.database.keep_waiting = lambda: (
+            self.ending not in (Ending.INTERRUPTED, Ending.FAILED) and self.time_left() > 0
+        )
         self._traffic = TrafficLog()
         self._paces = {site: Pace(options.delay, seconds) for site, seconds in pauses.items()}
         self._follow_ups: list[Lease] = []
@@ -88,7 +90,7 @@ class Crawl:
             async for lease in self._leases():
                 yield lease
         except asyncio.CancelledError:
-            self.stop("interrupted")
+            self.stop(Ending.INTERRUPTED)
             raise
 
     async def commit(self, visit: Visit) -> Outcome | None:
@@ -134,24 +136,24 @@ class Crawl:
         self.feeder.close(site)
         return True
 
-    def stop(self, ending: str) -> None:
+    def stop(self, ending: Ending) -> None:
         self.ending = self.ending or ending
         self._wake.set()
 
     def finish(self, by_extension: bool = False) -> None:
         """Gives back the leases. If that cannot be written, the next run takes them from this dead process."""
-        self.stop("interrupted")
-        if by_extension and self.ending == "interrupted":
-            self.ending = "closed"
+        self.stop(Ending.INTERRUPTED)
+        if by_extension and self.ending == Ending.INTERRUPTED:
+            self.ending = Ending.CLOSED
         self.writer.close(self._end_run)
 
     def _end_run(self) -> None:
         try:
             with self.database.write() as connection:
                 runs.end(connection, self.run, Ending(self.ending or Ending.INTERRUPTED))
-                if self.ending == "finished":
+                if self.ending == Ending.FINISHED:
                     revisits.finish_refresh(connection, self.sites)
-            if self.ending not in ("interrupted", "failed"):
+            if self.ending not in (Ending.INTERRUPTED, Ending.FAILED):
                 with self.database.write() as connection:
                     moves = self._judging.finish(connection)
                 for before, after in moves:
@@ -161,7 +163,7 @@ class Crawl:
 
     def fail(self, error: Exception) -> None:
         self.error = self.error or error
-        self.stop("failed")
+        self.stop(Ending.FAILED)
 
     def _is_paused(self, site: str) -> bool:
         return site in self._paces and self._paces[site].pause_left() > 0
@@ -189,11 +191,11 @@ class Crawl:
             if time.monotonic() - self._last_beat > (_SHARING_SECONDS if is_sharing else HEARTBEAT_SECONDS):
                 await self._beat()
             if self.time_left() <= 0:
-                self.stop("max-time")
+                self.stop(Ending.MAX_TIME)
             elif self.feeder.idle and self.feeder.budget_spent:
-                self.stop("max-pages")
+                self.stop(Ending.MAX_PAGES)
             elif self.feeder.idle and not self._sharing.awaited and has_looked:
-                self.stop("finished")
+                self.stop(Ending.FINISHED)
             elif self.feeder.idle and not self._sharing.awaited:
                 await self._beat(search=True)
                 has_looked = True

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from smartspider.base import console
 from smartspider.base.errors import UserError
 from smartspider.store import Connection, frontier, reports
-from smartspider.visits.outcomes import READ, Cause, Status
+from smartspider.visits.outcomes import READ, Cause, Ending, Status
 
 if TYPE_CHECKING:
     from smartspider.crawl.session import Crawl
@@ -17,11 +17,11 @@ if TYPE_CHECKING:
 _MOST_LINES = 5
 _FEWEST_TO_JUDGE_HARVEST = 3
 _ENDINGS = {
-    "finished": "Finished",
-    "max-pages": "Stopped at --max-pages",
-    "max-time": "Stopped at --max-time",
-    "closed": "Stopped by a Scrapy extension, such as for a CLOSESPIDER setting",
-    "interrupted": "Interrupted",
+    Ending.FINISHED: "Finished",
+    Ending.MAX_PAGES: "Stopped at --max-pages",
+    Ending.MAX_TIME: "Stopped at --max-time",
+    Ending.CLOSED: "Stopped by a Scrapy extension, such as for a CLOSESPIDER setting",
+    Ending.INTERRUPTED: "Interrupted",
 }
 _REMEDIES: dict[str | None, str] = {
     Status.OFF_TOPIC: "add terms to the topic or lower --threshold; `smartspider inspect URL` shows a page's score",
@@ -42,7 +42,7 @@ _REMEDIES: dict[str | None, str] = {
 class Report(NamedTuple):
     """How a run ended."""
 
-    ending: str
+    ending: Ending
     pages: int  # fetched
     counts: dict[str, int]  # of this run's pages, by outcome
     articles: int  # in the whole collection
@@ -63,7 +63,7 @@ def report(crawl: Crawl) -> Report:
     """Says what the run did. Raises the error that ended it, or UserError if no seed could be fetched."""
     if crawl.error:
         raise crawl.error
-    crawl.stop("interrupted")
+    crawl.stop(Ending.INTERRUPTED)
     tally = crawl.tally
     with crawl.database.read() as connection:
         problems = {seed.address.url: _seed_problem(connection, crawl, seed.address) for seed in crawl.seeds}
@@ -72,7 +72,7 @@ def report(crawl: Crawl) -> Report:
         kept = reports.count_kept(connection)
         barred = 0 if kept else reports.count_barred_by_patterns(connection, crawl.sites)
     failed = [f"{url}: {problem}" for url, problem in problems.items() if problem]
-    if len(failed) == len(problems) and not tally.answered and crawl.ending != "interrupted":
+    if len(failed) == len(problems) and not tally.answered and crawl.ending != Ending.INTERRUPTED:
         raise UserError(f"no seed could be fetched: {'; '.join(_some(failed))}")
 
     lines = [f"{_ENDINGS[crawl.ending or 'finished']}: {counts_line(tally)}"]
@@ -87,11 +87,11 @@ def report(crawl: Crawl) -> Report:
         ]
     )
     if queued:
-        deeper = crawl.ending == "finished" and crawl.options.max_depth is not None
+        deeper = crawl.ending == Ending.FINISHED and crawl.options.max_depth is not None
         lines.append(f"{queued:,} still queued; {'a larger --max-depth' if deeper else 'the same command'} carries on.")
-    elif not tally.fetched and not tally.statuses.total() and crawl.ending == "finished":
+    elif not tally.fetched and not tally.statuses.total() and crawl.ending == Ending.FINISHED:
         lines.append("Nothing was left to fetch; --new looks for new pages, and --refresh asks again for every page.")
-    if queued and crawl.options.order == "bfs" and crawl.ending in ("max-pages", "max-time"):
+    if queued and crawl.options.order == "bfs" and crawl.ending in (Ending.MAX_PAGES, Ending.MAX_TIME):
         lines += _poor_harvest(tally)
     if shells := tally.setbacks[Status.NO_CONTENT, Cause.SCRIPT]:
         pages = "1 page needs" if shells == 1 else f"{shells:,} pages need"
@@ -112,7 +112,7 @@ def report(crawl: Crawl) -> Report:
         console.say(line)
     counts = {status.value: count for status, count in tally.statuses.items() if count}
     counts |= {"unchanged": tally.unchanged} if tally.unchanged else {}
-    return Report(crawl.ending or "finished", tally.fetched, counts, kept)
+    return Report(crawl.ending or Ending.FINISHED, tally.fetched, counts, kept)
 
 
 def _poor_harvest(tally: Tally) -> list[str]:

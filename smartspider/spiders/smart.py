@@ -39,7 +39,7 @@ from smartspider.pipelines import FeedPipeline, leading_stages, stages_in
 from smartspider.store.frontier import is_stored
 from smartspider.urls import parse_address
 from smartspider.urls.sites import site_name
-from smartspider.visits.outcomes import DISCOVERY, Cause, Kind, Status
+from smartspider.visits.outcomes import DISCOVERY, Cause, Ending, Kind, Status
 from smartspider.visits.scope import Scope, Target
 from smartspider.visits.visit import Fetch, Lease, Visit
 
@@ -90,7 +90,7 @@ class SmartSpider(Spider):
                 yield self._request(lease, lease.url)
         except Exception as error:
             self.crawl.fail(error)  # Scrapy would log it, and then call the crawl finished
-        raise CloseSpider(self.crawl.ending or "finished")
+        raise CloseSpider(self.crawl.ending or Ending.FINISHED)
 
     def parse(self, response: Response) -> Iterator[dict[str, Any] | Request]:
         """For a reply that no lease stands behind, as under `scrapy parse`: its article, and the links on its site."""
