@@ -26,14 +26,14 @@ TfidfVectorizer(preprocessor=StemmerFactory().create_stemmer().stem).fit_transfo
 _OUR_TF_IDF = """
 import sys, tempfile
 from pathlib import Path
-from indexer.building.lexicon import write_lexicon
-from indexer.building.reuse import Earlier
-from indexer.building.scanning import scan_articles
-from indexer.building.vectors import write_vectors
+from indexer.build.lexicon import write_lexicon
+from indexer.build.reuse import Earlier
+from indexer.build.scanning import scan_articles
+from indexer.build.vectors import write_vectors
 from indexer.model.arrays import ArrayWriter
 from indexer.overrides import Overrides
 from indexer.sources import find_source
-from indexer.views import open_snapshot
+from indexer.io.views import open_snapshot
 with tempfile.TemporaryDirectory() as folder, open_snapshot(find_source(Path(sys.argv[1]))) as snapshot:
     output, scratch = ArrayWriter(Path(folder)), ArrayWriter(Path(folder, "scratch"))
     scan = scan_articles(snapshot.articles(), Earlier(), output, scratch, print)

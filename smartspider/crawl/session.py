@@ -150,7 +150,7 @@ class Crawl:
     def _end_run(self) -> None:
         try:
             with self.database.write() as connection:
-                runs.end(connection, self.run, Ending(self.ending or Ending.INTERRUPTED))
+                runs.end(connection, self.run, self.ending or Ending.INTERRUPTED)
                 if self.ending == Ending.FINISHED:
                     revisits.finish_refresh(connection, self.sites)
             if self.ending not in (Ending.INTERRUPTED, Ending.FAILED):

@@ -75,7 +75,7 @@ def report(crawl: Crawl) -> Report:
     if len(failed) == len(problems) and not tally.answered and crawl.ending != Ending.INTERRUPTED:
         raise UserError(f"no seed could be fetched: {'; '.join(_some(failed))}")
 
-    lines = [f"{_ENDINGS[crawl.ending or 'finished']}: {counts_line(tally)}"]
+    lines = [f"{_ENDINGS[crawl.ending or Ending.FINISHED]}: {counts_line(tally)}"]
     lines += _some([f"A seed could not be fetched: {line}" for line in failed])
     lines += _some(
         [f"Left {name} for a later run: {why}" for name, why in tally.held_back.items() if why not in problems.values()]

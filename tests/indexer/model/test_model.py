@@ -101,7 +101,7 @@ def test_a_killed_build_leaves_the_old_model_and_is_cleared_up(data):
     build_model(write_views(data, ["gaji guru"]))
     write_views(data, ["harga beras"])
     script = (
-        "import os, sys; from indexer.building import build; from indexer.command import main;"
+        "import os, sys; from indexer.build import build; from indexer.command import main;"
         "build.write_postings = lambda *_: os._exit(9); main(sys.argv[1:])"
     )
     assert subprocess.run([sys.executable, "-c", script, "--data", data], cwd=PROJECT).returncode == 9
