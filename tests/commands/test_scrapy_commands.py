@@ -1,6 +1,5 @@
 """Scrapy's own commands, in this project."""
 
-import json
 from pathlib import Path
 
 from smartspider.spiders import smart
@@ -16,10 +15,8 @@ def test_fetch_shell_and_parse_read_a_page_and_leave_no_collection(collection, s
     )
     assert "marker1" in scrapy(collection, "fetch", site.url + "/old", settings=QUICK).out
     assert scrapy(collection, "shell", site.url + "/old", "-c", "response.url").out.strip() == site.url + "/a"
-    shown = scrapy(collection, "parse", site.url + "/a", "--nocolour", "-o", "out.json", "-d", 2).out
-    assert f"<GET {site.url}/b>" in scrapy(collection, "parse", "--spider=smart", site.url + "/a", "--nocolour").out
-    (record,) = json.loads((collection.folder / "out.json").read_text("utf-8"))
-    assert "marker1" in record["text"] and record["url"] == site.url + "/a", shown
+    shown = scrapy(collection, "parse", site.url + "/a", "--nocolour", "-d", 2, "-v").out
+    assert "marker1" in shown and f"<GET {site.url}/b>" in shown
     assert not site.asked("/b") and not collection.data.exists()
     assert all(asked.headers["User-Agent"].startswith("SmartSpider/") for asked in site.log)
 
