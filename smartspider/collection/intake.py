@@ -7,10 +7,9 @@ from functools import partial
 from itertools import count, islice
 from typing import TypeVar
 
-from smartspider.collection.judging import Judging
+from smartspider.collection.judging import MOST_EXAMPLES, Judging
 from smartspider.collection.recorder import Recorded, Recorder
 from smartspider.collection.rules import Rules
-from smartspider.collection.samples import MOST_EXAMPLES
 from smartspider.store import Connection, Database
 from smartspider.visits.outcomes import Status
 from smartspider.visits.visit import Outcome, Visit

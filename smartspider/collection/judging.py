@@ -5,19 +5,18 @@ It all happens inside the writer's transaction, so what is learned is never ahea
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from smartspider.base import console
 from smartspider.base.article import Article
-from smartspider.collection import samples
 from smartspider.collection.page_writer import PageWriter, visit_of
 from smartspider.collection.reasons import Reason
 from smartspider.collection.recorder import Recorded, Recorder
 from smartspider.collection.rules import Rules
-from smartspider.store import Connection, Row, articles, examples, frontier, reserve, verdicts
+from smartspider.store import Connection, Row, articles, examples, frontier, reserve
 from smartspider.topics.belief import EXCLUDED, belief_from, strength_of, weigh
-from smartspider.topics.examples import Example, words_of
+from smartspider.topics.examples import Example, lot_of, words_of
 from smartspider.visits.outcomes import STORED, Status
 from smartspider.visits.visit import Visit
 
@@ -26,6 +25,9 @@ if TYPE_CHECKING:
 
 Move = tuple[Status, Status]
 
+MOST_EXAMPLES = 3000
+MOST_TEXTS = 1000  # in reserve
+LONGEST_TEXT = 100_000
 FEWEST_EXAMPLES = 20
 FEWEST_ON_EACH_SIDE = 5
 SPARED = "stored under an earlier topic or threshold"
@@ -67,7 +69,7 @@ class Judging:
         scored = [visit for visit in visits if visit.by_terms and visit.status in (None, Status.OFF_TOPIC)]
         words = self.study(connection, scored) if learns else [""] * len(scored)
         refitted = learns and self._is_due() and self.fit(connection)
-        rows = verdicts.standing(connection, [visit.target.key for visit in scored])
+        rows = frontier.known(connection, [visit.target.key for visit in scored])
         for visit, its_words in zip(scored, words, strict=True):
             self._settle(connection, visit, its_words, rows.get(visit.target.key))
         recorded = recorder.record(connection, visits)
@@ -101,9 +103,7 @@ class Judging:
     def study(self, connection: Connection, visits: Sequence[Visit]) -> list[str]:
         """Offers scored visits to the sample, and returns the words of each."""
         pages = [Example(self._strength(visit), words_of(visit.article) if visit.article else "") for visit in visits]
-        new = samples.offer_examples(
-            connection, {visit.target.key: page for visit, page in zip(visits, pages, strict=True)}
-        )
+        new = _offer_examples(connection, {visit.target.key: page for visit, page in zip(visits, pages, strict=True)})
         self._fresh += len(new)
         self._fresh_accepted += sum(page.strength >= 1 for page in new)
         return [page.words for page in pages]
@@ -153,13 +153,14 @@ class Judging:
 
     def hold(self, connection: Connection, pages: Sequence[tuple[int, Visit]]) -> None:
         """Offers off-topic pages to the reserve."""
-        samples.offer_texts(connection, list(self._worth_holding(pages)))
-
-    def _worth_holding(self, pages: Sequence[tuple[int, Visit]]) -> Iterator[reserve.Held]:
+        last = reserve.belief_at(connection, MOST_TEXTS) if pages else None
+        held = []
         for url_id, visit in pages:
             if visit.article and (strength := self._strength(visit)) != EXCLUDED:
                 belief = belief_from(strength) if visit.relevance is None else visit.relevance
-                yield reserve.Held(url_id, belief, strength, visit.note, visit.article)
+                if (last is None or belief > last) and len(visit.article.text) <= LONGEST_TEXT:
+                    held.append(reserve.Held(url_id, belief, strength, visit.note, visit.article))
+        reserve.add(connection, sorted(held, key=lambda page: -page.belief)[:MOST_TEXTS], MOST_TEXTS)
 
     def _learns(self, connection: Connection) -> bool:
         """Not once another process has changed the topic."""
@@ -199,7 +200,7 @@ class Judging:
 
     def _tidy(self, connection: Connection, changed: set[str], unchanged: set[str]) -> None:
         """Brings the sample and the reserve into line with what was recorded."""
-        rows = verdicts.standing(connection, list({*changed, *self._judged}))
+        rows = frontier.known(connection, list({*changed, *self._judged}))
         examples.remove(connection, [key for key, row in rows.items() if row.status not in (*STORED, Status.OFF_TOPIC)])
         reserve.remove(connection, [row.id for row in rows.values()])
         off_topic = [
@@ -208,9 +209,20 @@ class Judging:
         self.hold(connection, off_topic)
         # One that was off topic already was counted as unchanged.
         self._turned_down.update(url_id for url_id, visit in off_topic if visit.target.key not in unchanged)
-        if len(self._turned_down) > 10 * samples.MOST_TEXTS:
+        if len(self._turned_down) > 10 * MOST_TEXTS:
             self._turned_down &= set(reserve.ids(connection))
 
     def _counted(self, promoted: dict[int, Status]) -> list[Move]:
         self._taken_in |= {url_id for url_id, status in promoted.items() if status == Status.KEPT} - self._turned_down
         return [(Status.OFF_TOPIC, status) for url_id, status in promoted.items() if url_id in self._turned_down]
+
+
+def _offer_examples(connection: Connection, pages: Mapping[str, Example]) -> list[Example]:
+    """Takes pages by their URLs' keys. Returns those that are new in the sample."""
+    highest, before = examples.highest_lot(connection), examples.lots(connection, list(pages))
+    lots = {key: lot_of(page.words) for key, page in pages.items()}
+    examples.remove(connection, [key for key, lot in before.items() if lot != lots[key]])
+    drawn = [key for key, lot in lots.items() if lot <= highest and lot != before.get(key) and pages[key].words]
+    examples.add(connection, [(key, lots[key], *pages[key]) for key in drawn], MOST_EXAMPLES)
+    # A copy of an example has the same lot, and was not inserted.
+    return [pages[key] for key in examples.lots(connection, drawn)]

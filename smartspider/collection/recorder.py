@@ -125,7 +125,7 @@ class Recorder:
     ) -> list[Row[Any]]:
         """Returns the URLs that no page had linked to before."""
         reread = [row.id for _, row in pages if row.run_id is not None]
-        named_before = links.pairs_from(connection, reread)
+        before = links.anchors_from(connection, reread)
         links.remove_from(connection, reread)
         edges = []
         for visit, row in pages:
@@ -137,7 +137,8 @@ class Recorder:
         links.add(connection, [edge for edge in edges if edge[0] != edge[1]])
         sources = [row.id for visit, row in pages if visit.leads or visit.redirect]
         if reread and self._run:
-            newly_named = sorted({target for _, target in links.pairs_from(connection, reread) - named_before})
+            now = links.anchors_from(connection, reread)
+            newly_named = sorted({target for source in now for target in now[source].keys() - before[source].keys()})
             recorded.sites_with_work |= revisits.follow_announcements(connection, self._run, reread, newly_named)
         links.blank_forgotten(connection, sources)
         recorded.sites_with_work |= links.shorten_depths(connection, sources)

@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Connection, case, select, update
 
 from smartspider.store import sites as site_rows
 from smartspider.store.schema import sites
-from smartspider.store.statements import clock, in_chunks
+from smartspider.store.statements import EACH, clock, in_chunks, rows_for
 
 
 class Standing(NamedTuple):
@@ -16,9 +16,10 @@ class Standing(NamedTuple):
 
 
 def look_up(connection: Connection, names: Sequence[str]) -> dict[str, Standing]:
-    query = select(sites.c.name, sites.c.holder, sites.c.paused_until - clock(connection))
-    rows = (row for chunk in in_chunks(names) for row in connection.execute(query.where(sites.c.name.in_(chunk))))
-    return dict.fromkeys(names, Standing(None, 0.0)) | {name: Standing(holder, pause) for name, holder, pause in rows}
+    pause = (sites.c.paused_until - clock(connection)).label("pause")
+    query = select(sites.c.name, sites.c.holder, pause).where(sites.c.name.in_(EACH))
+    found = {row.name: Standing(row.holder, row.pause) for row in rows_for(connection, query, names)}
+    return dict.fromkeys(names, Standing(None, 0.0)) | found
 
 
 def take(connection: Connection, run: int, names: Sequence[str]) -> None:

@@ -6,8 +6,8 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Row, Select, bindparam, delete, select, update
 
 from smartspider.store.frontier import DUE, RANKED
-from smartspider.store.schema import link_evidence, links, urls
-from smartspider.store.statements import in_chunks, with_values
+from smartspider.store.schema import link_evidence, urls
+from smartspider.store.statements import EACH, rows_for, with_values
 from smartspider.visits.outcomes import READ, Cause, Status
 
 _WITH_EVIDENCE = urls.outerjoin(link_evidence, link_evidence.c.url_id == urls.c.id)
@@ -15,14 +15,11 @@ _FACTS = ("id", "url", "site", "kind", "depth", "turn", "due", "run_id", "priori
 _URLS = select(*(urls.c[name] for name in _FACTS), link_evidence.c.clues, link_evidence.c.relevance).select_from(
     _WITH_EVIDENCE
 )
-_BY_ID = _URLS.where(urls.c.id.in_(bindparam("ids", expanding=True)))
+_BY_ID = _URLS.where(urls.c.id.in_(EACH))
 # A later run may widen its scope or follow traps, so links that are only set aside gather evidence too.
 _MAY_BE_FETCHED = DUE | urls.c.cause.in_([Cause.SCOPE, Cause.PATTERN, Cause.TRAP])
 _OPEN_BY_ID = _BY_ID.where(_MAY_BE_FETCHED)
 _LEADERS = _URLS.where(RANKED).order_by(urls.c.priority.desc()).limit(bindparam("count"))
-_LINKS = select(links.c.source_id, links.c.target_id, links.c.anchor).where(
-    links.c.source_id.in_(bindparam("ids", expanding=True))
-)
 
 
 def _in_order(condition: ColumnElement[bool]) -> Select[Any]:
@@ -40,17 +37,7 @@ _UNCOUNTED = _in_order(
 
 def of(connection: Connection, ids: Sequence[int], *, only_open: bool = False) -> list[Row[Any]]:
     """With `only_open`, just the URLs that may yet be fetched."""
-    query = _OPEN_BY_ID if only_open else _BY_ID
-    return [row for chunk in in_chunks(ids) for row in connection.execute(query, {"ids": chunk}).all()]
-
-
-def links_from(connection: Connection, ids: Sequence[int]) -> dict[int, dict[int, str]]:
-    """The anchors by source and target."""
-    found: dict[int, dict[int, str]] = {url_id: {} for url_id in ids}
-    for chunk in in_chunks(ids):
-        for source, target, anchor in connection.execute(_LINKS, {"ids": chunk}).all():
-            found[source][target] = anchor
-    return found
+    return rows_for(connection, _OPEN_BY_ID if only_open else _BY_ID, ids)
 
 
 def leaders(connection: Connection, site: str, count: int) -> Sequence[Any]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sqlalchemy import Connection, delete, func, insert, select, update
 
 from smartspider.store.schema import examples, learning, urls
-from smartspider.store.statements import in_chunks, insert_rows
+from smartspider.store.statements import EACH, in_chunks, insert_rows, rows_for
 from smartspider.topics.examples import Example
 from smartspider.visits.outcomes import Status
 
@@ -28,10 +28,8 @@ def highest_lot(connection: Connection) -> int:
 
 
 def lots(connection: Connection, keys: Sequence[str]) -> dict[str, int]:
-    held = select(examples.c.key, examples.c.lot)
-    return {
-        key: lot for some in in_chunks(keys) for key, lot in connection.execute(held.where(examples.c.key.in_(some)))
-    }
+    held = select(examples.c.key, examples.c.lot).where(examples.c.key.in_(EACH))
+    return {row.key: row.lot for row in rows_for(connection, held, keys)}
 
 
 def add(connection: Connection, rows: Sequence[tuple[str, int, float, str]], most: int) -> None:

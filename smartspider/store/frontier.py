@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Executable, Row, bindparam, case, literal_column, select, update
 
 from smartspider.store.schema import urls
-from smartspider.store.statements import in_chunks, insert_rows, storable
+from smartspider.store.statements import EACH, insert_rows, rows_for, storable
 from smartspider.visits.outcomes import DISCOVERY, STORED, Status
 from smartspider.visits.visit import Lease
 
@@ -38,10 +38,8 @@ _SOME = _leasing(AVAILABLE & urls.c.id.in_(bindparam("ids", expanding=True)))
 _LEFTOVERS = _leasing(_PAGE & (urls.c.turn > 0), urls.c.turn, urls.c.depth, urls.c.id)
 _SITEMAPS = _leasing(_OF_SITE & _IS_SITEMAP & (urls.c.depth < bindparam("max_depth")), urls.c.id)
 _ONE = _leasing(AVAILABLE & (urls.c.id == bindparam("url_id")))
-_KNOWN = select(urls.c.key, urls.c.id, urls.c.cause, urls.c.run_id).where(
-    urls.c.key.in_(bindparam("keys", expanding=True))
-)
-_ROWS = select(urls).where(urls.c.id.in_(bindparam("ids", expanding=True)))
+_KNOWN = select(urls.c.key, urls.c.id, urls.c.status, urls.c.cause, urls.c.run_id).where(urls.c.key.in_(EACH))
+_ROWS = select(urls).where(urls.c.id.in_(EACH))
 _CHANGE = update(urls).where(urls.c.id == bindparam("url_id"))
 _MARK_FRUITFUL = _CHANGE.where(~urls.c.fruitful).values(fruitful=True).returning(urls.c.shape, urls.c.parent_id)
 
@@ -110,11 +108,11 @@ def insert(connection: Connection, rows: Sequence[tuple[Any, ...]]) -> None:
 
 
 def known(connection: Connection, keys: Sequence[str]) -> dict[str, Row[Any]]:
-    return {row.key: row for chunk in in_chunks(keys) for row in connection.execute(_KNOWN, {"keys": chunk})}
+    return {row.key: row for row in rows_for(connection, _KNOWN, keys)}
 
 
 def rows(connection: Connection, ids: Sequence[int]) -> dict[int, Row[Any]]:
-    return {row.id: row for chunk in in_chunks(ids) for row in connection.execute(_ROWS, {"ids": chunk})}
+    return {row.id: row for row in rows_for(connection, _ROWS, ids)}
 
 
 def row(connection: Connection, url_id: int) -> Row[Any]:

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, case, delete, func, literal_column, select, update
+from sqlalchemy import Connection, Row, case, delete, func, literal_column, select, update
 
 from smartspider.store.schema import links, urls
-from smartspider.store.statements import in_chunks, insert_rows
+from smartspider.store.statements import EACH, in_chunks, insert_rows, rows_for
 from smartspider.visits.outcomes import Relation
 
 _source = urls.alias("source")
@@ -14,7 +14,7 @@ _step = case((links.c.relation == Relation.SAME_DEPTH.value, 0), else_=1)
 _reached = (
     select(links.c.target_id, func.min(_source.c.depth + _step).label("depth"))
     .join_from(links, _source, _source.c.id == links.c.source_id)
-    .where(links.c.source_id.in_(bindparam("sources", expanding=True)), _source.c.depth.is_not(None))
+    .where(links.c.source_id.in_(EACH), _source.c.depth.is_not(None))
     .group_by(links.c.target_id)
     .subquery()
 )
@@ -26,7 +26,7 @@ _SHORTEN = (
 )
 _linked = (
     select(links.c.target_id, func.min(links.c.source_id).label("source_id"))
-    .where(links.c.source_id.in_(bindparam("sources", expanding=True)))
+    .where(links.c.source_id.in_(EACH))
     .where((links.c.relation == Relation.LINK.value) | (links.c.relation == Relation.NOFOLLOW.value))
     .group_by(links.c.target_id)
     .subquery()
@@ -40,13 +40,14 @@ _ADOPT = (
 _LISTED = (
     select(links.c.source_id, urls.c.id, urls.c.shape, urls.c.fruitful)
     .join_from(links, urls, urls.c.id == links.c.target_id)
-    .where(links.c.source_id.in_(bindparam("sources", expanding=True)))
+    .where(links.c.source_id.in_(EACH))
     .where(urls.c.parent_id != links.c.source_id, urls.c.shape.is_not(None), urls.c.fruitful | urls.c.due)
 )
+_FROM = select(links).where(links.c.source_id.in_(EACH))
 _FORGOTTEN = select(urls.c.id).where(literal_column("cause") == literal_column("'forgotten'"))
 _BLANK = (
     update(links)
-    .where(links.c.source_id.in_(bindparam("sources", expanding=True)))
+    .where(links.c.source_id.in_(EACH))
     .where(_FORGOTTEN.where(urls.c.id == links.c.target_id).exists())
     .values(anchor="")
 )
@@ -56,7 +57,7 @@ def blank_forgotten(connection: Connection, sources: Sequence[int]) -> None:
     """A page that is read again must not bring back the headline of one that was forgotten."""
     if sources and connection.scalar(_FORGOTTEN.limit(1)):
         for chunk in in_chunks(sources):
-            connection.execute(_BLANK, {"sources": chunk})
+            connection.execute(_BLANK, {"each": chunk})
 
 
 def blank_to(connection: Connection, targets: Sequence[int]) -> None:
@@ -65,13 +66,15 @@ def blank_to(connection: Connection, targets: Sequence[int]) -> None:
 
 def found_elsewhere(connection: Connection, sources: Sequence[int]) -> list[Row[Any]]:
     """The fruitful or due URLs that `sources` link to, but that another page linked to first."""
-    return [row for chunk in in_chunks(sources) for row in connection.execute(_LISTED, {"sources": chunk})]
+    return rows_for(connection, _LISTED, sources)
 
 
-def pairs_from(connection: Connection, sources: Sequence[int]) -> set[tuple[int, int]]:
-    query = select(links.c.source_id, links.c.target_id)
-    chunks = (connection.execute(query.where(links.c.source_id.in_(chunk))) for chunk in in_chunks(sources))
-    return {(source, target) for rows in chunks for source, target in rows}
+def anchors_from(connection: Connection, sources: Sequence[int]) -> dict[int, dict[int, str]]:
+    """By source and target."""
+    found: dict[int, dict[int, str]] = {url_id: {} for url_id in sources}
+    for row in rows_for(connection, _FROM, sources):
+        found[row.source_id][row.target_id] = row.anchor
+    return found
 
 
 def remove_from(connection: Connection, sources: Sequence[int]) -> None:
@@ -88,7 +91,7 @@ def shorten_depths(connection: Connection, sources: Sequence[int]) -> set[str]:
     sites = set()
     just_read = set(sources)  # these have links already, but no run yet
     while sources:
-        lowered = [row for chunk in in_chunks(sources) for row in connection.execute(_SHORTEN, {"sources": chunk})]
+        lowered = rows_for(connection, _SHORTEN, sources)
         sites |= {row.site for row in lowered if row.due}
         sources = [row.id for row in lowered if row.run_id is not None or row.id in just_read]
     return sites
@@ -104,4 +107,4 @@ def keep_depth(connection: Connection, sources: Sequence[int], targets: Sequence
 
 def adopt(connection: Connection, sources: Sequence[int]) -> list[Row[Any]]:
     """Makes each of `sources` the parent of the URLs that no page linked to before, and returns those."""
-    return [row for chunk in in_chunks(sources) for row in connection.execute(_ADOPT, {"sources": chunk})]
+    return rows_for(connection, _ADOPT, sources)

@@ -9,8 +9,10 @@ from sqlalchemy import Connection, delete, insert, select
 
 from smartspider.base.article import Article
 from smartspider.store.schema import parts, urls
-from smartspider.store.statements import in_chunks, storable
+from smartspider.store.statements import EACH, rows_for, storable
 from smartspider.visits.outcomes import Cause
+
+_STEMS = select(parts.c.url_id, parts.c.stem)
 
 
 class Part(NamedTuple):
@@ -37,18 +39,14 @@ def remove(connection: Connection, ids: Sequence[int]) -> None:
 
 
 def stems_of(connection: Connection, ids: Sequence[int]) -> dict[int, str]:
-    query = select(parts.c.url_id, parts.c.stem)
-    return {
-        r.url_id: r.stem for some in in_chunks(ids) for r in connection.execute(query.where(parts.c.url_id.in_(some)))
-    }
+    return {row.url_id: row.stem for row in rows_for(connection, _STEMS.where(parts.c.url_id.in_(EACH)), ids)}
 
 
 def known_stems(connection: Connection, stems: Sequence[str]) -> set[str]:
-    query = select(parts.c.stem)
-    return {stem for some in in_chunks(stems) for stem in connection.scalars(query.where(parts.c.stem.in_(some)))}
+    return {row.stem for row in rows_for(connection, _STEMS.where(parts.c.stem.in_(EACH)), stems)}
 
 
 def joined_to(connection: Connection, ids: Sequence[int]) -> list[int]:
     """The other pages of the articles at `ids`."""
-    query = select(urls.c.id).where(urls.c.cause == Cause.PART)
-    return [id_ for some in in_chunks(ids) for id_ in connection.scalars(query.where(urls.c.redirect_to.in_(some)))]
+    query = select(urls.c.id).where(urls.c.cause == Cause.PART, urls.c.redirect_to.in_(EACH))
+    return [row.id for row in rows_for(connection, query, ids)]

@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, select, update
+from sqlalchemy import Connection, select, update
 
 from smartspider.store.frontier import AVAILABLE, DUE, TRAPPED, change_all, change_and_name_sites
 from smartspider.store.schema import shapes, urls
-from smartspider.store.statements import in_chunks, with_values
+from smartspider.store.statements import EACH, rows_for, with_values
 from smartspider.visits.outcomes import Status
 
-_LOAD = select(shapes).where(shapes.c.shape.in_(bindparam("names", expanding=True)))
+_LOAD = select(shapes).where(shapes.c.shape.in_(EACH))
 
 
 @dataclass(slots=True)
@@ -22,8 +22,7 @@ class Yield:
 
 
 def load(connection: Connection, names: Sequence[str]) -> dict[str, Yield]:
-    rows = (row for chunk in in_chunks(names) for row in connection.execute(_LOAD, {"names": chunk}))
-    return {row.shape: Yield(row.fruitful, row.barren, row.scouted) for row in rows}
+    return {row.shape: Yield(row.fruitful, row.barren, row.scouted) for row in rows_for(connection, _LOAD, names)}
 
 
 def save(connection: Connection, records: Mapping[str, Yield]) -> None:

@@ -5,16 +5,33 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import Any, TypeVar
 
-from sqlalchemy import ColumnElement, Connection, Float, Table, literal, literal_column
+from sqlalchemy import (
+    BindParameter,
+    ColumnElement,
+    Connection,
+    Executable,
+    Float,
+    Row,
+    Table,
+    bindparam,
+    literal,
+    literal_column,
+)
 
 T = TypeVar("T")
 
+EACH: BindParameter[Any] = bindparam("each", expanding=True)
 _MOST_PARAMETERS = 5000
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
 def in_chunks(values: Sequence[T], size: int = _MOST_PARAMETERS) -> Iterator[Sequence[T]]:
     return (values[start : start + size] for start in range(0, len(values), size))
+
+
+def rows_for(connection: Connection, statement: Executable, values: Sequence[Any]) -> list[Row[Any]]:
+    """For a statement that holds `in_(EACH)`, with any number of values."""
+    return [row for chunk in in_chunks(values) for row in connection.execute(statement, {"each": chunk}).all()]
 
 
 def clock(connection: Connection) -> ColumnElement[float]:

@@ -1,20 +1,13 @@
-"""The verdicts on URLs, read and changed many at a time."""
+"""The verdicts that many URLs share: the copies of one page, those sent to one address, those of one status."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Row, func, select, update
+from sqlalchemy import Connection, func, select, update
 
 from smartspider.store.frontier import change_all, change_and_name_sites
 from smartspider.store.schema import urls
-from smartspider.store.statements import in_chunks
 from smartspider.visits.outcomes import Status
-
-
-def standing(connection: Connection, keys: Sequence[str]) -> dict[str, Row[Any]]:
-    """The id and status of those URLs that are known, by key."""
-    query = select(urls.c.key, urls.c.id, urls.c.status)
-    return {row.key: row for chunk in in_chunks(keys) for row in connection.execute(query.where(urls.c.key.in_(chunk)))}
 
 
 def copies_of(connection: Connection, url_id: int, most: int | None = None) -> list[int]:

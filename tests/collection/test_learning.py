@@ -10,7 +10,6 @@ import pytest
 
 from smartspider.base.article import Article
 from smartspider.cli import main
-from smartspider.collection import samples
 from smartspider.collection.choices import RuleChoices
 from smartspider.collection.judging import Judging
 from smartspider.collection.learned import learned_terms
@@ -167,8 +166,8 @@ def test_a_process_with_an_older_topic_teaches_nothing(database):
 
 
 def test_the_state_is_bounded_and_fits_are_few(database, monkeypatch):
-    monkeypatch.setattr(samples, "MOST_EXAMPLES", 60)
-    monkeypatch.setattr(samples, "MOST_TEXTS", 15)
+    monkeypatch.setattr("smartspider.collection.judging.MOST_EXAMPLES", 60)
+    monkeypatch.setattr("smartspider.collection.judging.MOST_TEXTS", 15)
     feed, fits = Feed(database), []
     fit = feed.judging.fit
     monkeypatch.setattr(feed.judging, "fit", lambda connection: fits.append(1) or fit(connection))

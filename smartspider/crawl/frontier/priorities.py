@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from smartspider.store import Connection, Row, articles, evidence, examples, options
+from smartspider.store.links import anchors_from
 from smartspider.topics import Relevance, Scorer, Topic
 from smartspider.topics.belief import belief_from, strength_of
 from smartspider.topics.examples import words_of
@@ -42,7 +43,7 @@ class Ranking:
             evidence.clear(connection)
             options.save(connection, {"ranked_for": self._purpose})
         counted = evidence.newest_counted(connection, RELEARNED_PAGES)
-        links = evidence.links_from(connection, [row.url_id for row in counted])
+        links = anchors_from(connection, [row.url_id for row in counted])
         for row in counted:
             self._rater.learn(Clues.from_json(row.clues), links[row.url_id].values())
         for example in examples.load(connection)[:RELEARNED_PAGES]:
@@ -95,7 +96,7 @@ class Ranking:
         self, connection: Connection, pages: Sequence[Row[Any]], relevance: Mapping[int, float | None]
     ) -> tuple[list[Row[Any]], dict[int, Clues]]:
         """Adds what `pages` say to the clues of the URLs that they link to. Returns those, and their clues."""
-        links = evidence.links_from(connection, [row.id for row in pages])
+        links = anchors_from(connection, [row.id for row in pages])
         targets = evidence.of(connection, list({to for found in links.values() for to in found}), only_open=True)
         clues = {row.id: self._clues(row) for row in (*pages, *targets)}
         handed_on = {row.id: row.relevance for row in (*pages, *targets)}
