@@ -2,16 +2,15 @@
 
 import asyncio
 import logging
+import warnings
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from importlib.metadata import version
 from typing import Any
 
-from joblib import parallel_config
-
 from indexer.analysis import ANALYSIS_VERSION
-from indexer.build.parallel import WORTH_SPREADING
+from indexer.build.parallel import CLUSTER, Cluster
 from indexer.errors import IndexerError
 
 _WAIT_SECONDS = 10
@@ -39,14 +38,17 @@ def on_cluster(address: str) -> Iterator[None]:
         ) from None
     with client:
         _check_workers(client, address)
-        usual = WORTH_SPREADING.set(0)
+        threads = sum(client.nthreads().values())  # type: ignore[no-untyped-call]
+        executor = client.get_executor(pure=False)  # type: ignore[no-untyped-call]
+        before = CLUSTER.set(Cluster(executor, max(1, threads)))
+        # A task carries its texts, and Dask would advise the user to send them some other way.
+        warnings.filterwarnings("ignore", "Sending large graph")
         try:
-            with parallel_config(backend=_backend(client)):
-                yield
+            yield
         except (CancelledError, KilledWorker, ConnectionError, TimeoutError) as error:
             raise IndexerError(f"The cluster at {address} failed ({error}). The earlier model stays in use.") from None
         finally:
-            WORTH_SPREADING.reset(usual)
+            CLUSTER.reset(before)
 
 
 async def _greet(address: str) -> None:
@@ -58,17 +60,6 @@ async def _greet(address: str) -> None:
     async with asyncio.timeout(_WAIT_SECONDS):
         connection = await connect(address, _WAIT_SECONDS, **arguments)  # type: ignore[no-untyped-call]
         await connection.close()
-
-
-def _backend(client: Any) -> Any:
-    from joblib._dask import DaskDistributedBackend
-
-    class Backend(DaskDistributedBackend):  # type: ignore[misc]
-        def effective_n_jobs(self, n_jobs: int) -> int:
-            """Given one, as on a cluster of one thread, joblib would do the work in this process."""
-            return max(2, int(super().effective_n_jobs(n_jobs)))
-
-    return Backend(client=client)
 
 
 def _check_workers(client: Any, address: str) -> None:

@@ -5,8 +5,13 @@ import os
 import re
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 from urllib.parse import parse_qsl, unquote
+
+from indexer.errors import IndexerError
+
+if TYPE_CHECKING:
+    from socket import socket
 
 VARIABLE = "SMARTSPIDER_DATABASE"
 CONNECT_SECONDS = 10.0
@@ -35,7 +40,7 @@ _REMEDIES = {
 }
 
 
-class ServerProblem(Exception):
+class ServerProblem(IndexerError):
     """A line for the user. It never holds the password."""
 
 
@@ -73,25 +78,34 @@ class Server(NamedTuple):
         return f"postgresql://{self.user}@{host}:{self.port}/{self.dbname}"
 
     def connect(self, timeout: float = CONNECT_SECONDS) -> Any:
-        """A pg8000 connection."""
+        """A pg8000 connection. Only connecting has a time limit, since a statement may wait long for a lock."""
         import socket
+        import threading
 
-        place: dict[str, Any] = {"host": self.host, "port": self.port, "ssl_context": self._tls()}
-        if self.host.startswith("/"):
-            place = {"unix_sock": f"{self.host}/.s.PGSQL.{self.port}", "ssl_context": False}
+        pg8000, tls, is_late = driver(), self._tls(), threading.Event()
+
+        def hang_up() -> None:
+            is_late.set()
+            with suppress(OSError):
+                twin.shutdown(socket.SHUT_RDWR)
+
+        watchdog = threading.Timer(timeout, hang_up)
         try:
-            connection = driver().connect(
-                self.user, password=self.password or "", database=self.dbname, timeout=timeout, **place
-            )
-        except (OSError, KeyError, UnicodeError) as error:  # from the TLS handshake, or from some other kind of server
-            raise driver().InterfaceError(f"no PostgreSQL handshake: {error}") from error
-        # pg8000 has one timeout for connecting and for every statement, and a statement may wait long for a lock.
-        connection._usock.settimeout(None)
-        with suppress(AttributeError, OSError):
-            connection._usock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            connection._usock.setsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPIDLE, 30)
-            connection._usock.setsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPINTVL, 5)
-        return connection
+            # TLS takes over the socket that it is given, so the watchdog needs one of its own.
+            with self._open_socket(timeout) as twin:
+                watchdog.start()
+                return pg8000.Connection(
+                    self.user, self.host, self.dbname, password=self.password or "", sock=twin.dup(), ssl_context=tls
+                )
+        # A KeyError or a UnicodeError comes from the answer of some other kind of server.
+        except (OSError, KeyError, UnicodeError, pg8000.InterfaceError) as error:
+            if is_late.is_set():
+                raise pg8000.InterfaceError("timed out") from None
+            if isinstance(error, pg8000.InterfaceError):
+                raise
+            raise pg8000.InterfaceError(f"no PostgreSQL handshake: {error}") from error
+        finally:
+            watchdog.cancel()
 
     def explain(self, error: BaseException) -> str | None:
         """The cause and remedy of a driver's error, if it is one that the user can mend."""
@@ -104,8 +118,30 @@ class Server(NamedTuple):
             remedy = f"the server does not answer ({cause}); check the address and that it runs, and try again"
         return remedy and f"cannot use {self}: {remedy}"
 
+    def _open_socket(self, timeout: float) -> "socket":
+        import socket
+
+        if self.host.startswith("/"):
+            if not hasattr(socket, "AF_UNIX"):
+                raise ServerProblem("this system has no Unix sockets; name the database's host")
+            with socket.socket(socket.AF_UNIX) as local:
+                local.settimeout(timeout)
+                local.connect(f"{self.host}/.s.PGSQL.{self.port}")
+                opened = local.dup()
+        else:
+            opened = socket.create_connection((self.host, self.port), timeout)
+            opened.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+            with suppress(AttributeError, OSError):  # not every system has them all
+                opened.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+                opened.setsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPIDLE, 30)
+                opened.setsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPINTVL, 5)
+        opened.settimeout(None)
+        return opened
+
     def _tls(self) -> Any:
         """pg8000 takes None for "if the server offers it", and True for "without checking the certificate"."""
+        if self.host.startswith("/"):
+            return False
         if not self.sslmode.startswith("verify"):
             return {"disable": False, "require": True}.get(self.sslmode)
         import ssl

@@ -10,7 +10,7 @@ from typing import Any
 
 from indexer.errors import IndexerError
 from indexer.io.location import DATABASE_NAME
-from indexer.io.postgres import CONNECT_SECONDS, Server, ServerProblem, driver, sqlstate
+from indexer.io.postgres import CONNECT_SECONDS, Server, driver, sqlstate
 
 # Runs a query in one snapshot. Several of its results can be read side by side, and none is held whole.
 Rows = Callable[[str], Iterator[Any]]
@@ -64,8 +64,6 @@ class _Server:
             finally:
                 with suppress(driver().Error):
                     connection.close()
-        except ServerProblem as problem:
-            raise IndexerError(str(problem)) from None
         except driver().Error as error:
             if sqlstate(error) == _NO_SUCH_TABLE:
                 raise IndexerError(
@@ -79,11 +77,8 @@ Source = _File | _Server
 
 def find_source(data: Path, database: str | None = None) -> Source:
     """The server that `database` names, by default $SMARTSPIDER_DATABASE, or else the file in `data`."""
-    try:
-        if server := Server.chosen(database):
-            return _Server(server)
-    except ServerProblem as problem:
-        raise IndexerError(str(problem)) from None
+    if server := Server.chosen(database):
+        return _Server(server)
     if not os.path.isfile(data / DATABASE_NAME):  # noqa: PTH113 - it answers False for a folder that cannot be read
         raise IndexerError(f"There is no collection in {data}. Run `smartspider crawl URL` first, or give --data DIR.")
     return _File(data / DATABASE_NAME)
