@@ -27,13 +27,13 @@ _OUR_TF_IDF = """
 import sys, tempfile
 from pathlib import Path
 from indexer.build.lexicon import write_lexicon
+from indexer.build.overrides import Overrides
 from indexer.build.reuse import Earlier
 from indexer.build.scanning import scan_articles
 from indexer.build.vectors import write_vectors
-from indexer.model.arrays import ArrayWriter
-from indexer.overrides import Overrides
-from indexer.sources import find_source
+from indexer.io.sources import find_source
 from indexer.io.views import open_snapshot
+from indexer.model.arrays import ArrayWriter
 with tempfile.TemporaryDirectory() as folder, open_snapshot(find_source(Path(sys.argv[1]))) as snapshot:
     output, scratch = ArrayWriter(Path(folder)), ArrayWriter(Path(folder, "scratch"))
     scan = scan_articles(snapshot.articles(), Earlier(), output, scratch, print)

@@ -1,4 +1,4 @@
-"""What the crawl benchmarks share: a site on loopback, the real command, a labelled link graph, and tables."""
+"""What the benchmarks share: a site on loopback, the real command, a labelled link graph, and tables."""
 
 import json
 import lzma
@@ -13,9 +13,12 @@ from dataclasses import dataclass, field
 from html import escape
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from statistics import fmean, stdev
 from typing import Any, NamedTuple
 
 import psutil
+
+from indexer.evaluation.measures import Measures
 
 
 @dataclass
@@ -132,6 +135,12 @@ def as_html(page: Page, language: str = "en") -> str:
         f'<!doctype html><html lang="{language}"><title>{title}</title>'
         f"<article><h1>{title}</h1>{paragraphs}</article><nav><ul>{links}</ul></nav></html>"
     )
+
+
+def ndcg_gain(these: Sequence[Measures], over: Sequence[Measures]) -> str:
+    """The mean difference in nDCG@10, and the half-width of its 95% interval over the queries."""
+    gains = [this.ndcg - that.ndcg for this, that in zip(these, over, strict=True)]
+    return f"{fmean(gains):+.3f} ± {1.96 * stdev(gains) / len(gains) ** 0.5:.3f}"
 
 
 def print_table(head: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -16,8 +16,7 @@ from unittest.mock import patch
 
 import lxml.html
 
-from benchmarks.harness import print_table, run, serve
-from benchmarks.judged import ndcg_gain
+from benchmarks.harness import ndcg_gain, print_table, run, serve
 from indexer.evaluation.measures import mean
 from indexer.evaluation.questions import Question
 from indexer.evaluation.runs import DEFAULT, Runner

@@ -5,22 +5,27 @@ python -m benchmarks.ranking BEIR_FOLDER...
 
 import argparse
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 from unittest.mock import patch
 
 import bm25s
 import Stemmer
 import tantivy
 
-from benchmarks.harness import print_table
-from benchmarks.judged import Judged, ndcg_gain, open_judged
+from benchmarks.harness import ndcg_gain, print_table
 from indexer.analysis import stem, stop_words
-from indexer.evaluation.beir import read_corpus
+from indexer.evaluation.beir import find_file, find_judgements, indexed_corpus, read_corpus
+from indexer.evaluation.judgements import read_judgements
 from indexer.evaluation.measures import DEPTH, Measures, mean, measure
-from indexer.evaluation.runs import DEFAULT, Setting
-from indexer.ranking import compounds, exact, feedback, lexical
+from indexer.evaluation.questions import Question, join
+from indexer.evaluation.runs import DEFAULT, Runner, Setting
+from indexer.io.query_file import read_queries
+from indexer.ranking import compounds, feedback, lexical
 from indexer.ranking.textbook import K1, B
+from smartspider.pages import detect_language
 
 Search = Callable[[str], list[int]]
 _SNOWBALL = {"en": "english", "id": "indonesian"}
@@ -39,9 +44,25 @@ STEPS = {
     "proximity": patch.multiple(lexical, ADJACENT=0, NEAR=0, SHORT_QUERY_ADJACENT=0),
     "feedback terms": patch.multiple(feedback, add_feedback=_skip),
     "neighbours": patch.multiple(feedback, add_neighbours=_skip),
-    "less feedback for exact matches": patch.multiple(exact, MOST_WORDS=0),
+    "less feedback for exact matches": patch.multiple(feedback, MOST_EXACT_WORDS=0),
     "room for other meanings": patch.multiple(feedback, make_room_for_other_meanings=_skip),
 }
+
+
+class Judged(NamedTuple):
+    corpus: Path
+    runner: Runner
+    questions: list[Question]
+
+
+@contextmanager
+def open_judged(folder: Path) -> Iterator[Judged]:
+    corpus, queries, qrels = find_file(folder, "corpus"), find_file(folder, "queries"), find_judgements(folder)
+    if not (corpus and queries and qrels):
+        raise SystemExit(f"{folder} is not a BEIR folder: it needs a corpus, queries and qrels.")
+    with indexed_corpus(corpus, detect_language) as (model, numbers):
+        joined = join(dict(read_queries(queries)), read_judgements(qrels), numbers.get, count_unknown=True)
+        yield Judged(corpus, Runner(model), joined.questions)
 
 
 def analyser(language: str, ours: bool) -> Callable[[str], list[str]]:

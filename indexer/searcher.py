@@ -20,10 +20,9 @@ from indexer.query.parsing import Query, parse_query
 from indexer.query.spelling import corrected
 from indexer.query.words import QueryReader
 from indexer.ranking.counting import count_hits
-from indexer.ranking.pipeline import Method, Ranked, rank
+from indexer.ranking.pipeline import Method, Ranked, rank, rank_similar
 from indexer.ranking.results import Hit, SearchResult, StoredArticle
 from indexer.ranking.scores import Scores
-from indexer.ranking.similar import rank_similar
 from indexer.ranking.snippets import Snippet, make_snippet
 
 if TYPE_CHECKING:

@@ -13,7 +13,7 @@ from indexer.build.remembering import Choices, choose
 from indexer.build.reuse import Earlier, write_checksum
 from indexer.build.scanning import scan_articles
 from indexer.build.synonyms.formats import Rule
-from indexer.build.thesaurus import write_thesaurus
+from indexer.build.synonyms.writing import write_thesaurus
 from indexer.errors import IndexerError
 from indexer.io.location import MODEL_NAME
 from indexer.io.sources import Source, find_source

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from indexer.analysis.overrides import Overrides
+from indexer.build.overrides import Overrides
 from indexer.build.synonyms.formats import Rule, read_synonyms
 from indexer.errors import IndexerError
 from indexer.model.manifest import FOLDER_PATTERN, NewerModelError, read_fields

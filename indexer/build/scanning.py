@@ -10,10 +10,9 @@ import numpy as np
 
 from indexer.analysis.terms import ANALYSES
 from indexer.build.documents import DocumentWriter
-from indexer.build.numbering import Numbering
+from indexer.build.numbering import Numbering, Tokenised, tokenise_all
 from indexer.build.parallel import map_on_cores
 from indexer.build.reuse import Earlier, digest_of
-from indexer.build.tokenising import Tokenised, tokenise_all
 from indexer.io.views import Article
 from indexer.model.arrays import Array, ArrayWriter
 from indexer.model.mapped import ABSENT

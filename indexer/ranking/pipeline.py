@@ -1,4 +1,4 @@
-"""The steps of a ranking, in order."""
+"""The steps of a ranking, in order: for a query, or for an article to find the like of."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -6,16 +6,18 @@ from typing import NamedTuple
 import numpy as np
 
 from indexer.model.arrays import Array
+from indexer.model.mapped import Model
 from indexer.query.expansion import StandIn, stand_ins
 from indexer.query.parsing import Query
 from indexer.query.words import QueryReader, QueryWord
-from indexer.ranking import compounds, exact, feedback, lexical, textbook
+from indexer.ranking import compounds, feedback, lexical, textbook
 from indexer.ranking.results import Term
 from indexer.ranking.scores import Scores, top_documents
 
 # The most that links can add to a score: enough for a near-tie, never enough to pass a better match.
 PAGERANK = 0.04
 _WORDS_OF_AN_AMBIGUOUS_QUERY = 2
+_TERMS_FOR_SIMILAR = 25
 
 
 class Method(NamedTuple):
@@ -53,7 +55,7 @@ def rank(reader: QueryReader, query: Query, method: Method, allowed: Array | Non
     exact_matches = np.zeros(0, np.int64)
     if method.ranking == "best":
         in_order = lexical.add_places(scores, model, query.tokens, words, scores.top(feedback.CANDIDATES))
-        exact_matches = exact.exact_matches(model, words, in_order)
+        exact_matches = feedback.exact_matches(model, words, in_order)
 
     terms = [Term(word.text, word.weight, "query") for word in words]
     terms += [Term(" ".join(one.words), one.weight, "thesaurus") for one in others]
@@ -137,12 +139,12 @@ def _feed_back(
     own = [term for word in words for term in word.terms]
     strong = feedback.strong_matches(scores) if len(words) <= _WORDS_OF_AN_AMBIGUOUS_QUERY else None
     terms, weights = feedback.feedback_terms(model, scores, method.feedback_documents, method.feedback_terms)
-    strength, before = (exact.FEEDBACK_LEFT, scores.values.copy()) if len(exact_matches) else (1.0, None)
+    strength, before = (feedback.LEFT_BY_EXACT_MATCHES, scores.values.copy()) if len(exact_matches) else (1.0, None)
     feedback.add_feedback(scores, model, terms, weights, allowed, strength)
     if method.ranking == "best":
         feedback.add_neighbours(scores, model, strength)
     if before is not None:
-        exact.keep_ahead(scores, before, exact_matches)
+        feedback.keep_ahead(scores, before, exact_matches)
         strong = None if strong is None else strong[np.isin(strong, exact_matches)]
     if strong is not None:
         feedback.make_room_for_other_meanings(scores, model, strong, own)
@@ -150,3 +152,17 @@ def _feed_back(
         QueryWord(model.word_of(term), weight / float(weights.sum()) * strength * feedback.FEEDBACK, (), (term,))
         for term, weight in zip(terms.tolist(), weights.tolist(), strict=True)
     ]
+
+
+def rank_similar(model: Model, document: int, allowed: Array | None, expired: Array) -> Ranked:
+    """The article's key terms find the candidates, and the score is the cosine over all key terms."""
+    weights = model.key_weights[document, :_TERMS_FOR_SIMILAR].astype(float)
+    terms, weights = model.key_terms[document, :_TERMS_FOR_SIMILAR][weights > 0], weights[weights > 0]
+    found, _ = feedback.term_scores(model, terms, weights)
+    found[document] = found[expired] = 0
+    candidates = top_documents(found if allowed is None else found * allowed, feedback.CANDIDATES)
+    scores = Scores(model.size)
+    scores.add("cosine", candidates, feedback.similarities(model, np.append(document, candidates))[0, 1:])
+    pairs = zip(terms.tolist(), weights.tolist(), strict=True)
+    words = [QueryWord(model.word_of(term), weight, (), (term,)) for term, weight in pairs]
+    return Ranked(scores, [Term(word.text, word.weight, "feedback") for word in words], words, [])

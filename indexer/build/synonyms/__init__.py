@@ -1,1 +1,1 @@
-"""Where the thesaurus comes from: the user's files, the starter list and LibreOffice."""
+"""The thesaurus: from the user's files, the starter list and LibreOffice into the model."""

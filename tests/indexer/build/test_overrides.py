@@ -4,8 +4,8 @@ import joblib
 import pytest
 
 from indexer import Searcher
-from indexer.analysis.overrides import Overrides
 from indexer.build import build_model
+from indexer.build.overrides import Overrides
 from indexer.errors import IndexerError
 from indexer.model.options import RANKINGS, IndexOptions
 

@@ -1,14 +1,16 @@
-"""LibreOffice's thesauri, where they are installed."""
+"""Synonyms that need no file of the user's: our starter list, and LibreOffice's thesauri where they are installed."""
 
 import os
 from collections.abc import Container, Iterator
+from importlib.resources import files
 from pathlib import Path
 
-from indexer.build.synonyms.formats import Rule, decode_thesaurus, mythes_senses
+from indexer.build.synonyms.formats import Rule, decode_thesaurus, mythes_senses, read_synonyms
 
 FOLDERS_VARIABLE = "SMARTSPIDER_THESAURI"
 # A sense with more words than this is a field of related words, not a set of synonyms.
 _LARGEST_SENSE = 8
+_STARTER = "starter_id.txt"
 
 
 def find_thesaurus(language: str) -> Path | None:
@@ -45,3 +47,8 @@ def _folders() -> list[Path]:
         Path("/Applications/LibreOffice.app/Contents/Resources/extensions"),
         *(Path(folder, "LibreOffice", "share", "extensions") for folder in programs),
     ]
+
+
+def starter_rules() -> list[Rule]:
+    """The model-written list of everyday Indonesian synonyms."""
+    return read_synonyms(files("indexer.build.synonyms").joinpath(_STARTER).read_bytes(), _STARTER)

@@ -8,8 +8,7 @@ from indexer.analysis import tokenize
 from indexer.analysis.stemming import STEMMED_LANGUAGES
 from indexer.build.lexicon import Lexicon
 from indexer.build.synonyms.formats import Rule
-from indexer.build.synonyms.office import find_thesaurus, office_rules
-from indexer.build.synonyms.starter import starter_rules
+from indexer.build.synonyms.ready_made import find_thesaurus, office_rules, starter_rules
 from indexer.model.arrays import ArrayWriter, StringTable
 
 _MOST_SYNONYMS = {"own": 32, "starter": 8, "office": 8}
