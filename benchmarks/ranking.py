@@ -41,7 +41,7 @@ STEPS = {
     "joined words": patch.multiple(compounds, find_compounds=lambda *_: []),
     "burstiness": patch.multiple(lexical, BURSTINESS=0),
     "title and opening": patch.multiple(lexical, TITLE=0),
-    "proximity": patch.multiple(lexical, ADJACENT=0, NEAR=0, SHORT_QUERY_ADJACENT=0),
+    "proximity": patch.multiple(lexical, ADJACENT=0),
     "feedback terms": patch.multiple(feedback, add_feedback=_skip),
     "neighbours": patch.multiple(feedback, add_neighbours=_skip),
     "less feedback for exact matches": patch.multiple(feedback, MOST_EXACT_WORDS=0),

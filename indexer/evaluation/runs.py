@@ -8,7 +8,6 @@ from typing import NamedTuple
 from indexer.evaluation.measures import DEPTH, Measures, mean, measure
 from indexer.evaluation.questions import Question
 from indexer.model.mapped import Model
-from indexer.model.options import FEEDBACK_DOCUMENTS, FEEDBACK_TERMS
 from indexer.query.matching import Filter
 from indexer.query.parsing import parse_query
 from indexer.query.words import QueryReader
@@ -38,9 +37,7 @@ class Runner:
 
     def scores(self, text: str, setting: Setting) -> Scores:
         query = parse_query(text, self._operators)
-        method = Method(
-            **setting._asdict(), feedback_documents=FEEDBACK_DOCUMENTS, feedback_terms=FEEDBACK_TERMS, explain=False
-        )
+        method = Method(**setting._asdict())
         return rank(self._reader, query, method, self._filter.allowed(query.conditions), self._expired).scores
 
     def measure_each(self, questions: Sequence[Question], setting: Setting) -> list[Measures]:

@@ -1,4 +1,4 @@
-"""Words that may stand in for the user's own: synonyms, other spellings and the collection's associations."""
+"""Words that may stand in for the user's own: synonyms, other spellings and cognates."""
 
 import math
 from collections import defaultdict
@@ -10,23 +10,22 @@ import numpy as np
 from indexer.analysis.terms import stem_in
 from indexer.model.mapped import Model
 from indexer.query.inflection import other_forms
-from indexer.query.matching import phrase_places
+from indexer.query.matching import holds_phrase
 from indexer.query.spelling import nearest_word
 from indexer.query.variants import spellings
 from indexer.query.words import QueryReader, QueryWord, main_analysis
 
-# The weight that the stand-ins of one word share, by where they come from. The user's own word has 1.
-SHARES = {"own": 0.6, "starter": 0.3, "office": 0.1, "spelling": 0.7, "cognate": 0.5, "lookalike": 0.2, "mined": 0.1}
-_HEAVIEST = {"spelling": 0.7, "cognate": 0.5, "lookalike": 0.2}
+# The user's own word weighs 1. The synonyms that one source gives for it share a weight; other stand-ins each have one.
+_SHARED_WEIGHTS = {"own": 0.6, "starter": 0.3, "office": 0.1}
 _HEAVIEST_SYNONYM = 0.4
+_WEIGHTS = {"spelling": 0.7, "cognate": 0.5, "lookalike": 0.2}
 _LONGEST_PHRASE = 6
 _SHORTEST_PREFIX, _PREFIX_SHARE, _WORDS_WITH_PREFIX, _MOST_COGNATES = 5, 0.6, 200, 3
 # A lone word's cognates (internet, internal) would be noise. Among other words they only break near-ties.
 _WORDS_FOR_COGNATES = 3
-_MINED_FROM, _MINED_LEAST, _MINED_DICE, _MOST_MINED = 50, 4, 0.4, 2
-# A longer query finds enough by its own words, and loose stand-ins only blur it.
-_WORDS_FOR_LOOSE_SOURCES = 4
-_LOOSE_SOURCES = ("office", "cognate", "lookalike", "mined")
+# A longer query finds enough by its own words, and LibreOffice's loose synonyms only blur it.
+_WORDS_FOR_OFFICE = 4
+_LOOSE_SOURCES = ("office", "cognate", "lookalike")
 # A word that this many articles hold has other meanings than the one it is listed for.
 _COMMON_SHARE, _COMMON_LEAST = 0.05, 20
 
@@ -38,7 +37,7 @@ class StandIn(NamedTuple):
     is_loose: bool  # too unsure to make a hit of an article while there are real matches
 
 
-def stand_ins(reader: QueryReader, tokens: Sequence[str], words: Sequence[QueryWord], mine: bool) -> list[StandIn]:
+def stand_ins(reader: QueryReader, tokens: Sequence[str], words: Sequence[QueryWord]) -> list[StandIn]:
     model = reader.model
     by_text = {word.text: word for word in words}
     own_terms = {term for word in words for term in word.terms}
@@ -50,19 +49,16 @@ def stand_ins(reader: QueryReader, tokens: Sequence[str], words: Sequence[QueryW
         if not original:
             continue
         office = sources.pop("office", [])
-        if len(words) <= _WORDS_FOR_LOOSE_SOURCES and (len(span) > 1 or span[0] not in in_a_phrase):
+        if len(words) <= _WORDS_FOR_OFFICE and (len(span) > 1 or span[0] not in in_a_phrase):
             sources["office"] = [phrase for phrase in office if _is_plausible(reader, original[-1], phrase)]
         sources["spelling"] = _spellings(model, span, original[0], len(words))
         if len(span) == 1 and len(words) >= _WORDS_FOR_COGNATES:
             sources |= _cognates(model, original[0])
-        if len(span) == 1 and mine and len(words) <= _WORDS_FOR_LOOSE_SOURCES:
-            sources["mined"] = _associations(model, original[0])
         for source, phrases in sources.items():
             # Another form of one of the query's words is matched already.
             new = [p for p in phrases if len(p) > 1 or own_terms.isdisjoint(reader.terms_of(p[0]))]
             for phrase in new:
-                share = SHARES[source] / (1 if source in _HEAVIEST else len(new))
-                weight = min(share, _HEAVIEST.get(source, _HEAVIEST_SYNONYM))
+                weight = _WEIGHTS.get(source) or min(_SHARED_WEIGHTS[source] / len(new), _HEAVIEST_SYNONYM)
                 if phrase != span and (phrase not in found or found[phrase].weight < weight):
                     found[phrase] = StandIn(original, phrase, weight, source in _LOOSE_SOURCES)
     return list(found.values())
@@ -72,7 +68,7 @@ def _is_plausible(reader: QueryReader, word: QueryWord, phrase: tuple[str, ...])
     """Not for the English Lima when the word is the Indonesian five, nor an everyday word for a rarer one."""
     model = reader.model
     if len(phrase) > 1:
-        return len(phrase_places(model, phrase)[0]) > 0
+        return holds_phrase(model, phrase)
     terms, number = reader.terms_of(phrase[0]), model.words.find(phrase[0])
     if not terms or number is None or (word.terms and main_analysis(model, terms) != main_analysis(model, word.terms)):
         return False
@@ -109,7 +105,7 @@ def _synonyms(reader: QueryReader, span: tuple[str, ...]) -> dict[str, list[tupl
 def _spellings(model: Model, span: tuple[str, ...], first: QueryWord, query_words: int) -> list[tuple[str, ...]]:
     if len(span) > 2:
         return []
-    found = [words for words in spellings(model, span) if len(words) == 1 or len(phrase_places(model, words)[0])]
+    found = [words for words in spellings(model, span) if len(words) == 1 or holds_phrase(model, words)]
     if found or len(span) > 1:
         return found
     # Alone, a misspelt word is better answered by "did you mean".
@@ -145,19 +141,3 @@ def _shares_a_stem(model: Model, word: QueryWord, other: str, terms: set[int]) -
     """Statistic and statistician do, install and instance do not."""
     stems = [stem_in(model.terms[max(several, key=model.frequency)]) for several in (word.terms, terms) if several]
     return any(word.text.startswith(one) and other.startswith(one) for one in (word.text, other, *stems))
-
-
-def _associations(model: Model, word: QueryWord) -> list[tuple[str, ...]]:
-    """Words that stand out in nearly the same articles as this one, by Dice's coefficient on a sample."""
-    if not word.terms:
-        return []
-    documents = model.term_postings[max(word.terms, key=model.frequency)][0]
-    if len(documents) < _MINED_LEAST:
-        return []
-    sample = documents[:: 1 + len(documents) // _MINED_FROM]
-    terms, counts = np.unique(model.key_terms[sample][model.key_weights[sample] > 0], return_counts=True)
-    terms, counts = terms[counts >= _MINED_LEAST], counts[counts >= _MINED_LEAST]
-    starts = model.term_postings.starts
-    dice = 2 * counts * len(documents) / len(sample) / (len(documents) + starts[terms + 1] - starts[terms])
-    dice[(terms[:, None] == word.terms).any(axis=1)] = 0
-    return [(model.word_of(terms[n]),) for n in np.argsort(-dice)[:_MOST_MINED] if dice[n] >= _MINED_DICE]

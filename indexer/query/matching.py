@@ -32,6 +32,10 @@ def phrase_places(model: Model, words: Sequence[str]) -> tuple[Array, Array]:
     return documents[whole], offsets[whole]
 
 
+def holds_phrase(model: Model, words: Sequence[str]) -> bool:
+    return len(phrase_places(model, words)[0]) > 0
+
+
 class Filter:
     def __init__(self, model: Model) -> None:
         self._model = model

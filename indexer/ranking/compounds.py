@@ -3,16 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from indexer.model.arrays import Array
 from indexer.model.mapped import Model
-from indexer.query.matching import phrase_places
 from indexer.query.parsing import Query
 from indexer.query.variants import is_reduplication
 from indexer.query.words import QueryWord
 from indexer.ranking.scores import Scores
-from indexer.ranking.textbook import bm25_saturation, idf_of
+from indexer.ranking.textbook import idf_of, phrase_postings
 
 APART = 0.5
 _SHORTEST_WORD = 3
@@ -21,7 +18,7 @@ _SHORTEST_WORD = 3
 class Compound(NamedTuple):
     parts: tuple[str, ...]
     documents: Array
-    counts: Array
+    saturation: Array
 
 
 def is_fragment(part: str) -> bool:
@@ -32,7 +29,7 @@ def is_fragment(part: str) -> bool:
 def find_compounds(model: Model, query: Query) -> list[Compound]:
     """Whole words that no article joins are just words, and anak-anak is a form of anak."""
     compounds = [
-        Compound(parts, *np.unique(phrase_places(model, parts)[0], return_counts=True))
+        Compound(parts, *phrase_postings(model, parts))
         for parts in dict.fromkeys(query.joined)
         if not is_reduplication(parts)
     ]
@@ -47,7 +44,6 @@ def only_parts(query: Query, compounds: Sequence[Compound]) -> set[str]:
 
 
 def add_compounds(scores: Scores, model: Model, compounds: Sequence[Compound], words: Sequence[QueryWord]) -> None:
-    for parts, documents, counts in compounds:
+    for parts, documents, saturation in compounds:
         idf = sum(idf_of(model, word) for word in words if word.text in parts)
-        saturation = bm25_saturation(counts, model.relative_lengths(documents))
         scores.add("joined", documents, (1 - APART) * idf * saturation)

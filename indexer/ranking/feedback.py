@@ -114,12 +114,17 @@ def make_room_for_other_meanings(scores: Scores, model: Model, strong: Array, qu
     left_out = strong[(strong[:, None] != page).all(axis=1)]
     if not len(left_out):
         return
-    likeness = similarities(model, np.concatenate([page, left_out]), query_terms)[:, : len(page)].mean(axis=1)
-    unlike = likeness < _UNLIKE * np.median(likeness[: len(page)])
-    present = np.count_nonzero(unlike[: len(page)])
-    others = left_out[unlike[len(page) :]]
-    for place, document in zip(_PLACES_FOR_OTHER_MEANINGS[present:], others.tolist(), strict=False):
-        above, below = scores.values[scores.top(place + 1)[-2:]]
+    candidates = np.concatenate([page, left_out])
+    likeness = similarities(model, candidates, query_terms)[:, : len(page)].mean(axis=1)
+    others = candidates[likeness < _UNLIKE * np.median(likeness[: len(page)])][: len(_PLACES_FOR_OTHER_MEANINGS)]
+    if not np.isin(others, left_out).any():
+        return
+    # Those on the page already take the first places, or a newcomer would pass them and push them off it.
+    for place, document in zip(_PLACES_FOR_OTHER_MEANINGS, others.tolist(), strict=False):
+        leading = scores.top(place + 1)
+        if document in leading or document not in strong:
+            continue
+        above, below = scores.values[leading[-2:]]
         lift = max((above + below) / 2, below * 1.0001) - scores.values[document]
         scores.add("other meaning", np.array([document]), np.array([lift]))
 

@@ -9,10 +9,9 @@ from indexer.analysis.terms import ANALYSES
 from indexer.model.arrays import Array
 from indexer.model.mapped import ABSENT, Model
 from indexer.query.expansion import StandIn
-from indexer.query.matching import phrase_places
 from indexer.query.words import QueryReader, QueryWord
 from indexer.ranking.scores import Scores
-from indexer.ranking.textbook import bm25_idf, bm25_saturation, idf_of
+from indexer.ranking.textbook import bm25_idf, bm25_saturation, idf_of, phrase_postings
 
 # The share of a word's score that needs the word as written. Indonesian stems join far more, names included.
 AS_WRITTEN = {"id": 0.4}
@@ -20,12 +19,10 @@ AS_WRITTEN_OTHERWISE = 0.08
 # A word that articles repeat once they use it is more likely their subject.
 BURSTINESS = 0.35
 TITLE = 0.25
-ADJACENT, NEAR = 0.15, 0.1
 # Two words alone are most likely a phrase; the more words, the less any pair of them is.
-SHORT_QUERY_ADJACENT = 10.0
+ADJACENT = 10.0
 ANCHORS = 0.3
 _OPENING_TOKENS = 10
-_NEAR_TOKENS = 7
 _TOKENS_READ = 3000
 
 
@@ -80,8 +77,7 @@ def add_stand_ins(scores: Scores, reader: QueryReader, stand_ins: Sequence[Stand
 def _postings(reader: QueryReader, stand_in: StandIn, ceiling: float) -> tuple[Array, Array]:
     model = reader.model
     if len(stand_in.words) > 1:
-        documents, counts = np.unique(phrase_places(model, stand_in.words)[0], return_counts=True)
-        saturation = bm25_saturation(counts, model.relative_lengths(documents))
+        documents, saturation = phrase_postings(model, stand_in.words)
     else:
         postings = [_forms_of(model, stand_in.words[0], term) for term in reader.terms_of(stand_in.words[0])]
         documents = np.concatenate([np.zeros(0, np.int32), *(having for having, _ in postings)])
@@ -139,23 +135,17 @@ def add_places(scores: Scores, model: Model, tokens: Sequence[str], words: Seque
     # Apart in this numbering, so that no pair reaches from one article into the next.
     places = rows * (2 * _TOKENS_READ) + offsets
     places_of = [places[slots == slot] for slot in range(len(words))]
-    adjacent, lengths = max(ADJACENT, SHORT_QUERY_ADJACENT / len(words) ** 3), model.relative_lengths(top)
+    weight, lengths = ADJACENT / len(words) ** 3, model.relative_lengths(top)
     bonus = np.zeros(len(top))
     in_order = np.bincount(rows, minlength=len(top)) > 0
     for (first_place, first), (second_place, second) in pairwise(typed):
         before, after = places_of[first], places_of[second]
-        if not len(before) or not len(after):
-            in_order[:] = False
-            continue
-        for weight, least, most in (
-            (adjacent, 1, second_place - first_place),
-            (NEAR * (first != second), -_NEAR_TOKENS, _NEAR_TOKENS),
-        ):
-            together = before[after.searchsorted(before + most, side="right") > after.searchsorted(before + least)]
-            counts = np.bincount(together // (2 * _TOKENS_READ), minlength=len(top))
-            bonus += weight * min(idfs[first], idfs[second]) * bm25_saturation(counts, lengths + 1e-6)
-            if least == 1:
-                in_order &= counts > 0
+        # The stop words that were typed between the two may stand there, or fewer.
+        furthest = before + (second_place - first_place)
+        together = before[after.searchsorted(furthest, side="right") > after.searchsorted(before + 1)]
+        counts = np.bincount(together // (2 * _TOKENS_READ), minlength=len(top))
+        bonus += weight * min(idfs[first], idfs[second]) * bm25_saturation(counts, lengths + 1e-6)
+        in_order &= counts > 0
     scores.add("proximity", top, bonus)
     found: Array = top[in_order]
     return found

@@ -7,6 +7,7 @@ import numpy as np
 
 from indexer.model.arrays import Array
 from indexer.model.mapped import Model
+from indexer.model.options import FEEDBACK_DOCUMENTS, FEEDBACK_TERMS
 from indexer.query.expansion import StandIn, stand_ins
 from indexer.query.parsing import Query
 from indexer.query.words import QueryReader, QueryWord
@@ -25,9 +26,9 @@ class Method(NamedTuple):
     thesaurus: bool
     feedback: bool
     pagerank: bool
-    feedback_documents: int
-    feedback_terms: int
-    explain: bool
+    feedback_documents: int = FEEDBACK_DOCUMENTS
+    feedback_terms: int = FEEDBACK_TERMS
+    explain: bool = False
     vector_scores: Callable[[str], Array] | None = None  # scikit-learn's own cosine
     by_score: bool = True  # In another order, a loose match would stand level with real ones.
 
@@ -43,7 +44,7 @@ def rank(reader: QueryReader, query: Query, method: Method, allowed: Array | Non
     model, is_cosine = reader.model, method.ranking == "cosine"
     scores = Scores(model.size, method.explain, np.float64 if is_cosine else np.float32)
     words = reader.read_as_vector(query.tokens) if is_cosine else reader.read(query.tokens)
-    others = stand_ins(reader, query.tokens, words, mine=method.feedback) if method.thesaurus else []
+    others = stand_ins(reader, query.tokens, words) if method.thesaurus else []
     if is_cosine:
         _match_by_cosine(scores, reader, query, method, words, others)
     real = None if is_cosine else _match(scores, reader, query, method, words, others)

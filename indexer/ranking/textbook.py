@@ -2,11 +2,13 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Sequence
 
 import numpy as np
 
 from indexer.model.arrays import Array
 from indexer.model.mapped import Model
+from indexer.query.matching import phrase_places
 from indexer.query.words import QueryWord
 from indexer.ranking.scores import Scores
 
@@ -23,6 +25,12 @@ def bm25_saturation(counts: Array, relative_lengths: Array) -> Array:
 
 def bm25_idf(documents: int, frequency: int) -> float:
     return math.log(1 + (documents - frequency + 0.5) / (frequency + 0.5))
+
+
+def phrase_postings(model: Model, words: Sequence[str]) -> tuple[Array, Array]:
+    """What the model would hold for a phrase if it were one word."""
+    documents, counts = np.unique(phrase_places(model, words)[0], return_counts=True)
+    return documents, bm25_saturation(counts, model.relative_lengths(documents))
 
 
 def idf_of(model: Model, word: QueryWord) -> float:
