@@ -5,10 +5,13 @@
 #   make test                       the tests; ARGS='tests/topics -x' goes to pytest
 #   make lint                       style, types and the import rule
 #   make test-install               install from a wheel and from git, and run the demo
+#   make test-floors                the tests, on the oldest releases that pyproject.toml allows
 #   make constraints                pin what pyproject.toml needs; ARGS=--upgrade moves the pins on
 
 VENV := .venv
-BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+FLOORS := build/floors
+SCRIPTS := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
+BIN := $(VENV)/$(SCRIPTS)
 NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
 # PYTHON=PATH chooses the interpreter. Otherwise it is the first of these that is new enough.
 PYTHONS := $(if $(PYTHON),"$(PYTHON)",python3 python python3.14 python3.13 python3.12 python3.11)
@@ -17,7 +20,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 # Recipes read these from the environment, so that the shell leaves a URL's & and a path's spaces alone.
 export SEED TOPIC
 
-.PHONY: run test lint test-install constraints venv
+.PHONY: run test lint test-install test-floors constraints venv
 
 run: $(VENV)/.installed
 ifneq ($(SEED),)
@@ -40,6 +43,13 @@ lint: $(VENV)/.installed-dev
 
 test-install: $(VENV)/.installed-dev
 	$(BIN)/python -m pytest tests/packaging/check_install.py $(ARGS)
+
+# In an environment of its own. Run it with Python 3.11: old releases have no wheels for a newer one.
+test-floors: | venv
+	$(INSTALL) uv
+	$(BIN)/uv venv --quiet --allow-existing --seed --python $(BIN)/python $(FLOORS)
+	$(BIN)/uv pip install --quiet --python $(FLOORS) --upgrade --resolution lowest-direct --all-extras -r pyproject.toml -e .
+	$(FLOORS)/$(SCRIPTS)/python -m pytest -n auto $(ARGS)
 
 # One set of pins for every system and every supported Python.
 constraints: | venv
