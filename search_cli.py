@@ -47,6 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--format", choices=("text", "json", "trec"), help="default: text, or trec with --queries")
     form.add_argument("--json", action="store_const", const="json", dest="format", help="the same as --format json")
+    parser.set_defaults(run=run, parse=parse)
 
 
 def parse(parser: argparse.ArgumentParser, words: list[str]) -> argparse.Namespace:
@@ -85,7 +86,7 @@ def run(args: argparse.Namespace) -> int:
     queries = read_queries(args.queries) if args.queries else [("1", " ".join(args.query))]
     form = args.format or ("trec" if args.queries else "text")
     ranking = args.ranking or ("cosine" if args.sklearn else "best")
-    searcher = Searcher.open(args.data)
+    searcher = Searcher.open(args.data, database=args.database)
     if not len(searcher):
         print("The model is empty. Crawl or import some articles, then run `smartspider index`.", file=sys.stderr)
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -61,7 +61,7 @@ def run(args: argparse.Namespace) -> int:
 
     started = time.perf_counter()
     with on_cluster(args.cluster) if args.cluster else nullcontext():
-        manifest = build_model(args.data, _options(args), report=_report, full=args.full)
+        manifest = build_model(args.data, _options(args), report=_report, database=args.database, full=args.full)
     if not manifest.documents:
         _report("The collection has no kept articles, so the model is empty. Crawl or import some, then index again.")
         return 0

@@ -4,7 +4,6 @@ import argparse
 import os
 import sys
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from indexer.errors import IndexerError
 from indexer.io.location import default_data_folder
@@ -13,17 +12,20 @@ from indexer.io.printing import printable
 from indexer.io.tuning import tune_process
 
 
-class _ChooseDatabase(argparse.Action):
-    """Through the environment it also reaches the processes that we start, and stays out of their command lines."""
+def add_data_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--data",
+        type=data_folder,
+        default=str(default_data_folder()),
+        metavar="DIR",
+        help="the collection's folder (default: $SMARTSPIDER_DATA, else ./data)",
+    )
 
-    def __call__(self, parser: Any, namespace: argparse.Namespace, values: Any, option_string: Any = None) -> None:
-        namespace.database = os.environ[VARIABLE] = values
 
-
-def add_database_argument(parser: argparse.ArgumentParser) -> None:
+def add_collection_arguments(parser: argparse.ArgumentParser) -> None:
+    add_data_argument(parser)
     parser.add_argument(
         "--database",
-        action=_ChooseDatabase,
         metavar="URL",
         help=f"postgresql://user:password@host/name, in place of the folder's SQLite file (default: ${VARIABLE})",
     )
@@ -35,14 +37,7 @@ def run_program(
     argv: Sequence[str] | None,
     parse: Callable[[argparse.ArgumentParser, list[str]], argparse.Namespace] = argparse.ArgumentParser.parse_args,
 ) -> int:
-    parser.add_argument(
-        "--data",
-        type=data_folder,
-        default=str(default_data_folder()),
-        metavar="DIR",
-        help="the collection's folder (default: $SMARTSPIDER_DATA, else ./data)",
-    )
-    add_database_argument(parser)
+    add_collection_arguments(parser)
     args = parse(parser, list(sys.argv[1:] if argv is None else argv))
     tune_process()
     try:

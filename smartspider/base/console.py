@@ -1,7 +1,9 @@
 """Lines for the person at the terminal."""
 
+import json
 import logging
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -9,10 +11,12 @@ import warnings
 from contextlib import suppress
 from pathlib import Path
 
+from indexer.io.location import default_data_folder
 from indexer.io.postgres import VARIABLE, without_password
 from indexer.io.printing import printable
 
-_DATABASE_AT_START = os.environ.get(VARIABLE)
+# JSON allows these as they are, but terminals act on some, and some readers of lines split at others.
+_UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _copies: list[Path] = []
 
 
@@ -24,21 +28,21 @@ def say(line: str) -> None:
             print(line, file=log)
 
 
+def json_line(value: object) -> str:
+    return _UNSAFE_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(value, ensure_ascii=False))
+
+
 def copy_to(log: Path) -> None:
     """From now on, what is said is also added to that file."""
     _copies.append(log)
 
 
-def default_data_folder() -> Path:
-    return Path(os.environ.get("SMARTSPIDER_DATA") or "data").expanduser()
-
-
-def suggest(command: str, data: Path) -> None:
+def suggest(command: str, data: Path, database: str | None = None) -> None:
     """Names the next command to type, as this user must type it."""
     quote = subprocess.list2cmdline if os.name == "nt" else shlex.join
     flags = [] if data == default_data_folder() else ["--data", str(data)]
-    if os.environ.get(VARIABLE) != _DATABASE_AT_START:
-        flags += ["--database", os.environ.get(VARIABLE, "")]
+    if database not in (None, os.environ.get(VARIABLE, "")):
+        flags += ["--database", str(database)]
     say(f"Next: smartspider {command} {quote(flags)}".rstrip())
 
 

@@ -7,57 +7,45 @@ import sys
 import warnings
 from collections.abc import Sequence
 from importlib import import_module
-from typing import NoReturn
 
 from indexer.errors import IndexerError
-from indexer.io.postgres import data_folder
-from indexer.io.program import add_database_argument
+from indexer.io.program import add_collection_arguments
 from indexer.io.tuning import tune_process
 from smartspider.base import console
 from smartspider.base.errors import UsageError, UserError
+from smartspider.base.keywords import Parser
 
-# Each module has add_arguments(parser) and run(arguments), and may have parse(parser, words).
-# Only the one in use is imported, so a search starts fast.
+# Each function adds a command's arguments, and sets the defaults run(arguments) and perhaps parse(parser, words).
+# Only the module in use is imported, so a search starts fast.
 COMMANDS = {
-    "demo": ("smartspider.cli.demo.command", "crawl, index and search a small built-in site"),
-    "run": ("smartspider.cli.run", "crawl, then index"),
-    "crawl": ("smartspider.cli.crawl", "fetch sites and keep their on-topic articles"),
-    "index": ("smartspider.cli.index", "build the search model from the kept articles"),
-    "search": ("search_cli", "search the model"),
-    "serve": ("smartspider.cli.serve", "search, read and run crawls in a browser"),
-    "evaluate": ("smartspider.cli.evaluate", "measure each ranking against relevance judgements"),
-    "status": ("smartspider.cli.status", "show what became of each site's pages"),
-    "why": ("smartspider.cli.why", "explain what became of one address"),
-    "inspect": ("smartspider.cli.inspect", "show what would be read from a page, and store nothing"),
-    "topic show": ("smartspider.cli.topic_show", "print a topic's tree and weights as they are understood"),
-    "topic list": ("smartspider.cli.topic_list", "name the topics that come with SmartSpider"),
-    "topic grow": ("smartspider.cli.topic_grow", "write the topic with the terms learned from the kept articles"),
-    "topic apply": ("smartspider.cli.topic_apply", "judge the stored articles by the current topic"),
-    "import": ("smartspider.cli.importing", "add articles from files"),
-    "export": ("smartspider.cli.export", "write the articles out"),
-    "copy": ("smartspider.cli.copy", "copy a collection between SQLite and PostgreSQL"),
-    "forget": ("smartspider.cli.forget", "remove a page or a site for good"),
+    "demo": ("smartspider.cli.demo.command:demo", "crawl, index and search a small built-in site"),
+    "run": ("smartspider.cli.building:run", "crawl, then index"),
+    "crawl": ("smartspider.cli.building:crawl", "fetch sites and keep their on-topic articles"),
+    "index": ("smartspider.cli.building:index", "build the search model from the kept articles"),
+    "search": ("search_cli:add_arguments", "search the model"),
+    "serve": ("smartspider.cli.serve:serve", "search, read and run crawls in a browser"),
+    "evaluate": ("smartspider.cli.reports:evaluate", "measure each ranking against relevance judgements"),
+    "status": ("smartspider.cli.reports:status", "show what became of each site's pages"),
+    "why": ("smartspider.cli.reports:why", "explain what became of one address"),
+    "inspect": ("smartspider.cli.reports:inspect", "show what would be read from a page, and store nothing"),
+    "topic show": ("smartspider.cli.topics:show", "print a topic's tree and weights as they are understood"),
+    "topic list": ("smartspider.cli.topics:shipped", "name the topics that come with SmartSpider"),
+    "topic grow": ("smartspider.cli.topics:grow", "write the topic with the terms learned from the kept articles"),
+    "topic apply": ("smartspider.cli.topics:apply", "judge the stored articles by the current topic"),
+    "import": ("smartspider.cli.transfer:add", "add articles from files"),
+    "export": ("smartspider.cli.transfer:export", "write the articles out"),
+    "copy": ("smartspider.cli.transfer:copy", "copy a collection between SQLite and PostgreSQL"),
+    "forget": ("smartspider.cli.transfer:forget", "remove a page or a site for good"),
 }
 _HELP = ("-h", "--help", "help")
 
 
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise UsageError(f"{message}; see `{self.prog} --help`")
-
-
 def command_parser(name: str) -> argparse.ArgumentParser:
-    module, purpose = COMMANDS[name]
-    parser = _Parser(prog=f"smartspider {name}", description=purpose[0].upper() + purpose[1:] + ".", allow_abbrev=False)
-    parser.add_argument(
-        "--data",
-        metavar="DIR",
-        type=data_folder,
-        default=str(console.default_data_folder()),
-        help="the collection's folder ($SMARTSPIDER_DATA, else ./data)",
-    )
-    add_database_argument(parser)
-    import_module(module).add_arguments(parser)
+    place, purpose = COMMANDS[name]
+    parser = Parser(prog=f"smartspider {name}", description=purpose[0].upper() + purpose[1:] + ".", allow_abbrev=False)
+    add_collection_arguments(parser)
+    module, _, function = place.partition(":")
+    getattr(import_module(module), function)(parser)
     return parser
 
 
@@ -120,8 +108,9 @@ def _run(words: list[str]) -> int:
         return 0
     if name not in COMMANDS:
         raise UsageError(f"there is no command {name!r}; choose from {', '.join(COMMANDS)}")
-    module = import_module(COMMANDS[name][0])
-    return int(module.run(getattr(module, "parse", _parse)(command_parser(name), rest)))
+    parser = command_parser(name)
+    arguments = (parser.get_default("parse") or _parse)(parser, rest)
+    return int(arguments.run(arguments))
 
 
 def _parse(parser: argparse.ArgumentParser, words: list[str]) -> argparse.Namespace:

@@ -1,18 +1,14 @@
 """Results on standard output, with crawled text kept harmless."""
 
-import json
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from indexer.io.printing import printable
-
-# JSON allows these as they are, but terminals act on some, and some readers of lines split at others.
-_UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+from smartspider.base.console import json_line
 
 
 def print_json(value: Any) -> None:
-    print(_UNSAFE_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(value, ensure_ascii=False)))
+    print(json_line(value))
 
 
 def print_fields(fields: Mapping[str, Any]) -> None:

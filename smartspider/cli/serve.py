@@ -11,14 +11,15 @@ DEFAULT_PORT = 8000
 _GRACE_SECONDS = 5
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def serve(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--port", type=int, default=DEFAULT_PORT, metavar="N", help=f"0 takes any free one ({DEFAULT_PORT})")
     add("--host", default="127.0.0.1", metavar="ADDRESS", help="where to listen (127.0.0.1: this computer only)")
     add("--public-name", action="append", default=[], metavar="NAME", help="a host name to answer to; may be repeated")
+    parser.set_defaults(run=_serve)
 
 
-def run(arguments: argparse.Namespace) -> int:
+def _serve(arguments: argparse.Namespace) -> int:
     import uvicorn
 
     from smartspider.web.access import TOKEN_VARIABLE, Access
@@ -30,7 +31,7 @@ def run(arguments: argparse.Namespace) -> int:
         raise UserError(f"{arguments.data} is a file; give the collection's folder with --data")
     host = arguments.host.strip("[]")
     access = Access(host, arguments.public_name, os.environ.get(TOKEN_VARIABLE))
-    app = create_app(arguments.data, access)
+    app = create_app(arguments.data, access, arguments.database)
     with _listen(host, arguments.port) as listener:
         shown = f"[{host}]" if ":" in host else host
         console.say(f"Serving {arguments.data} at http://{shown}:{listener.getsockname()[1]}/ until Ctrl-C.")

@@ -6,7 +6,7 @@ from smartspider.base import console
 from smartspider.store import Database, reports
 
 
-def suggest_next(command: str, data: Path) -> None:
+def suggest_next(command: str, data: Path, url: str | None = None) -> None:
     """Names `command`, unless the collection has no article for it to work on."""
-    with Database.open(data) as database, database.read() as connection:
-        console.suggest(command if reports.has_kept(connection) else "status", data)
+    with Database.open(data, url=url) as database, database.read() as connection:
+        console.suggest(command if reports.has_kept(connection) else "status", data, url)

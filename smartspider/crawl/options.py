@@ -3,14 +3,15 @@
 import argparse
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
+from datetime import timedelta
 from pathlib import Path
-from typing import Any, NoReturn, Self
+from typing import Any, Self
 from urllib.parse import urlsplit
 
-from indexer.io.postgres import data_folder
-from smartspider.base.console import default_data_folder
+from indexer.io.program import add_data_argument
 from smartspider.base.errors import UsageError
+from smartspider.base.keywords import is_many, listed, parse_keywords
 from smartspider.collection.choices import RuleChoices, add_rule_arguments, at_least
 from smartspider.visits.visit import DEFAULT_MEGABYTES
 
@@ -22,9 +23,10 @@ DEFAULT_SPLASH_URL = "http://127.0.0.1:8050"
 
 _UNITS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
 _HEADER = re.compile(r"([\w!#$%&'*+.^`|~-]+)[ \t]*:[ \t]*([^\x00-\x1f\x7f]*)", re.ASCII)
+# A comma is legal in a URL, so it only divides seeds where the next one plainly begins.
+_BETWEEN_SEEDS = re.compile(r",?\s+|,(?=https?://)")
 _SWITCH_VALUES = {"1": True, "true": True, "yes": True, "on": True, "": True}
 _SWITCH_VALUES |= {"0": False, "false": False, "no": False, "off": False}
-_OPPOSITES = {"learning": "--no-learning", "no_learning": "--learning"}
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,7 @@ class CrawlOptions:
     render: str = "off"
     splash_url: str | None = None
     warc: Path | None = None
+    database: str | None = field(default=None, repr=False)  # None is $SMARTSPIDER_DATABASE, and "" is SQLite
     given: frozenset[str] = frozenset()  # the names of those that the user chose; Scrapy's settings may set others
 
     def __post_init__(self) -> None:
@@ -70,10 +73,14 @@ class CrawlOptions:
 
     @classmethod
     def from_arguments(cls, arguments: argparse.Namespace) -> Self:
-        given: dict[str, Any] = {one.name: getattr(arguments, one.name, None) for one in fields(cls)}
+        given = {one.name: getattr(arguments, one.name, None) for one in fields(cls)}
         given["rules"] = RuleChoices.from_arguments(arguments)
         given = {name: value for name, value in given.items() if value is not None and value is not False}
         return cls(**given, given=frozenset(given))
+
+    @classmethod
+    def from_keywords(cls, keywords: Mapping[str, Any], data: Path, database: str | None = None) -> Self:
+        return replace(cls.from_arguments(_parsed(keywords, data)), database=database)
 
     @classmethod
     def from_spider_arguments(cls, arguments: Mapping[str, Any]) -> Self:
@@ -81,36 +88,31 @@ class CrawlOptions:
 
 
 def spider_arguments(arguments: Mapping[str, Any]) -> argparse.Namespace:
-    parser = _SpiderArgumentParser(allow_abbrev=False, add_help=False)
-    parser.add_argument("--data", type=data_folder, default=str(default_data_folder()))
-    add_crawl_arguments(parser)
-    defaults, words = vars(parser.parse_args([])), []
-    for name, value in arguments.items():
-        name, text = name.replace("-", "_"), str(value)
-        flag = "--" + name.replace("_", "-")
-        if name not in defaults and name != "no_learning":
-            raise UsageError(f"-a {name} is not an option; `smartspider crawl --help` lists them")
-        if name == "seed":
-            # A comma is legal in a URL, so it only divides seeds where the next one plainly begins.
-            words += re.split(r",?\s+|,(?=https?://)", text.strip())
-        elif name not in _OPPOSITES and defaults[name] is not False:
-            words.insert(0, f"{flag}={text}")
-        elif text.lower() not in _SWITCH_VALUES:
-            raise UsageError(f"-a {name}={text} is neither on nor off; use {name}=1 or {name}=0")
-        elif _SWITCH_VALUES[text.lower()]:
-            words.insert(0, flag)
-        elif name in _OPPOSITES:
-            words.insert(0, _OPPOSITES[name])
-    return parser.parse_args(words)
+    """The flags as text, where a switch is 1 or 0."""
+    values: dict[str, Any] = {name.replace("-", "_"): str(value) for name, value in arguments.items()}
+    data = parse_keywords("crawl", add_data_argument, {"data": values.pop("data", None)}).data
+    defaults = vars(parse_keywords("crawl", add_crawl_arguments, {}))
+    for name, text in values.items():
+        if defaults.get(name) is False or name in ("learning", "no_learning"):
+            if text.lower() not in _SWITCH_VALUES:
+                raise UsageError(f"-a {name}={text} is neither on nor off; use {name}=1 or {name}=0")
+            values[name] = _SWITCH_VALUES[text.lower()]
+    return _parsed(values, data)
 
 
-class _SpiderArgumentParser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise UsageError(message)
+def _parsed(keywords: Mapping[str, Any], data: Path) -> argparse.Namespace:
+    """The flags as Python values. `seeds` is a file, or else the seeds themselves."""
+    values = {"header" if name == "headers" else name: value for name, value in keywords.items()}
+    seeds = listed(values.pop("seed", None)) + listed(values.pop("seeds") if is_many(values.get("seeds")) else None)
+    if isinstance(age := values.get("older_than"), timedelta):
+        values["older_than"] = f"{age.total_seconds():f}s"
+    arguments = parse_keywords("crawl", add_crawl_arguments, values)
+    arguments.seed = [seed for text in seeds for seed in _BETWEEN_SEEDS.split(str(text).strip()) if seed]
+    arguments.data = data
+    return arguments
 
 
 def add_crawl_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("seed", nargs="*", metavar="SEED", help="an address to start from")
     parser.add_argument("--seeds", metavar="FILE", type=_path, help="a list of seeds, as text or CSV")
     add_rule_arguments(parser)
 

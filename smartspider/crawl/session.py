@@ -42,7 +42,7 @@ class Crawl:
             [seed.address for seed in self.seeds], options.include, options.exclude, options.follow_external
         )
         chosen = chosen_values(options.rules)
-        self.database = Database.open(options.data, create=True)
+        self.database = Database.open(options.data, create=True, url=options.database)
         self.tally = Tally()
         self.ending: Ending | None = None
         self.error: Exception | None = None

@@ -1,14 +1,83 @@
-"""Hands the records of files to the collection, and counts those that cannot be used."""
+"""Hands records and files to the collection, and counts those that cannot be used."""
 
-from collections.abc import Callable, Iterator
+import argparse
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import groupby
 from pathlib import Path
+from typing import Any, NamedTuple
 
+from smartspider.base import console
+from smartspider.base.errors import UsageError, UserError
+from smartspider.base.keywords import is_many
+from smartspider.collection.choices import RuleChoices, add_rule_arguments
 from smartspider.collection.intake import Intake
-from smartspider.collection.rules import Rules
+from smartspider.collection.rules import Rules, adopt_rules, chosen_values
+from smartspider.exchange.entries import Entry
 from smartspider.exchange.fields import is_outcome_only, visit_from
 from smartspider.exchange.sources import read_entries
+from smartspider.exchange.streams import open_input
 from smartspider.store import Database
+from smartspider.urls import parse_address
 from smartspider.visits.visit import Visit
+
+_MOST_WARNINGS = 20
+
+
+class Added(NamedTuple):
+    counts: dict[str, int]  # the records that were read, by outcome
+    refused: int  # could not be read
+    passed_over: int  # held no article
+
+
+def add_import_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--base-url", metavar="URL", help="the address that a folder of saved pages stands for")
+    parser.add_argument("--dates", choices=["day-first", "month-first"], help="how to read a date such as 03/04/2024")
+    add_rule_arguments(parser)
+
+
+def import_all(source: Any, arguments: argparse.Namespace, open_database: Callable[[], Database]) -> Added:
+    """`source` is a record, a path, or any number of them. What can be checked is, before the database is opened."""
+    chosen = chosen_values(RuleChoices.from_arguments(arguments))
+    if arguments.base_url is not None and not parse_address(arguments.base_url):
+        raise UsageError(f"--base-url must be like https://example.com/reports/, not {arguments.base_url!r}")
+    sources = source if is_many(source) else [source]
+    for file in _paths(sources if isinstance(sources, list | tuple) else ()):
+        if str(file) != "-" and not file.is_fifo() and not file.is_dir():
+            open_input(file).close()
+    warnings = 0
+
+    def warn(line: str) -> None:
+        nonlocal warnings
+        warnings += 1
+        if warnings <= _MOST_WARNINGS:
+            console.say(line)
+
+    with open_database() as database:
+        importer = Importer(database, database.transact(lambda connection: adopt_rules(connection, chosen)), warn)
+        expects_some = False
+        for are_paths, group in groupby(sources, _is_path):
+            expects_some = True
+            if are_paths:
+                for file in _paths(group):
+                    importer.add_file(file, arguments.base_url, arguments.dates)
+            else:
+                importer.add_records(group, arguments.dates)
+        importer.finish()
+    if warnings > _MOST_WARNINGS:
+        console.say(f"... and {warnings - _MOST_WARNINGS:,} more like that.")
+    if expects_some and not importer.outcomes:
+        raise UserError('no record could be read; give saved pages, or records with "url", "title" and "text"')
+    counts = {str(outcome): count for outcome, count in importer.outcomes.most_common()}
+    return Added(counts, importer.refused, importer.passed_over)
+
+
+def _is_path(source: Any) -> bool:
+    return isinstance(source, str | os.PathLike)
+
+
+def _paths(sources: Iterable[Any]) -> Iterator[Path]:
+    return (Path(source).expanduser() for source in sources if _is_path(source))
 
 
 class Importer(Intake):
@@ -20,12 +89,21 @@ class Importer(Intake):
 
     def add_file(self, path: Path, base_url: str | None = None, date_order: str | None = None) -> None:
         """A file or a folder. `base_url` is the address of that folder, for saved pages."""
-        self.add(self._visits(path, base_url, date_order))
+        self.add(self._visits(read_entries(path, base_url, self._warn), date_order))
 
-    def _visits(self, root: Path, base_url: str | None, date_order: str | None) -> Iterator[Visit]:
-        for path, (place, record, problem, visit) in read_entries(root, base_url, self._warn):
+    def add_records(self, records: Iterable[Any], date_order: str | None = None) -> None:
+        entries = (
+            Entry("", {str(name): value for name, value in record.items()})
+            if isinstance(record, Mapping)
+            else Entry("", problem="not a dict with url, title and text")
+            for record in records
+        )
+        self.add(self._visits(((f"record {n}", entry) for n, entry in enumerate(entries, 1)), date_order))
 
-            def warn(text: str, path: Path = path, place: str = place) -> None:
+    def _visits(self, entries: Iterable[tuple[Path | str, Entry]], date_order: str | None) -> Iterator[Visit]:
+        for path, (place, record, problem, visit) in entries:
+
+            def warn(text: str, path: Path | str = path, place: str = place) -> None:
                 self._warn(f"{path}, {place}: {text}" if place else f"{path}: {text}")
 
             try:

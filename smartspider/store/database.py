@@ -55,10 +55,10 @@ class Database:
         return database
 
     @staticmethod
-    def is_named(folder: Path) -> bool:
+    def is_named(folder: Path, url: str | None = None) -> bool:
         """Whether `open` has a file or a server to try."""
         try:
-            return bool(Server.chosen()) or (folder / FILE_NAME).is_file()
+            return bool(Server.chosen(url)) or (folder / FILE_NAME).is_file()
         except ServerProblem:
             return True
 

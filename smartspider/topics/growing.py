@@ -14,6 +14,7 @@ from smartspider.topics.scoring import make_scorer, usual_weight
 from smartspider.topics.topic import Concept, Label, Topic
 from smartspider.topics.words import words_and_breaks
 
+USUAL_TERMS = 20
 FEWEST_KEPT = 3
 _FEWEST_OFF_TOPIC = 3
 _LEAST_LIFT = 3

@@ -7,8 +7,8 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from pydantic import BaseModel, create_model
 
 from indexer.ranking.results import Hit, SearchResult, StoredArticle, Term
+from smartspider.api.collection import NoCollectionError
 from smartspider.web.asking import ArticleUrl, AskedInUrl
-from smartspider.web.holdings import NoCollectionError
 from smartspider.web.rendering import holdings_of, jobs_of
 
 

@@ -11,12 +11,14 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from indexer.errors import IndexerError
+from smartspider.api import Collection
+from smartspider.api.collection import NoCollectionError
 from smartspider.base.errors import UserError
 from smartspider.web import api, collection_pages, console_pages, downloads, search_pages
 from smartspider.web.access import Access
 from smartspider.web.asking import LONGEST_QUERY, MOST_HITS, MOST_OFFSET
 from smartspider.web.guard import Guard
-from smartspider.web.holdings import Holdings, NoCollectionError
+from smartspider.web.holdings import Holdings
 from smartspider.web.jobs import Jobs
 from smartspider.web.languages import Words, words_for, words_in
 from smartspider.web.rendering import access_of, render
@@ -25,10 +27,11 @@ _LIMITS = {"q": LONGEST_QUERY, "limit": MOST_HITS, "offset": MOST_OFFSET}
 _EXAMPLES = {"site": "example.com", "lang": "id", "url": "https://example.com/page"}
 
 
-def create_app(data: Path, access: Access) -> FastAPI:
+def create_app(data: Path, access: Access, database: str | None = None) -> FastAPI:
+    collection = Collection(data, database)
     # FastAPI's own documentation pages load scripts from another host.
     app = FastAPI(title="SmartSpider", version=version("smartspider-search"), docs_url=None, redoc_url=None)
-    app.state.holdings, app.state.jobs, app.state.access = Holdings(data), Jobs(data), access
+    app.state.holdings, app.state.jobs, app.state.access = Holdings(collection), Jobs(collection), access
     app.state.counted_job = None
     for module in (search_pages, api, downloads, collection_pages, console_pages):
         app.include_router(module.router)

@@ -5,9 +5,6 @@ from typing import Annotated
 from fastapi import APIRouter, HTTPException, Query, Request, Response
 
 from smartspider.base.errors import UserError
-from smartspider.collection.explaining import explain, find_row
-from smartspider.collection.learned import collection_topic
-from smartspider.store import articles, browsing
 from smartspider.visits.outcomes import READ, STORED, Status
 from smartspider.web.asking import ArticleUrl
 from smartspider.web.rendering import holdings_of, render
@@ -49,29 +46,29 @@ def site(request: Request, name: str, status: Status | None = None, after: Place
     figures = next((site for site in holdings.status.get()["sites"] if site["site"] == name), None)
     if figures is None:
         raise HTTPException(404, "error_no_site")
-    with holdings.read() as connection:
-        rows = browsing.site_urls(connection, name, status, after, ROWS + 1)
+    with holdings.snapshot() as snapshot:
+        rows = snapshot.site_urls(name, status, after, ROWS + 1)
     following = rows[ROWS - 1].id if len(rows) > ROWS else None
     return render(request, "site.html", site=figures, status=status, rows=rows[:ROWS], after=after, following=following)
 
 
 @router.get("/url")
 def address(request: Request, url: ArticleUrl) -> Response:
-    with holdings_of(request).read() as connection:
+    with holdings_of(request).snapshot() as snapshot:
         try:
-            row = find_row(connection, url)
+            row = snapshot.find(url)
         except UserError:
             row = None
         if row is None:
             raise HTTPException(404, "error_no_url")
-        facts, article = explain(connection, url), articles.load(connection, row.id)
+        facts, article = snapshot.why(url), snapshot.article(row.id)
     return render(request, "url.html", facts=facts, article=article)
 
 
 @router.get("/copies")
 def copies(request: Request, after: Place = 0) -> Response:
-    with holdings_of(request).read() as connection:
-        groups = browsing.copy_groups(connection, after, ROWS + 1, _COPIES_NAMED)
+    with holdings_of(request).snapshot() as snapshot:
+        groups = snapshot.copy_groups(after, ROWS + 1, _COPIES_NAMED)
     following = groups[ROWS - 1].kept.id if len(groups) > ROWS else None
     return render(request, "copies.html", groups=groups[:ROWS], after=after, following=following)
 
@@ -79,8 +76,8 @@ def copies(request: Request, after: Place = 0) -> Response:
 @router.get("/topic")
 def topic(request: Request, offset: Place = 0) -> Response:
     holdings = holdings_of(request)
-    with holdings.read() as connection:
-        saved = collection_topic(connection)
+    with holdings.snapshot() as snapshot:
+        saved = snapshot.topic()
     tree = saved and saved.in_tree_order()
     rows = list(zip(tree.concepts, tree.levels(), tree.weights(), strict=True)) if tree else []
     return render(

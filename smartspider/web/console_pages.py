@@ -6,12 +6,11 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 
-from smartspider.collection.runs import is_being_crawled
+from smartspider.api.collection import NoCollectionError
 from smartspider.topics import catalogue
 from smartspider.visits.outcomes import Status
 from smartspider.web.access import SESSION_COOKIE
 from smartspider.web.crawl_form import FIELDS, FIRST_VALUES, FormError, crawl_arguments
-from smartspider.web.holdings import NoCollectionError
 from smartspider.web.languages import words_for
 from smartspider.web.rendering import access_of, holdings_of, jobs_of, render
 
@@ -112,9 +111,9 @@ def _progress(request: Request) -> dict[str, Any]:
     if job and not active and request.app.state.counted_job != job.started:
         holdings.status.forget()
         request.app.state.counted_job = job.started
-    with suppress(NoCollectionError), holdings.read() as connection:
+    with suppress(NoCollectionError), holdings.snapshot() as snapshot:
         facts |= {"totals": holdings.totals(), "topic": holdings.status.get()["topic"]}
-        facts["elsewhere"] = not active and (not job or job.state != "lost") and is_being_crawled(connection)
+        facts["elsewhere"] = not active and (not job or job.state != "lost") and snapshot.is_being_crawled()
     indexed, kept = holdings.indexed(), bool(facts["totals"] and facts["totals"][Status.KEPT])
     return facts | {
         "indexed": indexed,

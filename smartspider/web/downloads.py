@@ -11,7 +11,6 @@ from fastapi.responses import StreamingResponse
 from indexer.ranking.results import Hit, SearchResult
 from indexer.searcher import Searcher
 from smartspider.base.errors import UserError
-from smartspider.collection.explaining import find_row
 from smartspider.exchange.spreadsheet import csv_chunks
 from smartspider.web.asking import Asked, AskedInUrl
 from smartspider.web.holdings import Holdings
@@ -68,8 +67,8 @@ def _rows(searcher: Searcher, asked: Asked, first: SearchResult) -> Iterator[tup
 def _fetch_times(holdings: Holdings, undated: Sequence[Hit]) -> dict[str, str]:
     """Atom needs a time for each entry, and one that moved would make old articles look new."""
     if undated:
-        with suppress(UserError), holdings.read() as connection:
-            return {hit.url: row.fetched_at for hit in undated if (row := find_row(connection, hit.url))}
+        with suppress(UserError), holdings.snapshot() as snapshot:
+            return {hit.url: row.fetched_at for hit in undated if (row := snapshot.find(hit.url))}
     return {}
 
 

@@ -1,18 +1,15 @@
-"""What the server has to show: the newest model, and the database if there is one."""
+"""What the server has to show: a collection, with its slow reports remembered."""
 
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, Generic, TypeVar
 
 from indexer.errors import IndexerError
-from indexer.searcher import Searcher
+from smartspider.api import Collection
+from smartspider.api.snapshot import Snapshot
 from smartspider.base.errors import UserError
-from smartspider.collection.explaining import status_report
-from smartspider.collection.learned import learned_terms
-from smartspider.store import Connection, Database, browsing
 from smartspider.visits.outcomes import READ, Status
 
 _QUICK_SECONDS = 0.1
@@ -22,33 +19,12 @@ _MOST_SLICES, _FEWEST_IN_SLICE = 40, 5
 Answer = TypeVar("Answer")
 
 
-class NoCollectionError(UserError):
-    """The database could not be opened, most often because nothing has been crawled."""
-
-
 class Holdings:
-    def __init__(self, data: Path) -> None:
-        self.data = data
-        self._searcher: Searcher | None = None
-        self._opening = threading.Lock()
-        self.status = Report(self, status_report)
+    def __init__(self, collection: Collection) -> None:
+        self.searcher, self.snapshot = collection.searcher, collection.snapshot
+        self.status = Report(self, Snapshot.status)
         self.harvest = Report(self, self._harvest)
-        self.learned = Report(self, learned_terms)
-
-    def searcher(self) -> Searcher:
-        """Raises IndexerError until there is a model. From then on the old one serves until a new one is open."""
-        held = self._searcher
-        try:
-            if not (held is not None and held.is_current()) and self._opening.acquire(blocking=held is None):
-                try:
-                    self._searcher = Searcher.open(self.data)
-                finally:
-                    self._opening.release()
-        except IndexerError:
-            if held is None:
-                raise
-        assert self._searcher is not None
-        return self._searcher
+        self.learned = Report(self, Snapshot.learned_terms)
 
     def indexed(self) -> int | None:
         """The number of articles that can be searched; None without a model."""
@@ -57,31 +33,21 @@ class Holdings:
         except IndexerError:
             return None
 
-    @contextmanager
-    def read(self) -> Iterator[Connection]:
-        """Opened each time, since a collection may appear, or be replaced, while the server runs."""
-        try:
-            database = Database.open(self.data)
-        except UserError as error:
-            raise NoCollectionError(str(error)) from error
-        with database, database.read() as connection:
-            yield connection
-
     def totals(self) -> dict[str, int]:
         """URLs by outcome, over all sites."""
         sites = self.status.get()["sites"]
         return {status.value: sum(site["counts"][status] for site in sites) for status in Status}
 
-    def _harvest(self, connection: Connection) -> list[float]:
+    def _harvest(self, snapshot: Snapshot) -> list[float]:
         totals = self.totals()
         read = sum(totals[status] for status in READ)
-        return browsing.harvest_over_time(connection, read, max(1, min(_MOST_SLICES, read // _FEWEST_IN_SLICE)))
+        return snapshot.harvest(read, max(1, min(_MOST_SLICES, read // _FEWEST_IN_SLICE)))
 
 
 class Report(Generic[Answer]):
     """An answer that reads the whole collection. Once that is slow, the last one is given and renewed behind it."""
 
-    def __init__(self, holdings: Holdings, ask: Callable[[Connection], Answer]) -> None:
+    def __init__(self, holdings: Holdings, ask: Callable[[Snapshot], Answer]) -> None:
         self._holdings, self._ask = holdings, ask
         self._lock = threading.Lock()
         self._answer: Any = None
@@ -104,8 +70,8 @@ class Report(Generic[Answer]):
     def _renew(self) -> None:
         started = time.monotonic()
         try:
-            with self._holdings.read() as connection:
-                self._answer = self._ask(connection)
+            with self._holdings.snapshot() as snapshot:
+                self._answer = self._ask(snapshot)
         except BaseException:
             self.forget()
             raise

@@ -9,13 +9,14 @@ import threading
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import psutil
 
+from indexer.io.postgres import VARIABLE
+from smartspider.api import Collection
 from smartspider.base.errors import UserError
-from smartspider.collection.runs import is_running as is_running
+from smartspider.collection.runs import is_running
 from smartspider.web.access import TOKEN_VARIABLE
 
 _LOG_BYTES, _LOG_LINES = 2**14, 14
@@ -39,8 +40,8 @@ class Job(NamedTuple):
 
 
 class Jobs:
-    def __init__(self, data: Path) -> None:
-        self._data = data.absolute()
+    def __init__(self, collection: Collection) -> None:
+        self._data, self._database = collection.folder.absolute(), collection.database
         self._folder = self._data / "console"
         self._record, self._log = self._folder / "job.json", self._folder / "job.log"
         self._lock = threading.Lock()
@@ -97,7 +98,8 @@ class Jobs:
                 stdout=log,
                 stderr=log,
                 cwd=self._folder,  # where no seed can be taken for one of the user's files
-                env={name: value for name, value in os.environ.items() if name != TOKEN_VARIABLE},
+                env={name: value for name, value in os.environ.items() if name != TOKEN_VARIABLE}
+                | {VARIABLE: self._database},
                 start_new_session=True,
                 creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             )

@@ -3,8 +3,8 @@
 from fastapi import APIRouter, HTTPException, Request, Response
 
 from indexer.errors import IndexerError
+from smartspider.api.collection import NoCollectionError
 from smartspider.web.asking import MOST_OFFSET, ArticleUrl, Asked, AskedInUrl
-from smartspider.web.holdings import NoCollectionError
 from smartspider.web.languages import words_for
 from smartspider.web.rendering import access_of, holdings_of, jobs_of, render
 from smartspider.web.timeline import periods

@@ -7,7 +7,8 @@ from selectolax.lexbor import LexborHTMLParser
 
 from indexer.analysis import stem, tokenize
 from smartspider.base.article import Article
-from smartspider.cli.demo import DEMO_QUERIES, DEMO_TOPIC, serve_demo_site
+from smartspider.cli.demo.command import DEMO_QUERIES, DEMO_TOPIC
+from smartspider.cli.demo.server import serve_demo_site
 from smartspider.topics import load_topic, make_scorer
 
 OFF_TOPIC = {

@@ -4,6 +4,7 @@ from datetime import date
 import pytest
 from lxml import html
 
+from smartspider import Collection
 from smartspider.web.holdings import Holdings, Report
 from smartspider.web.languages import words_in
 from smartspider.web.rendering import web_address
@@ -126,7 +127,7 @@ def test_the_chart_fills_gaps_and_survives_wild_dates():
 
 def test_a_slow_report_is_remembered(news, monkeypatch):
     answers = iter(range(9))
-    report = Report(Holdings(news.data), lambda _: next(answers))
+    report = Report(Holdings(Collection(news.data)), lambda _: next(answers))
     monkeypatch.setattr("smartspider.web.holdings._QUICK_SECONDS", 1e-9)
     monkeypatch.setattr("smartspider.web.holdings._REST_FACTOR", 1e9)
     assert [report.get(), report.get()] == [0, 0]

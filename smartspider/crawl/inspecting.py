@@ -1,25 +1,19 @@
-"""`smartspider inspect`."""
+"""Reads and judges one page, and stores nothing."""
 
 from __future__ import annotations
 
-import argparse
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
-from indexer.io.printing import printable
 from smartspider.base import console
 from smartspider.base.article import Article
 from smartspider.base.errors import UserError
-from smartspider.cli.output import print_fields, print_json
-from smartspider.collection.choices import RuleChoices, add_scoring_arguments
-from smartspider.collection.judging import load_classifier
-from smartspider.collection.rules import Rules, build_rules, chosen_values, merged
+from smartspider.collection.rules import Rules
 from smartspider.pages import File, Form, NoArticle, Unreadable, extract_article, form_of, parse_html
 from smartspider.pages.files import saved_type
 from smartspider.pages.shells import looks_empty
-from smartspider.store import Database, options
 from smartspider.topics.belief import strength_of, weigh
 from smartspider.topics.examples import words_of
 from smartspider.visits.visit import DEFAULT_MEGABYTES
@@ -30,41 +24,11 @@ if TYPE_CHECKING:
 _MOST_BYTES = int(DEFAULT_MEGABYTES * 2**20)
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "sources", nargs="+", metavar="FILE|URL", help="a saved page, PDF or text, or an address to fetch"
-    )
-    parser.add_argument("--json", action="store_true", help="print a line of JSON for each")
-    add_scoring_arguments(parser)
-
-
-def run(arguments: argparse.Namespace) -> int:
-    rules, classifier = _rules(arguments)
-    failed = False
-    for place, source in enumerate(arguments.sources):
-        try:
-            report = _report(source, _article(source), rules, classifier)
-        except UserError as error:
-            console.say(f"smartspider: {error}")
-            failed = True
-            report = dict.fromkeys(_report(source, Article("", ""), rules, None)) | {
-                "source": source,
-                "error": str(error),
-            }
-        if arguments.json:
-            print_json(report)
-        elif "error" not in report:
-            _print_report(report, gap=place > 0)
-    return int(failed)
-
-
-def _rules(arguments: argparse.Namespace) -> tuple[Rules, Classifier | None]:
-    chosen = chosen_values(RuleChoices.from_arguments(arguments))
-    if not Database.is_named(arguments.data):
-        return build_rules(merged({}, chosen)), None
-    with Database.open(arguments.data) as database, database.read() as connection:
-        rules = build_rules(merged(options.load(connection), chosen))
-        return rules, load_classifier(connection, rules)
+def inspect(source: str, rules: Rules, classifier: Classifier | None) -> dict[str, Any]:
+    try:
+        return _report(source, _article(source), rules, classifier)
+    except UserError as error:
+        return dict.fromkeys(_report(source, Article("", ""), rules, None)) | {"source": source, "error": str(error)}
 
 
 def _article(source: str) -> Article:
@@ -116,13 +80,3 @@ def _report(source: str, article: Article, rules: Rules, classifier: Classifier 
         report |= {"on_topic": verdict.on_topic, "reason": verdict.reason}
         report["learned_terms"] = classifier.telling_words(words)
     return report
-
-
-def _print_report(report: dict[str, Any], gap: bool) -> None:
-    terms = ", ".join(f"{term} {points:.2f}" for term, points in report["terms"].items())
-    verdict = {True: "yes", False: "no", None: None}[report["on_topic"]]
-    print(end="\n" * gap)
-    learned = ", ".join(report["learned_terms"])
-    print_fields(report | {"text": None, "terms": terms, "learned_terms": learned, "on_topic": verdict})
-    print()
-    print("\n".join(map(printable, report["text"].split("\n"))) or "(no article text)")

@@ -1,22 +1,21 @@
-"""`smartspider evaluate`."""
+"""Measures each ranking against judgements, on a collection or on a BEIR folder."""
 
-import argparse
 import time
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from indexer import Searcher
 from indexer.evaluation.beir import find_file, find_judgements, indexed_corpus
 from indexer.evaluation.judgements import read_judgements
-from indexer.evaluation.measures import HEADINGS
 from indexer.evaluation.questions import Joined, finder_by_url, join
-from indexer.evaluation.runs import Runner, Setting
+from indexer.evaluation.runs import Runner
 from indexer.io.location import MODEL_NAME
 from indexer.io.query_file import read_queries
 from indexer.model.mapped import Model
 from indexer.model.options import RANKINGS
 from smartspider.base import console
 from smartspider.base.errors import UsageError, UserError
-from smartspider.cli.output import print_json, print_table
 from smartspider.pages import detect_language
 from smartspider.urls.address import parse_address
 
@@ -24,21 +23,18 @@ _MOST_NAMED = 5
 _REPORT_SECONDS = 5
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "folder", nargs="?", type=Path, metavar="DIR", help="a BEIR folder; without a corpus in it, --data is searched"
-    )
-    parser.add_argument("--queries", type=Path, metavar="FILE", help="JSON Lines, TSV or CSV (default: DIR's)")
-    parser.add_argument(
-        "--judgements", "--qrels", type=Path, metavar="FILE", help="BEIR TSV, TREC qrels or CSV (default: DIR's)"
-    )
-    parser.add_argument("--split", metavar="NAME", help="which file of DIR/qrels to use (default: test, else dev)")
-    parser.add_argument("--ranking", action="append", choices=RANKINGS, help="only this one; may be repeated")
-    parser.add_argument("--json", action="store_true", help="print JSON")
-
-
-def run(arguments: argparse.Namespace) -> int:
-    corpus, queries_file, judgements_file = _files(arguments)
+def evaluate(
+    data: Path,
+    database: str,
+    *,
+    folder: Path | None,
+    queries_file: Path | None,
+    judgements_file: Path | None,
+    split: str | None,
+    rankings: Sequence[str] | None,
+) -> dict[str, Any]:
+    corpus, queries_file, judgements_file = _files(folder, queries_file, judgements_file, split)
+    data = folder if folder and (folder / MODEL_NAME).is_dir() else data
     judgements = read_judgements(judgements_file)
     queries = dict(read_queries(queries_file)) if queries_file else None
     if queries is None and not any(one.text for one in judgements):
@@ -47,34 +43,31 @@ def run(arguments: argparse.Namespace) -> int:
         with indexed_corpus(corpus, detect_language, console.say) as (model, numbers):
             joined = join(queries, judgements, numbers.get, count_unknown=True)
             _report_gaps(joined, "not in the corpus, counted as missed")
-            _evaluate(Runner(model), joined, judgements_file, arguments)
-        return 0
-    if Searcher.open(arguments.data).is_stale():
+            return _evaluate(Runner(model), joined, judgements_file, rankings)
+    if Searcher.open(data, database=database).is_stale():
         console.say("The model is older than the crawl; `smartspider index` brings it up to date.")
-    model = Model.open(arguments.data / MODEL_NAME)
+    model = Model.open(data / MODEL_NAME)
     joined = join(queries, judgements, finder_by_url(model, _key_of), count_unknown=False)
     _report_gaps(joined, "not in the collection, left out")
-    _evaluate(Runner(model, operators=True), joined, judgements_file, arguments)
-    return 0
+    return _evaluate(Runner(model, operators=True), joined, judgements_file, rankings)
 
 
-def _files(arguments: argparse.Namespace) -> tuple[Path | None, Path | None, Path]:
+def _files(
+    folder: Path | None, queries: Path | None, judgements: Path | None, split: str | None
+) -> tuple[Path | None, Path | None, Path]:
     """The corpus, the queries and the judgements."""
-    folder = arguments.folder
-    if arguments.split and (folder is None or arguments.judgements):
+    if split and (folder is None or judgements):
         raise UsageError("--split chooses among the judgements of DIR; give it with DIR and without --judgements")
     if folder is None:
-        if arguments.judgements is None:
+        if judgements is None:
             raise UsageError("give a BEIR folder, or --judgements FILE to evaluate your own collection")
-        return None, arguments.queries, arguments.judgements
+        return None, queries, judgements
     if not folder.is_dir():
         raise UserError(f"{folder} is not a folder; give a BEIR folder, unpacked, or a file after --judgements")
-    judgements = arguments.judgements or find_judgements(folder, arguments.split)
+    judgements = judgements or find_judgements(folder, split)
     if judgements is None:
         raise UserError(f"{folder} has no qrels/test.tsv, qrels.tsv or judgements.csv; give --judgements FILE")
-    if (folder / MODEL_NAME).is_dir():
-        arguments.data = folder
-    return find_file(folder, "corpus"), arguments.queries or find_file(folder, "queries"), judgements
+    return find_file(folder, "corpus"), queries or find_file(folder, "queries"), judgements
 
 
 def _key_of(url: str) -> str:
@@ -96,8 +89,8 @@ def _report_gaps(joined: Joined, fate_of_unknown: str) -> None:
         raise UserError("no query has a relevant document here; check that the judgements fit the queries and articles")
 
 
-def _evaluate(runner: Runner, joined: Joined, source: Path, arguments: argparse.Namespace) -> None:
-    rankings = list(dict.fromkeys(arguments.ranking or RANKINGS))
+def _evaluate(runner: Runner, joined: Joined, source: Path, chosen: Sequence[str] | None) -> dict[str, Any]:
+    rankings = list(dict.fromkeys(chosen or RANKINGS))
     console.say(f"Queries: {len(joined.questions):,}, judged in {source}. Documents: {runner.model.size:,}.")
     if not runner.uses_links:
         console.say("There are no links, so the pagerank switch changes nothing.")
@@ -107,15 +100,6 @@ def _evaluate(runner: Runner, joined: Joined, source: Path, arguments: argparse.
         if time.monotonic() - reported > _REPORT_SECONDS:
             console.say(f"Measured {len(results)} of {8 * len(rankings)} settings")
             reported = time.monotonic()
-    if arguments.json:
-        rows = [setting._asdict() | measures._asdict() for setting, measures in results]
-        gaps = {name: value for name, value in joined._asdict().items() if name != "questions"}
-        print_json({"documents": runner.model.size, "queries": len(joined.questions), "results": rows} | gaps)
-        return
-    print_table(
-        [*Setting._fields, *HEADINGS],
-        (
-            [setting.ranking, *("on" if on else "off" for on in setting[1:]), *(f"{value:.4f}" for value in measures)]
-            for setting, measures in results
-        ),
-    )
+    rows = [setting._asdict() | measures._asdict() for setting, measures in results]
+    gaps = {name: value for name, value in joined._asdict().items() if name != "questions"}
+    return {"documents": runner.model.size, "queries": len(joined.questions), "results": rows} | gaps

@@ -1,17 +1,16 @@
-"""`smartspider export`."""
+"""Writes the records out, in the format that is asked for."""
 
 import argparse
 import gzip
-import io
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, redirect_stdout
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from pathlib import Path
 from typing import IO, Any, cast
 
 from indexer.io.printing import printable
+from smartspider.base.console import json_line
 from smartspider.base.errors import UsageError
-from smartspider.cli.output import print_json
 from smartspider.exchange.csv_writing import write_csv
 from smartspider.exchange.parquet import arrow, write_parquet
 from smartspider.exchange.replacing import replacing
@@ -22,7 +21,7 @@ from smartspider.store.records import stored_records
 _FORMATS = ("jsonl", "csv", "parquet")
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def add_export_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--format", choices=_FORMATS, help="as the ending of --output says, else jsonl")
     add("-o", "--output", metavar="FILE", help="instead of standard output; packed if it ends in .gz")
@@ -36,15 +35,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--all", action="store_true", help="every URL, not only the kept articles")
 
 
-def run(arguments: argparse.Namespace) -> int:
+def export(folder: Path, arguments: argparse.Namespace, open_database: Callable[[], Database]) -> None:
     path = None if arguments.output in (None, "-") else Path(arguments.output).expanduser()
     form = arguments.format or _format_of(path)
-    if path and path.resolve().parent == arguments.data.resolve() and path.resolve().name.startswith(FILE_NAME):
+    if path and path.resolve().parent == folder.resolve() and path.resolve().name.startswith(FILE_NAME):
         raise UsageError(f"{path} is the collection's own database; choose another name")
     if form == "parquet":
         arrow()
     with ExitStack() as stack:
-        database = stack.enter_context(Database.open(arguments.data))
+        database = stack.enter_context(open_database())
         output = stack.enter_context(replacing(path)) if path else sys.stdout.buffer
         on_terminal = output.isatty()
         if form == "parquet" and on_terminal:
@@ -61,8 +60,7 @@ def run(arguments: argparse.Namespace) -> int:
         elif form == "csv":
             write_csv((lambda: map(_harmless, records())) if on_terminal else records, output, arguments.delimiter)
         else:
-            _write_json_lines(records(), output)
-    return 0
+            output.writelines(f"{json_line(record)}\n".encode() for record in records())
 
 
 def _format_of(path: Path | None) -> str:
@@ -70,16 +68,6 @@ def _format_of(path: Path | None) -> str:
     if ending in ("xlsx", "xls", "ods", "tsv"):
         raise UsageError(f"export does not write .{ending}; name the file .csv, which every spreadsheet opens")
     return ending if ending in _FORMATS else "jsonl"
-
-
-def _write_json_lines(records: Iterable[dict[str, Any]], output: IO[bytes]) -> None:
-    text = io.TextIOWrapper(output, "utf-8", newline="\n")
-    try:
-        with redirect_stdout(text):
-            for record in records:
-                print_json(record)
-    finally:
-        text.detach()
 
 
 def _harmless(record: dict[str, Any]) -> dict[str, Any]:

@@ -1,0 +1,261 @@
+"""`Collection`. Each method imports what it needs, so a search loads neither Scrapy nor SQLAlchemy."""
+
+from __future__ import annotations
+
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import wraps
+from inspect import signature
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, ParamSpec, TypeVar
+
+from indexer import command as indexing
+from indexer.errors import IndexerError
+from indexer.io.location import MODEL_NAME, default_data_folder
+from indexer.io.postgres import VARIABLE, is_like_an_address
+from smartspider.base import console
+from smartspider.base.errors import UsageError, UserError
+from smartspider.base.keywords import listed, parse_keywords
+
+if TYPE_CHECKING:
+    from indexer.ranking.results import SearchResult
+    from indexer.searcher import Searcher
+    from smartspider.api.snapshot import Snapshot
+    from smartspider.collection.learned import Reapplied
+    from smartspider.crawl.options import CrawlOptions
+    from smartspider.exchange.importing import Added
+    from smartspider.store import Database
+
+P = ParamSpec("P")
+T = TypeVar("T")
+Place = str | os.PathLike[str]
+Record = Mapping[str, Any]
+
+_LARGE_TABLE = 50_000
+
+
+class Crawled(NamedTuple):
+    ending: str  # finished, max-pages, max-time or interrupted
+    pages: int  # tried in this run
+    counts: dict[str, int]  # those pages, by outcome
+    articles: int  # in the whole collection
+
+
+class NoCollectionError(UserError):
+    """The database could not be opened, most often because nothing has been crawled."""
+
+
+def _public(method: Callable[P, T]) -> Callable[P, T]:
+    """Makes a UserError of a mistaken keyword, and of the indexer's errors."""
+    parameters = signature(method)
+
+    @wraps(method)
+    def checked(*args: P.args, **kwargs: P.kwargs) -> T:
+        try:
+            parameters.bind(*args, **kwargs)
+        except TypeError as error:
+            raise UsageError(f"{error}; see help({method.__qualname__})") from None
+        try:
+            return method(*args, **kwargs)
+        except IndexerError as error:
+            raise UserError(str(error)) from None
+
+    return checked
+
+
+class Collection:
+    """Articles, and the model that searches them.
+
+    Keyword options are the flags of the command of the same name: `--max-pages 5` is `max_pages=5`.
+    Progress goes to sys.stderr, and a mistake raises UserError.
+    """
+
+    @_public
+    def __init__(self, folder: Place | None = None, database: str | None = None) -> None:
+        """`folder` is `--data` and `database` is `--database`, with their defaults. Nothing is opened yet."""
+        if is_like_an_address(str(folder)):
+            raise UsageError("that is an address, not a folder; name a server with database=")
+        self.folder = default_data_folder() if folder is None else Path(folder).expanduser()
+        self.database = os.environ.get(VARIABLE, "") if database is None else database
+        self._searcher: Searcher | None = None
+        self._opening = threading.Lock()
+
+    def __repr__(self) -> str:
+        return f"Collection({str(self.folder)!r})"
+
+    @_public
+    def crawl(self, seed: str | Iterable[str] = (), *more: str, **options: Any) -> Crawled:
+        """Fetches sites and keeps their on-topic articles, in a child process that KeyboardInterrupt stops."""
+        from smartspider.api.child import crawl_in_child
+        from smartspider.crawl.options import CrawlOptions
+
+        options["seed"] = [*listed(seed), *more]
+        return Crawled(**crawl_in_child(CrawlOptions.from_keywords(options, self.folder, self.database)))
+
+    @_public
+    def add(self, source: Place | Record | Iterable[Place | Record], **options: Any) -> Added:
+        """Takes in records with `url`, `title` and `text`, or files and folders, as `import` does."""
+        from smartspider.exchange.importing import add_import_arguments, import_all
+
+        return import_all(source, parse_keywords("import", add_import_arguments, options), lambda: self._open(True))
+
+    @_public
+    def index(self, **options: Any) -> int:
+        """Builds the search model, and returns the number of articles in it."""
+        arguments = parse_keywords("index", indexing.add_arguments, options)
+        arguments.data, arguments.database = self.folder, self.database
+        indexing.run(arguments)
+        return len(self.searcher())
+
+    @_public
+    def search(self, query: str = "", *, similar: str | None = None, **options: Any) -> SearchResult:
+        """As `indexer.Searcher.search` on the newest model. With `similar`, a URL, as `Searcher.similar`."""
+        searcher = self.searcher()
+        try:
+            return searcher.similar(similar, query=query, **options) if similar else searcher.search(query, **options)
+        except (TypeError, ValueError) as error:
+            raise UsageError(f"{error}; see help(indexer.Searcher)") from error
+
+    @_public
+    def articles(self, *, all: bool = False) -> Iterator[dict[str, Any]]:
+        """The records of `export`, one at a time: the kept articles, or with `all` every URL."""
+        with self.snapshot() as snapshot:
+            yield from snapshot.records(all)
+
+    @_public
+    def why(self, url: str) -> dict[str, Any]:
+        """What became of one address, as `why --json` prints it."""
+        with self.snapshot() as snapshot:
+            return snapshot.why(url)
+
+    @_public
+    def status(self, *, broken: bool = False) -> dict[str, Any]:
+        """What became of each site's pages, or the dead links, as `status --json` prints it."""
+        with self.snapshot() as snapshot:
+            return {"broken": snapshot.broken_links()} if broken else snapshot.status()
+
+    @_public
+    def export(self, output: Place | None = None, **options: Any) -> None:
+        """Writes the articles to a file in the format that its ending names, or to standard output."""
+        from smartspider.exchange.exporting import add_export_arguments, export
+
+        export(self.folder, parse_keywords("export", add_export_arguments, options | {"output": output}), self._open)
+
+    @_public
+    def forget(self, names: str | Iterable[str], *, undo: bool = False) -> int:
+        """Removes pages or sites for good, or with `undo` lets them be crawled again. Counts their addresses."""
+        from indexer.build import build_model
+        from smartspider.collection.explaining import allow_named, forget_named
+
+        with self._open() as database:
+            with database.write() as connection:
+                count, lines = (allow_named if undo else forget_named)(connection, listed(names))
+            if not undo:
+                database.erase_free_space()
+        for line in lines:
+            console.say(line)
+        if undo:
+            return count
+        if (self.folder / MODEL_NAME).exists():
+            console.say("Building the model again, without them")
+            build_model(self.folder, database=self.database)
+        if database.is_server:
+            console.say("A model in any other folder or on another machine holds the text until `index` is run there.")
+        return count
+
+    # The methods below serve the commands and the web page. They are not in the manual, and may change.
+
+    def crawl_here(self, options: CrawlOptions) -> Crawled:
+        """Crawls in this process, which can be done once."""
+        from smartspider.commands.crawl import run_crawl
+
+        report = run_crawl(options)
+        # Scrapy leaves its own handlers behind.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        return Crawled(**report._asdict())
+
+    def searcher(self) -> Searcher:
+        """Raises IndexerError until there is a model. From then on the old one serves until a new one is open."""
+        from indexer.searcher import Searcher
+
+        held = self._searcher
+        try:
+            if not (held is not None and held.is_current()) and self._opening.acquire(blocking=held is None):
+                try:
+                    self._searcher = Searcher.open(self.folder, database=self.database)
+                finally:
+                    self._opening.release()
+        except IndexerError:
+            if held is None:
+                raise
+        assert self._searcher is not None
+        return self._searcher
+
+    def exists(self) -> bool:
+        from smartspider.store import Database
+
+        return Database.is_named(self.folder, self.database)
+
+    @contextmanager
+    def snapshot(self) -> Iterator[Snapshot]:
+        """Opened each time, since a collection may appear, or be replaced, at any moment."""
+        from smartspider.api.snapshot import Snapshot
+
+        with self._open() as database, database.read() as connection:
+            yield Snapshot(connection)
+
+    def inspect(self, sources: Iterable[str], **options: Any) -> Iterator[dict[str, Any]]:
+        """What would be read from each file or address. One that fails has an `error`."""
+        from smartspider.collection.choices import RuleChoices, add_scoring_arguments
+        from smartspider.collection.rules import build_rules, chosen_values, merged
+        from smartspider.crawl.inspecting import inspect
+
+        chosen = chosen_values(RuleChoices.from_arguments(parse_keywords("inspect", add_scoring_arguments, options)))
+        rules, classifier = build_rules(merged({}, chosen)), None
+        if self.exists():
+            with self.snapshot() as snapshot:
+                rules, classifier = snapshot.judges(chosen)
+        return (inspect(source, rules, classifier) for source in sources)
+
+    def apply_topic(self, *, dry_run: bool, remove: bool, force: bool, **options: Any) -> Reapplied:
+        from smartspider.collection.choices import RuleChoices, add_scoring_arguments
+        from smartspider.collection.learned import reapply
+        from smartspider.collection.rules import chosen_values
+
+        chosen = chosen_values(
+            RuleChoices.from_arguments(parse_keywords("topic apply", add_scoring_arguments, options))
+        )
+        with self._open() as database, database.write() as connection:
+            return reapply(connection, chosen, dry_run, remove, force)
+
+    def evaluate(self, **options: Any) -> dict[str, Any]:
+        """What `evaluate --json` prints."""
+        from smartspider.api.evaluating import evaluate
+
+        return evaluate(self.folder, self.database, **options)
+
+    def copy_to(self, target: Collection) -> tuple[int, str]:
+        """The number of kept articles, and the name of their new database."""
+        from smartspider.store import reports
+        from smartspider.store.copying import copy_collection
+
+        def report(table: str, rows: int) -> None:
+            if rows >= _LARGE_TABLE:
+                console.say(f"Copied {rows:,} rows of {table}")
+
+        with self._open() as source, target._open(create=True) as copy:
+            copy_collection(source, copy, report)
+            with copy.read() as connection:
+                return reports.count_kept(connection), copy.name
+
+    def _open(self, create: bool = False) -> Database:
+        from smartspider.store import Database
+
+        try:
+            return Database.open(self.folder, create=create, url=self.database)
+        except UserError as error:
+            raise NoCollectionError(str(error)) from None

@@ -1,0 +1,53 @@
+"""`crawl`, `index` and `run`."""
+
+import argparse
+
+from indexer import command as indexing
+from smartspider.api import Collection
+from smartspider.base import console
+from smartspider.base.keywords import keywords_in
+from smartspider.collection.advice import suggest_next
+from smartspider.crawl.options import CrawlOptions, add_crawl_arguments
+
+_INTERRUPTED = 130
+
+
+def crawl(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("seed", nargs="*", metavar="SEED", help="an address to start from")
+    add_crawl_arguments(parser)
+    parser.set_defaults(run=_crawl)
+
+
+def _crawl(arguments: argparse.Namespace) -> int:
+    code = _fetch(arguments)
+    suggest_next("index", arguments.data, arguments.database)
+    return code
+
+
+def index(parser: argparse.ArgumentParser) -> None:
+    indexing.add_arguments(parser)
+    parser.set_defaults(run=_index)
+
+
+def _index(arguments: argparse.Namespace) -> int:
+    indexed = Collection(arguments.data, arguments.database).index(**keywords_in(arguments, indexing.add_arguments))
+    console.suggest('search "your words"' if indexed else "status", arguments.data, arguments.database)
+    return 0
+
+
+def run(parser: argparse.ArgumentParser) -> None:
+    crawl(parser)
+    index(parser)
+    parser.set_defaults(run=_run)
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    """An interrupted crawl is indexed too: Ctrl-C is how a crawl without limits usually ends."""
+    indexing.check(arguments)  # A mistyped file must not wait for the end of the crawl.
+    code = _fetch(arguments)
+    return _index(arguments) or code
+
+
+def _fetch(arguments: argparse.Namespace) -> int:
+    crawled = Collection(arguments.data, arguments.database).crawl_here(CrawlOptions.from_arguments(arguments))
+    return _INTERRUPTED if crawled.ending == "interrupted" else 0

@@ -1,0 +1,149 @@
+"""`status`, `why`, `inspect` and `evaluate`."""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+from indexer.evaluation.measures import HEADINGS
+from indexer.io.printing import printable
+from indexer.model.options import RANKINGS
+from smartspider.api import Collection
+from smartspider.base import console
+from smartspider.base.keywords import keywords_in
+from smartspider.cli.output import print_fields, print_json, print_table
+from smartspider.collection.choices import add_scoring_arguments
+from smartspider.visits.outcomes import Status
+
+
+def status(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--broken", action="store_true", help="list dead links, with the pages that hold them")
+    parser.add_argument("--json", action="store_true", help="print JSON")
+    parser.set_defaults(run=_status)
+
+
+def _status(arguments: argparse.Namespace) -> int:
+    report = Collection(arguments.data, arguments.database).status(broken=arguments.broken)
+    if arguments.json:
+        print_json(report)
+    elif arguments.broken:
+        _print_broken(report["broken"])
+    else:
+        _print_sites(report)
+    return 0
+
+
+def _print_broken(broken: list[dict[str, Any]]) -> None:
+    for link in broken:
+        print(printable(f"{link['url']}  {link['reason']}"))
+        for holder in link["linked_from"]:
+            print(printable(f"    linked from {holder}"))
+    if not broken:
+        print("No dead links were found.")
+
+
+def _print_sites(report: dict[str, Any]) -> None:
+    topic = f"topic: {report['topic']} ({report['scoring']})" if report["topic"] else "no topic"
+    print(printable(f"{report['articles']:,} articles; {topic}; duplicates: {report['duplicates']}"), end="\n\n")
+    statuses = [s for s in Status if s == Status.KEPT or any(site["counts"][s] for site in report["sites"])]
+    rows = (
+        [
+            site["site"],
+            *(f"{site['counts'][status]:,}" for status in statuses),
+            _figure("{:.0%}", site["harvest_rate"]),
+            _figure("{:.3f}", site["mean_fetch_seconds"]),
+            _figure("{:.1f}", site["pages_per_second"]),
+            f"{site['bytes']:,}",
+        ]
+        for site in report["sites"]
+    )
+    print_table(["site", *statuses, "harvest", "fetch s", "pages/s", "bytes"], rows)
+    for trap in report["traps"]:
+        print(printable(f"Trap: {trap['set_aside']:,} addresses like {trap['pattern']} were set aside."))
+
+
+def _figure(form: str, value: float | None) -> str:
+    return "-" if value is None else form.format(value)
+
+
+def why(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("url", metavar="URL")
+    parser.add_argument("--json", action="store_true", help="print JSON")
+    parser.set_defaults(run=_why)
+
+
+def _why(arguments: argparse.Namespace) -> int:
+    facts = Collection(arguments.data, arguments.database).why(arguments.url)
+    if arguments.json:
+        print_json(facts)
+    else:
+        print_fields(_with_terms_in_words(facts))
+    return 0
+
+
+def _with_terms_in_words(facts: dict[str, Any]) -> dict[str, Any]:
+    terms = ", ".join(f"{term} {points:.2f}" for term, points in facts["terms"].items())
+    return facts | {"terms": terms, "learned_terms": ", ".join(facts["learned_terms"])}
+
+
+def inspect(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "sources", nargs="+", metavar="FILE|URL", help="a saved page, PDF or text, or an address to fetch"
+    )
+    parser.add_argument("--json", action="store_true", help="print a line of JSON for each")
+    add_scoring_arguments(parser)
+    parser.set_defaults(run=_inspect)
+
+
+def _inspect(arguments: argparse.Namespace) -> int:
+    collection, failed = Collection(arguments.data, arguments.database), False
+    for place, report in enumerate(
+        collection.inspect(arguments.sources, **keywords_in(arguments, add_scoring_arguments))
+    ):
+        if "error" in report:
+            console.say(f"smartspider: {report['error']}")
+            failed = True
+        if arguments.json:
+            print_json(report)
+        elif "error" not in report:
+            verdict = {True: "yes", False: "no", None: None}[report["on_topic"]]
+            print(end="\n" * (place > 0))
+            print_fields(_with_terms_in_words(report) | {"text": None, "on_topic": verdict})
+            print()
+            print("\n".join(map(printable, report["text"].split("\n"))) or "(no article text)")
+    return int(failed)
+
+
+def evaluate(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "folder", nargs="?", type=Path, metavar="DIR", help="a BEIR folder; without a corpus in it, --data is searched"
+    )
+    parser.add_argument("--queries", type=Path, metavar="FILE", help="JSON Lines, TSV or CSV (default: DIR's)")
+    parser.add_argument(
+        "--judgements", "--qrels", type=Path, metavar="FILE", help="BEIR TSV, TREC qrels or CSV (default: DIR's)"
+    )
+    parser.add_argument("--split", metavar="NAME", help="which file of DIR/qrels to use (default: test, else dev)")
+    parser.add_argument("--ranking", action="append", choices=RANKINGS, help="only this one; may be repeated")
+    parser.add_argument("--json", action="store_true", help="print JSON")
+    parser.set_defaults(run=_evaluate)
+
+
+def _evaluate(arguments: argparse.Namespace) -> int:
+    report = Collection(arguments.data, arguments.database).evaluate(
+        folder=arguments.folder,
+        queries_file=arguments.queries,
+        judgements_file=arguments.judgements,
+        split=arguments.split,
+        rankings=arguments.ranking,
+    )
+    if arguments.json:
+        print_json(report)
+    else:
+        settings = list(report["results"][0])[: -len(HEADINGS)]
+        print_table([*settings, *HEADINGS], ([_cell(value) for value in row.values()] for row in report["results"]))
+    return 0
+
+
+def _cell(value: str | bool | float) -> str:
+    return (
+        value if isinstance(value, str) else ("on" if value else "off") if isinstance(value, bool) else f"{value:.4f}"
+    )
