@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from typing import Any
 
 from smartspider.base.errors import UsageError, UserError
-from smartspider.collection.forgetting import forget
+from smartspider.collection.forgetting import allow_again, forget, ids_of_site, mark_site
 from smartspider.collection.judging import load_classifier
 from smartspider.collection.rules import build_rules
-from smartspider.store import Connection, Row, articles, forgetting, frontier, options, reports, reserve, sites
+from smartspider.store import Connection, Row, articles, frontier, options, reports, reserve, sites
 from smartspider.store.records import stored_record
 from smartspider.topics.examples import words_of
 from smartspider.urls import Address, parse_address
@@ -103,7 +103,7 @@ def forget_named(connection: Connection, names: Iterable[str]) -> tuple[int, lis
 
 def allow_named(connection: Connection, names: Iterable[str]) -> tuple[int, list[str]]:
     ids = [url_id for name in names for url_id in _ids(connection, name, forgotten=False)]
-    allowed = sum(forgetting.allow_again(connection, url_id) for url_id in ids)
+    allowed = sum(allow_again(connection, url_id) for url_id in ids)
     return allowed, [f"{allowed:,} addresses may be crawled again."]
 
 
@@ -111,8 +111,8 @@ def _ids(connection: Connection, name: str, forgotten: bool) -> list[int]:
     """A name with neither a scheme nor a path is a site, and is marked as one."""
     if "/" not in name.strip().rstrip("/"):
         site = site_name(typed_addresses(name)[0])
-        ids = forgetting.ids_of_site(connection, site)
-        forgetting.mark_site(connection, site, forgotten)
+        ids = ids_of_site(connection, site)
+        mark_site(connection, site, forgotten)
     else:
         row = find_row(connection, name)
         ids = list(filter(None, [row.id, row.redirect_to])) if row else []

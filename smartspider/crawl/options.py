@@ -73,7 +73,7 @@ class CrawlOptions:
 
     @classmethod
     def from_arguments(cls, arguments: argparse.Namespace) -> Self:
-        given = {one.name: getattr(arguments, one.name, None) for one in fields(cls)}
+        given: dict[str, Any] = {one.name: getattr(arguments, one.name, None) for one in fields(cls)}
         given["rules"] = RuleChoices.from_arguments(arguments)
         given = {name: value for name, value in given.items() if value is not None and value is not False}
         return cls(**given, given=frozenset(given))
