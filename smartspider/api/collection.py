@@ -9,12 +9,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import wraps
 from inspect import signature
+from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, ParamSpec, TypeVar
 
 from indexer import command as indexing
 from indexer.errors import IndexerError
-from indexer.io.location import MODEL_NAME, default_data_folder
+from indexer.io.location import default_data_folder
 from indexer.io.postgres import VARIABLE, is_like_an_address
 from smartspider.base import console
 from smartspider.base.errors import UsageError, UserError
@@ -38,9 +39,9 @@ _LARGE_TABLE = 50_000
 
 
 class Crawled(NamedTuple):
-    ending: str  # finished, max-pages, max-time or interrupted
-    pages: int  # tried in this run
-    counts: dict[str, int]  # those pages, by outcome
+    ending: str  # such as finished, max-pages or max-time
+    pages: int  # fetched in this run
+    counts: dict[str, int]  # this run's pages, by outcome
     articles: int  # in the whole collection
 
 
@@ -113,6 +114,8 @@ class Collection:
     @_public
     def search(self, query: str = "", *, similar: str | None = None, **options: Any) -> SearchResult:
         """As `indexer.Searcher.search` on the newest model. With `similar`, a URL, as `Searcher.similar`."""
+        if not isinstance(query, str) or not all(isinstance(options.get(n, 0), Integral) for n in ("limit", "offset")):
+            raise UsageError("give the query as text, and limit and offset as whole numbers")
         searcher = self.searcher()
         try:
             return searcher.similar(similar, query=query, **options) if similar else searcher.search(query, **options)
@@ -129,7 +132,7 @@ class Collection:
     def why(self, url: str) -> dict[str, Any]:
         """What became of one address, as `why --json` prints it."""
         with self.snapshot() as snapshot:
-            return snapshot.why(url)
+            return snapshot.why(str(url))
 
     @_public
     def status(self, *, broken: bool = False) -> dict[str, Any]:
@@ -147,24 +150,10 @@ class Collection:
     @_public
     def forget(self, names: str | Iterable[str], *, undo: bool = False) -> int:
         """Removes pages or sites for good, or with `undo` lets them be crawled again. Counts their addresses."""
-        from indexer.build import build_model
-        from smartspider.collection.explaining import allow_named, forget_named
+        from smartspider.api.forgetting import forget_named
 
         with self._open() as database:
-            with database.write() as connection:
-                count, lines = (allow_named if undo else forget_named)(connection, listed(names))
-            if not undo:
-                database.erase_free_space()
-        for line in lines:
-            console.say(line)
-        if undo:
-            return count
-        if (self.folder / MODEL_NAME).exists():
-            console.say("Building the model again, without them")
-            build_model(self.folder, database=self.database)
-        if database.is_server:
-            console.say("A model in any other folder or on another machine holds the text until `index` is run there.")
-        return count
+            return forget_named(database, self.folder, self.database, list(map(str, listed(names))), undo)
 
     # The methods below serve the commands and the web page. They are not in the manual, and may change.
 

@@ -1,17 +1,14 @@
-"""Addresses and sites as a user names them: what became of them, and forgetting them."""
+"""All that a collection knows about one address, and about each site."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from smartspider.base.errors import UsageError, UserError
-from smartspider.collection.forgetting import allow_again, forget, ids_of_site, mark_site
 from smartspider.collection.judging import load_classifier
 from smartspider.collection.rules import build_rules
 from smartspider.store import Connection, Row, articles, frontier, options, reports, reserve, sites
 from smartspider.store.records import stored_record
 from smartspider.topics.examples import words_of
 from smartspider.urls import Address, parse_address
-from smartspider.urls.sites import site_name
 from smartspider.visits.outcomes import READ, Status
 
 _MOST_LINKING_PAGES = 5
@@ -90,32 +87,3 @@ def _figures(site: str, counts: dict[str, int], traffic: Row[Any] | None) -> dic
         "pages_per_second": ratio(fetches, traffic.crawl_seconds) if traffic else None,
         "bytes": traffic.bytes if traffic else 0,
     }
-
-
-def forget_named(connection: Connection, names: Iterable[str]) -> tuple[int, list[str]]:
-    """How many addresses went, and what to tell the user."""
-    ids = [url_id for name in names for url_id in _ids(connection, name, forgotten=True)]
-    removed, promoted = forget(connection, build_rules(options.load(connection)).detector, ids)
-    left = reports.count_kept(connection)
-    summary = f"Addresses forgotten: {len(ids):,}. Stored texts removed: {removed:,}. Articles left: {left:,}."
-    return len(ids), [summary, *(f"A copy took its place: {url}" for url in promoted)]
-
-
-def allow_named(connection: Connection, names: Iterable[str]) -> tuple[int, list[str]]:
-    ids = [url_id for name in names for url_id in _ids(connection, name, forgotten=False)]
-    allowed = sum(allow_again(connection, url_id) for url_id in ids)
-    return allowed, [f"{allowed:,} addresses may be crawled again."]
-
-
-def _ids(connection: Connection, name: str, forgotten: bool) -> list[int]:
-    """A name with neither a scheme nor a path is a site, and is marked as one."""
-    if "/" not in name.strip().rstrip("/"):
-        site = site_name(typed_addresses(name)[0])
-        ids = ids_of_site(connection, site)
-        mark_site(connection, site, forgotten)
-    else:
-        row = find_row(connection, name)
-        ids = list(filter(None, [row.id, row.redirect_to])) if row else []
-    if not ids:
-        raise UserError(f"{name} is not in the collection; `smartspider status` lists the sites")
-    return ids
