@@ -86,8 +86,9 @@ class StoragePipeline(_Pipeline):
     stage = Stage.STORAGE
 
     def open_spider(self) -> None:
-        arguments = {"data": self._pages.crawl.options.data} if self._pages else vars(self.crawler.spider)
-        self._others = OwnArticles(arguments, stages_in(self.crawler.settings))
+        options = self._pages.crawl.options if self._pages else None
+        arguments = {"data": str(options.data)} if options else vars(self.crawler.spider)
+        self._others = OwnArticles(arguments, stages_in(self.crawler.settings), options.database if options else None)
 
     def close_spider(self) -> None:
         self._others.close()
