@@ -4,14 +4,12 @@ A page is believed by the company it keeps: the scores of its nearest neighbours
 pages as a whole (Rocchio's classifier). Its own verdicts never become labels, so it cannot drift.
 """
 
-from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
 from smartspider.topics.belief import EXCLUDED, belief_from
 from smartspider.topics.examples import Example
@@ -37,27 +35,27 @@ class Classifier:
     """Needs examples on both sides of the threshold."""
 
     def __init__(self, examples: Sequence[Example]) -> None:
-        # Each page's words are counted twice, as holding the counts of all would take far more memory.
-        pages_with: Counter[str] = Counter()
-        for example in examples:
-            pages_with.update(dict.fromkeys(example.words.split()).keys())
-        self._words = [word for word, pages in pages_with.items() if pages > 1]
-        self._columns = {word: column for column, word in enumerate(self._words)}
-        frequencies = np.array([pages_with[word] for word in self._words], dtype=np.intp)
-        self._idf = np.log((len(examples) + 1) / frequencies)
-        self._vectors = [self._vector(Counter(example.words.split())) for example in examples]
-        self._places = {example.words: place for place, example in enumerate(examples)}
+        from sklearn.feature_extraction.text import TfidfVectorizer  # a second and 70 MB, which most runs never need
 
-        columns = np.concatenate([vector.columns for vector in self._vectors])
-        weights = np.concatenate([vector.weights for vector in self._vectors])
-        rows = np.repeat(np.arange(len(examples)), [len(vector.columns) for vector in self._vectors])
-        self._by_word = sparse.csc_array((weights, (rows, columns)), (len(examples), len(self._words)))
+        self._coherent = self.can_reject = False
+        self._words: list[str] = []
+        self._vectorizer = TfidfVectorizer(analyzer=str.split, min_df=2, sublinear_tf=True, smooth_idf=False)
+        try:
+            self._vectorizer.fit(example.words for example in examples)
+        except ValueError:  # no two pages share a word
+            return
+        # ln((pages + 1) / pages with the word). The usual 1 is taken off, so that a word on every page hardly counts.
+        self._vectorizer.idf_ = self._vectorizer.idf_ - 1 + np.log1p(1 / len(examples))
+        self._vectors = self._vectorizer.transform(example.words for example in examples)
+        self._words = self._vectorizer.get_feature_names_out().tolist()
+        self._by_word = self._vectors.tocsc()
+        self._places = {example.words: place for place, example in enumerate(examples)}
 
         self._labels = np.array([belief_from(example.strength) for example in examples])
         accepted = self._labels >= 0.5
         self._shares = np.where(accepted, 1 / accepted.sum(), -1 / (~accepted).sum())
-        self._direction = np.bincount(columns, weights * self._shares[rows], len(self._words))
-        along = np.array([self._along(vector, place) for place, vector in enumerate(self._vectors)])
+        self._direction = self._shares @ self._vectors
+        along = np.array([self._along(self._row(place), place) for place in range(len(examples))])
         self._unlike = float(np.quantile(along[~accepted], 0.3))
         self._span = float(np.median(along[accepted])) - self._unlike
         # Accepted pages that have nothing in common, beyond chance, teach nothing.
@@ -71,7 +69,7 @@ class Classifier:
         if strength == EXCLUDED or not self._coherent:
             return own
         place = self._places.get(words)
-        vector = self._vector(Counter(words.split())) if place is None else self._vectors[place]
+        vector = self._vector(words)
         rows, shares = self._neighbours(vector, place) if place is None else self._graph[place]
         likeness = min(max((self._along(vector, place) - self._unlike) / self._span, 0.0), 1.5)
         evidence = (float(shares @ self._smoothed[rows]) + 0.2 * own + 0.3 * likeness) / 1.5 / _ENOUGH
@@ -82,25 +80,30 @@ class Classifier:
 
     def telling_words(self, words: str) -> list[str]:
         """The words of a page that speak most for the topic."""
-        vector = self._vector(Counter(words.split()))
+        if not self._words:
+            return []
+        vector = self._vector(words)
         points = vector.weights * self._direction[vector.columns]
         return [self._words[vector.columns[at]] for at in np.argsort(-points)[:_TELLING_WORDS] if points[at] > 0]
 
     @cached_property
     def _graph(self) -> list[tuple[Places, Floats]]:
-        return [self._neighbours(vector, place) for place, vector in enumerate(self._vectors)]
+        return [self._neighbours(self._row(place), place) for place in range(len(self._labels))]
 
     @cached_property
     def _smoothed(self) -> Floats:
         around = np.array([shares @ self._labels[rows] for rows, shares in self._graph])
         return np.asarray(_OWN_SHARE * self._labels + (1 - _OWN_SHARE) * around, dtype=np.float64)
 
-    def _vector(self, counts: Counter[str]) -> _Vector:
-        """Sublinear TF-IDF, of length 1."""
-        known = [word for word in counts if word in self._columns]
-        columns = np.array([self._columns[word] for word in known], dtype=np.intp)
-        weights = (1 + np.log([counts[word] for word in known])) * self._idf[columns]
-        return _Vector(columns, weights / (np.sqrt(weights @ weights) or 1.0))
+    def _vector(self, words: str) -> _Vector:
+        if words in self._places:
+            return self._row(self._places[words])
+        row = self._vectorizer.transform([words])
+        return _Vector(row.indices, row.data)
+
+    def _row(self, place: int) -> _Vector:
+        span = slice(*self._vectors.indptr[place : place + 2])
+        return _Vector(self._vectors.indices[span], self._vectors.data[span])
 
     def _along(self, vector: _Vector, place: int | None) -> float:
         itself = 0.0 if place is None or not len(vector.columns) else self._shares[place]
