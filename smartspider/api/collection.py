@@ -20,6 +20,7 @@ from indexer.io.postgres import VARIABLE, is_like_an_address
 from smartspider.base import console
 from smartspider.base.errors import UsageError, UserError
 from smartspider.base.keywords import listed, parse_keywords
+from smartspider.exchange.options import add_export_arguments, add_import_arguments
 
 if TYPE_CHECKING:
     from indexer.ranking.results import SearchResult
@@ -99,7 +100,7 @@ class Collection:
     @_public
     def add(self, source: Place | Record | Iterable[Place | Record], **options: Any) -> Added:
         """Takes in records with `url`, `title` and `text`, or files and folders, as `import` does."""
-        from smartspider.exchange.importing import add_import_arguments, import_all
+        from smartspider.exchange.importing import import_all
 
         return import_all(source, parse_keywords("import", add_import_arguments, options), lambda: self._open(True))
 
@@ -141,9 +142,9 @@ class Collection:
             return {"broken": snapshot.broken_links()} if broken else snapshot.status()
 
     @_public
-    def export(self, output: Place | None = None, **options: Any) -> None:
-        """Writes the articles to a file in the format that its ending names, or to standard output."""
-        from smartspider.exchange.exporting import add_export_arguments, export
+    def export(self, output: Place | None, **options: Any) -> None:
+        """Writes the articles to a file in the format that its ending names, or with None to standard output."""
+        from smartspider.exchange.exporting import export
 
         export(self.folder, parse_keywords("export", add_export_arguments, options | {"output": output}), self._open)
 

@@ -9,8 +9,7 @@ from smartspider.base import console
 from smartspider.base.errors import UsageError
 from smartspider.base.keywords import keywords_in
 from smartspider.collection.advice import suggest_next
-from smartspider.exchange.exporting import add_export_arguments
-from smartspider.exchange.importing import add_import_arguments
+from smartspider.exchange.options import add_export_arguments, add_import_arguments
 
 _FILES = "JSON Lines, JSON, CSV, Parquet or WARC, also gzipped; saved pages or a folder of them; - is standard input"
 

@@ -12,27 +12,12 @@ from indexer.io.printing import printable
 from smartspider.base.console import json_line
 from smartspider.base.errors import UsageError
 from smartspider.exchange.csv_writing import write_csv
+from smartspider.exchange.options import FORMATS
 from smartspider.exchange.parquet import arrow, write_parquet
 from smartspider.exchange.replacing import replacing
 from smartspider.store import Database
 from smartspider.store.database import FILE_NAME
 from smartspider.store.records import stored_records
-
-_FORMATS = ("jsonl", "csv", "parquet")
-
-
-def add_export_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("--format", choices=_FORMATS, help="as the ending of --output says, else jsonl")
-    add("-o", "--output", metavar="FILE", help="instead of standard output; packed if it ends in .gz")
-    add(
-        "--delimiter",
-        choices=[",", ";"],
-        metavar="MARK",
-        default=",",
-        help="for CSV: ; where Excel uses decimal commas",
-    )
-    add("--all", action="store_true", help="every URL, not only the kept articles")
 
 
 def export(folder: Path, arguments: argparse.Namespace, open_database: Callable[[], Database]) -> None:
@@ -67,7 +52,7 @@ def _format_of(path: Path | None) -> str:
     ending = Path(path.name.lower().removesuffix(".gz")).suffix[1:] if path else ""
     if ending in ("xlsx", "xls", "ods", "tsv"):
         raise UsageError(f"export does not write .{ending}; name the file .csv, which every spreadsheet opens")
-    return ending if ending in _FORMATS else "jsonl"
+    return ending if ending in FORMATS else "jsonl"
 
 
 def _harmless(record: dict[str, Any]) -> dict[str, Any]:

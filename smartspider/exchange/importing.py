@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from smartspider.base import console
 from smartspider.base.errors import UsageError, UserError
 from smartspider.base.keywords import is_many
-from smartspider.collection.choices import RuleChoices, add_rule_arguments
+from smartspider.collection.choices import RuleChoices
 from smartspider.collection.intake import Intake
 from smartspider.collection.rules import Rules, adopt_rules, chosen_values
 from smartspider.exchange.entries import Entry
@@ -30,12 +30,6 @@ class Added(NamedTuple):
     passed_over: int  # held no article
 
 
-def add_import_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--base-url", metavar="URL", help="the address that a folder of saved pages stands for")
-    parser.add_argument("--dates", choices=["day-first", "month-first"], help="how to read a date such as 03/04/2024")
-    add_rule_arguments(parser)
-
-
 def import_all(source: Any, arguments: argparse.Namespace, open_database: Callable[[], Database]) -> Added:
     """`source` is a record, a path, or any number of them. What can be checked is, before the database is opened."""
     chosen = chosen_values(RuleChoices.from_arguments(arguments))
@@ -43,7 +37,7 @@ def import_all(source: Any, arguments: argparse.Namespace, open_database: Callab
         raise UsageError(f"--base-url must be like https://example.com/reports/, not {arguments.base_url!r}")
     sources = source if is_many(source) else [source]
     for file in _paths(sources if isinstance(sources, list | tuple) else ()):
-        if str(file) != "-" and not file.is_fifo() and not file.is_dir():
+        if str(file) != "-" and (os.path.isfile(file) or not os.path.exists(file)):  # noqa: PTH110, PTH113 - no OSError
             open_input(file).close()
     warnings = 0
 

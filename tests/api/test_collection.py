@@ -102,6 +102,8 @@ def test_two_databases_stay_apart_and_a_search_sees_each_new_model(tmp_path, pos
     assert os.environ["SMARTSPIDER_DATABASE"] == "not an address"
     with pytest.raises(UserError, match="ranking must be one of"):
         local.search("river", ranking="finest")
+    with pytest.raises(UserError, match="whole numbers"):
+        local.search("river", limit="3")
     with pytest.raises(UserError, match="limt"):
         local.search("river", limt=3)
 
@@ -128,6 +130,7 @@ def test_python_values_stand_for_flags():
         (lambda news: news.crawl(SEED, topic=["health", "sport"]), "topic takes one value"),
         (lambda news: news.add([record(1)], topic="no-such-topic"), "no-such-topic"),
         (lambda news: news.add([record(1), "absent.jsonl"]), "absent.jsonl"),
+        (lambda news: news.add(["A text, not a path. " * 99]), "cannot read"),
         (lambda news: news.index(), "no collection"),
         (lambda news: news.index(idf="odd"), "--idf"),
         (lambda news: news.search("river"), "smartspider index"),

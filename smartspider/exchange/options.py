@@ -1,0 +1,27 @@
+"""The flags of `import` and `export`, in a module that is cheap to import."""
+
+import argparse
+
+from smartspider.collection.choices import add_rule_arguments
+
+FORMATS = ("jsonl", "csv", "parquet")
+
+
+def add_import_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--base-url", metavar="URL", help="the address that a folder of saved pages stands for")
+    parser.add_argument("--dates", choices=["day-first", "month-first"], help="how to read a date such as 03/04/2024")
+    add_rule_arguments(parser)
+
+
+def add_export_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--format", choices=FORMATS, help="as the ending of --output says, else jsonl")
+    add("-o", "--output", metavar="FILE", help="instead of standard output; packed if it ends in .gz")
+    add(
+        "--delimiter",
+        choices=[",", ";"],
+        metavar="MARK",
+        default=",",
+        help="for CSV: ; where Excel uses decimal commas",
+    )
+    add("--all", action="store_true", help="every URL, not only the kept articles")
