@@ -1,7 +1,6 @@
 """Lines for the person at the terminal."""
 
 import json
-import logging
 import os
 import re
 import shlex
@@ -50,6 +49,8 @@ _SIZE_WARNERS = ("scrapy.core.downloader.handlers.http11", "scrapy.downloadermid
 
 
 def hush_libraries() -> None:
+    import logging  # which a search would otherwise wait for
+
     for name in (*_SIZE_WARNERS, "trafilatura", "htmldate", "charset_normalizer"):
         logging.getLogger(name).setLevel(logging.CRITICAL)
     warnings.filterwarnings("ignore", message=".*PySocks")
