@@ -7,7 +7,7 @@ WIDE = ("utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _SAVED = ("utf-8", "utf-8-sig", *WIDE, "cp1252")
 _SERVED = (
     *_SAVED,
-    *("cp1250", "iso8859-2", "iso8859-4", "iso8859-13", "iso8859-15", "cp1254", "cp1257", "cp1258"),
+    *("iso8859-1", "cp1250", "iso8859-2", "iso8859-13", "cp1254", "cp1257", "cp1258"),
     *("cp1251", "koi8-r", "koi8-u", "cp866", "iso8859-5", "cp1253", "iso8859-7"),
     *("cp1255", "iso8859-8", "cp1256", "iso8859-6"),
     *("cp874", "cp932", "euc_jp", "iso2022_jp", "gb18030", "big5", "cp949"),
@@ -27,4 +27,15 @@ def decode_text(data: bytes) -> str:
 
 
 def decode_page(data: bytes) -> str:
-    return data.decode(encoding_of(data, _SERVED), "replace")
+    encoding = encoding_of(data, _SERVED)
+    text = data.decode(encoding, "replace")
+    return text if encoding.startswith("utf") else undoubled(text)  # one letter cut in half makes UTF-8 look legacy
+
+
+def undoubled(text: str) -> str:
+    """Mends UTF-8 that was read as Windows-1252 and saved again: "cafÃ©"."""
+    if text.isascii():
+        return text
+    from ftfy.fixes import decode_inconsistent_utf8  # slow to import
+
+    return decode_inconsistent_utf8(text)

@@ -6,15 +6,6 @@ _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u202a-\
 _NOT_LETTERS = re.compile(r"[\W_]+")
 
 
-def undoubled(text: str) -> str:
-    """Mends UTF-8 that was read as Windows-1252 and saved again: "cafÃ©"."""
-    if text.isascii():
-        return text
-    from ftfy.fixes import decode_inconsistent_utf8  # slow to import
-
-    return decode_inconsistent_utf8(text)
-
-
 def without_controls(text: str) -> str:
     return _INVISIBLE.sub("", text)
 

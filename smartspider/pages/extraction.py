@@ -1,11 +1,11 @@
 """The article in a page."""
 
+from indexer.io.decoding import undoubled
 from smartspider.base.article import Article
 from smartspider.pages.adverts import advert_items, read_advert
 from smartspider.pages.authors import find_author
 from smartspider.pages.body.selection import main_text
 from smartspider.pages.bylines import without_byline
-from smartspider.pages.cleaning import undoubled
 from smartspider.pages.dates import writes_day_first
 from smartspider.pages.document import Document
 from smartspider.pages.language import detect_language

@@ -4,10 +4,10 @@ import re
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from indexer.io.decoding import decode_page
+from indexer.io.decoding import decode_page, undoubled
 from smartspider.base.article import Article
 from smartspider.pages.bylines import byline_dates
-from smartspider.pages.cleaning import one_line, undoubled
+from smartspider.pages.cleaning import one_line
 from smartspider.pages.dates import writes_day_first
 from smartspider.pages.language import detect_language
 from smartspider.pages.metadata import MAX_TITLE

@@ -7,12 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from selectolax.lexbor import LexborHTMLParser
 
+from indexer.io.decoding import undoubled
 from smartspider.pages.body import trimmings
 from smartspider.pages.body.blocks import read_layout
 from smartspider.pages.body.classifier import Classifier, shipped_classifier
 from smartspider.pages.body.page import Floats, Page
 from smartspider.pages.body.trimmings import Marks
-from smartspider.pages.cleaning import undoubled, without_controls
+from smartspider.pages.cleaning import without_controls
 
 # Under this expected F1 a page is doubtful, and each vote for a block multiplies its odds by SECOND_OPINION.
 # The voters are trafilatura, and the block that the page's own description quotes.
