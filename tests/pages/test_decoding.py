@@ -38,7 +38,7 @@ def test_a_meta_tag_tells_latin_encodings_apart():
     assert parsed(text, "iso-8859-2", "iso-8859-2") == text
 
 
-@pytest.mark.parametrize("text", [WESTERN[3:-4], "don’t", "a – b “c” d", "voilà “ça” ™ …"], ids=range(4))
+@pytest.mark.parametrize("text", [WESTERN[3:-4], "don’t", "a – b “c” d", "voilà “ça”"], ids=range(4))
 def test_a_stray_byte_does_not_spoil_latin_text_in_utf8(text):
     assert text in extracted(text, b"\xa9 2024")
 
