@@ -79,7 +79,7 @@ def run(args: argparse.Namespace) -> int:
     if mistake := _usage_mistake(args):
         print(f"smartspider: {mistake}", file=sys.stderr)
         return 2
-    from indexer.io.query_file import read_queries
+    from indexer.io.table_file import read_queries
     from indexer.query.parsing import with_words_required
     from indexer.searcher import Searcher
 

@@ -8,7 +8,7 @@ older ones. The topic is the shipped one for sport.
 """
 
 # ruff: noqa: E402
-from indexer.io.tuning import tune_process
+from indexer.io.program import tune_process
 
 tune_process()
 

@@ -17,8 +17,8 @@ from unittest.mock import patch
 import lxml.html
 
 from benchmarks.harness import ndcg_gain, print_table, run, serve
+from indexer.evaluation.judgements import Question
 from indexer.evaluation.measures import mean
-from indexer.evaluation.questions import Question
 from indexer.evaluation.runs import DEFAULT, Runner
 from indexer.io.location import MODEL_NAME
 from indexer.model.mapped import Model

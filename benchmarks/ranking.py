@@ -18,11 +18,10 @@ import tantivy
 from benchmarks.harness import ndcg_gain, print_table
 from indexer.analysis import stem, stop_words
 from indexer.evaluation.beir import find_file, find_judgements, indexed_corpus, read_corpus
-from indexer.evaluation.judgements import read_judgements
+from indexer.evaluation.judgements import Question, join, read_judgements
 from indexer.evaluation.measures import DEPTH, Measures, mean, measure
-from indexer.evaluation.questions import Question, join
 from indexer.evaluation.runs import DEFAULT, Runner, Setting
-from indexer.io.query_file import read_queries
+from indexer.io.table_file import read_queries
 from indexer.ranking import compounds, feedback, lexical
 from indexer.ranking.textbook import K1, B
 from smartspider.pages import detect_language

@@ -6,7 +6,7 @@ The peers are given our stems and stop words, stem their queries inside the timi
 """
 
 # ruff: noqa: E402
-from indexer.io.tuning import tune_process
+from indexer.io.program import tune_process
 
 tune_process()
 

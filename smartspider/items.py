@@ -9,7 +9,7 @@ from smartspider.base.article import Article
 from smartspider.collection.rules import Stage
 from smartspider.exchange.fields import visit_from
 from smartspider.pages import Document, File
-from smartspider.pages.missing import Likeness
+from smartspider.pages.empty import Likeness
 from smartspider.visits.outcomes import DISCOVERY, Status
 from smartspider.visits.scope import Target
 from smartspider.visits.visit import Visit

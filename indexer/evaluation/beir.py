@@ -1,10 +1,7 @@
 """A BEIR folder: finding its files, and indexing its corpus apart from any collection."""
 
-import gzip
 import io
-import json
 import sqlite3
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -13,8 +10,9 @@ from typing import NamedTuple
 
 from indexer.build import build_model
 from indexer.errors import IndexerError
+from indexer.io.decoding import open_saved
 from indexer.io.location import DATABASE_NAME, MODEL_NAME
-from indexer.io.table_file import GZIP_MARK
+from indexer.io.table_file import json_records
 from indexer.io.views import SCHEMA_VERSION
 from indexer.model.mapped import Model
 
@@ -58,25 +56,16 @@ def find_judgements(folder: Path, split: str | None = None) -> Path | None:
 
 def read_corpus(path: Path) -> Iterator[Document]:
     """Line by line, since a corpus may be larger than memory."""
-    try:
-        with path.open("rb") as raw:
-            stream = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(GZIP_MARK) else raw
-            encoding = "utf-16" if stream.peek(2)[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-            for number, line in enumerate(io.TextIOWrapper(stream, encoding, "replace"), 1):
-                if line.strip():
-                    yield _document(line, path, number)
-    except (OSError, EOFError, zlib.error) as error:
-        raise IndexerError(f"Cannot read {path} ({error}). Check the file, or fetch it again.") from error
+    with open_saved(path, IndexerError) as stream:
+        encoding = "utf-16" if stream.peek(2)[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
+        for number, fields in json_records(io.TextIOWrapper(stream, encoding, "replace")):
+            yield _document(fields, path, number)
 
 
-def _document(line: str, path: Path, number: int) -> Document:
-    try:
-        fields = json.loads(line)
-    except (ValueError, RecursionError):
-        fields = None
+def _document(fields: object, path: Path, number: int) -> Document:
     match fields:
-        case {"_id": str() | int() as name, "text": str() | None as text}:
-            parts = (str(name).strip(), str(fields.get("title") or ""), text or "")
+        case {"_id": str() | int() as name, "text": str() | None as text, **rest}:
+            parts = (str(name).strip(), str(rest.get("title") or ""), text or "")
             # JSON can hold half of a surrogate pair, which SQLite refuses.
             return Document._make(part.encode(errors="replace").decode() for part in parts)
     raise IndexerError(

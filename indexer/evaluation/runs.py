@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
+from indexer.evaluation.judgements import Question
 from indexer.evaluation.measures import DEPTH, Measures, mean, measure
-from indexer.evaluation.questions import Question
 from indexer.model.mapped import Model
 from indexer.query.matching import Filter
 from indexer.query.parsing import parse_query

@@ -1,6 +1,10 @@
 """Bytes to text, for files as people save them and pages as servers send them."""
 
-from collections.abc import Sequence
+import io
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import cast
 
 WIDE = ("utf-16", "utf-16-le", "utf-16-be", "utf-32")
 # A typed file is too short to tell one legacy encoding from another.
@@ -12,6 +16,37 @@ _SERVED = (
     *("cp1255", "iso8859-8", "cp1256", "iso8859-6"),
     *("cp874", "cp932", "euc_jp", "iso2022_jp", "gb18030", "big5", "cp949"),
 )
+_DOCUMENTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-", b"{\\rtf")
+_ARCHIVES = (b"\x1f\x8b", b"BZh91AY", b"\xfd7zXZ", b"7z\xbc\xaf")
+
+
+@contextmanager
+def open_saved(path: Path, refusal: type[Exception]) -> Iterator[io.BufferedReader]:
+    """A user's file, unpacked if it is gzip. A fault in opening or reading it is raised as `refusal`."""
+    import gzip
+    import zlib
+
+    try:
+        with path.open("rb") as file:
+            yield (
+                cast("io.BufferedReader", gzip.GzipFile(fileobj=file)) if file.peek(2).startswith(b"\x1f\x8b") else file
+            )
+    except (OSError, EOFError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise refusal(f"Cannot read {path} ({cause}). Check the path and the file.") from error
+
+
+def read_saved(path: Path, refusal: type[Exception], megabytes: int | None = None) -> bytes:
+    """All of a file that should be text."""
+    with open_saved(path, refusal) as file:
+        content = file.read(megabytes and (megabytes << 20) + 1)
+    if megabytes and len(content) > megabytes << 20:
+        raise refusal(f"{path} is over {megabytes} MB, the limit for such a file: keep the part that you need.")
+    if content.startswith(_DOCUMENTS):
+        raise refusal(f"{path} is a workbook or document: save it as CSV or plain text.")
+    if content.startswith(_ARCHIVES):
+        raise refusal(f"{path} is compressed: unpack it first.")
+    return content
 
 
 def encoding_of(data: bytes, among: Sequence[str] = _SAVED) -> str:

@@ -1,6 +1,7 @@
-"""What `python -m indexer` and `python search_cli.py` share: --data, one-line errors and exit codes."""
+"""What our programs share: --data, settings for the process, one-line errors and exit codes."""
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Callable, Sequence
@@ -9,7 +10,6 @@ from indexer.errors import IndexerError
 from indexer.io.location import default_data_folder
 from indexer.io.postgres import VARIABLE, data_folder
 from indexer.io.printing import printable
-from indexer.io.tuning import tune_process
 
 
 def add_data_argument(parser: argparse.ArgumentParser) -> None:
@@ -53,3 +53,11 @@ def run_program(
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     return status
+
+
+def tune_process() -> None:
+    """Call before NumPy is imported."""
+    # Our matrices are small, and on a busy machine BLAS threads only spin for each other.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # At Python's own pace, looking for cycles takes a tenth of the start-up and of a crawl.
+    gc.set_threshold(20_000, 5, 5)

@@ -1,31 +1,24 @@
-"""Reads small text files, and the tables in them as spreadsheets save them."""
+"""Reads files of queries, and the headed tables that judgements come in too."""
 
-import gzip
+import json
 import re
-import zlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from indexer.errors import IndexerError
-from indexer.io.decoding import decode_text
+from indexer.io.decoding import decode_text, read_saved
 from indexer.io.tables import ROWS_ABOVE_A_HEADING, Cells, OpenQuote, readings, split_rows
-
-GZIP_MARK = b"\x1f\x8b"
 
 Row = tuple[int, dict[str, str]]  # the line's number, and its cells by column
 
+QUERY_ID = "(?:query|q|topic)(?:id|no|number)|id(?:kueri|query)"
+QUERY_TEXT = "query|queries|querytext|question|kueri|pertanyaan|katakunci"
+_COLUMNS = {"id": f"{QUERY_ID}|id|no|number|nomor", "text": f"{QUERY_TEXT}|text|teks"}
+
 
 def read_text(path: Path) -> str:
-    try:
-        data = path.read_bytes()
-        data = gzip.decompress(data) if data.startswith(GZIP_MARK) else data
-    except (OSError, EOFError, zlib.error) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise IndexerError(f"Cannot read {path} ({cause}). Check the path and the file.") from error
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise IndexerError(f"{path} is a workbook or an archive. Save the sheet as CSV.")
     # Files that were joined carry a byte order mark in the middle, and DOS ended a file with Ctrl-Z.
-    return decode_text(data).replace("\ufeff", "").rstrip("\x1a")
+    return decode_text(read_saved(path, IndexerError)).replace("\ufeff", "").rstrip("\x1a")
 
 
 def file_rows(path: Path, text: str, delimiter: str) -> list[Cells]:
@@ -55,3 +48,39 @@ def headed_rows(path: Path, text: str, names: Mapping[str, str], needed: list[se
                     if line > heading_line and cells != heading
                 ]
     return None
+
+
+def read_queries(path: Path) -> list[tuple[str, str]]:
+    """Pairs of id and text. The whole file is checked first, so that a bad line never leaves half a run."""
+    content = read_text(path)
+    is_json = re.match(r"\s*[{\[]", content) or ".jsonl" in path.suffixes
+    queries: dict[str, str] = {}
+    for line, fields in json_records(content.split("\n")) if is_json else _table_records(path, content):
+        match fields:
+            case {"_id": str() | int() as name, "text": str() as text} if len(str(name).split()) == 1:
+                if queries.setdefault(str(name).strip(), text) != text:
+                    raise IndexerError(f"{path}, line {line}: another query has the id {name}. Give each its own.")
+            case _:
+                form = '{"_id": "q1", "text": "some words"}' if is_json else "an id and a text, under `id,query`"
+                raise IndexerError(
+                    f"{path}, line {line}: not a query. Write each line as {form}, with no spaces in the id."
+                )
+    return list(queries.items())
+
+
+def json_records(lines: Iterable[str]) -> Iterator[tuple[int, object]]:
+    for number, line in enumerate(lines, 1):
+        if line.strip():
+            try:
+                yield number, json.loads(line)
+            except (ValueError, RecursionError):
+                yield number, None
+
+
+def _table_records(path: Path, content: str) -> Iterator[tuple[int, object]]:
+    if (rows := headed_rows(path, content, _COLUMNS, [{"id", "text"}])) is not None:
+        return ((line, {"_id": row["id"], "text": row["text"] or None}) for line, row in rows)
+    return (
+        (line, {"_id": cells[0], "text": cells[1]} if len(cells) == 2 else None)
+        for line, cells in file_rows(path, content, "\t")
+    )

@@ -14,7 +14,7 @@ import time
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from indexer.io.tuning import tune_process
+from indexer.io.program import tune_process
 from smartspider.base.errors import UserError
 
 if TYPE_CHECKING:

@@ -7,11 +7,10 @@ from typing import Any
 
 from indexer import Searcher
 from indexer.evaluation.beir import find_file, find_judgements, indexed_corpus
-from indexer.evaluation.judgements import read_judgements
-from indexer.evaluation.questions import Joined, finder_by_url, join
+from indexer.evaluation.judgements import Joined, finder_by_url, join, read_judgements
 from indexer.evaluation.runs import Runner
 from indexer.io.location import MODEL_NAME
-from indexer.io.query_file import read_queries
+from indexer.io.table_file import read_queries
 from indexer.model.mapped import Model
 from indexer.model.options import RANKINGS
 from smartspider.base import console

@@ -9,8 +9,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from indexer.errors import IndexerError
-from indexer.io.program import add_collection_arguments
-from indexer.io.tuning import tune_process
+from indexer.io.program import add_collection_arguments, tune_process
 from smartspider.base import console
 from smartspider.base.errors import UsageError, UserError
 from smartspider.base.keywords import Parser

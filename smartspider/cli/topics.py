@@ -14,8 +14,8 @@ from smartspider.base.keywords import keywords_in
 from smartspider.cli.output import print_json
 from smartspider.collection.choices import add_scoring_arguments
 from smartspider.topics import Concept, Topic, catalogue, chosen_topic, load_topic
-from smartspider.topics.choosing import phrase_doubt
 from smartspider.topics.growing import USUAL_TERMS
+from smartspider.topics.loading import phrase_doubt
 from smartspider.topics.writing import to_yaml
 
 _DEEPEST_INDENT = 20

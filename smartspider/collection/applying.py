@@ -10,7 +10,7 @@ from smartspider.collection.page_writer import PageWriter, visit_of
 from smartspider.collection.reasons import Reason
 from smartspider.collection.rules import Rules
 from smartspider.store import Connection, articles, frontier, reserve
-from smartspider.topics.examples import words_of
+from smartspider.topics.belief import words_of
 from smartspider.visits.outcomes import STORED, Status
 from smartspider.visits.visit import Visit
 

@@ -7,7 +7,7 @@ from smartspider.collection.judging import load_classifier
 from smartspider.collection.rules import build_rules
 from smartspider.store import Connection, Row, articles, frontier, options, reports, reserve, sites
 from smartspider.store.records import stored_record
-from smartspider.topics.examples import words_of
+from smartspider.topics.belief import words_of
 from smartspider.urls import Address, parse_address
 from smartspider.visits.outcomes import READ, Status
 

@@ -15,8 +15,7 @@ from smartspider.collection.reasons import Reason
 from smartspider.collection.recorder import Recorded, Recorder
 from smartspider.collection.rules import Rules
 from smartspider.store import Connection, Row, articles, examples, frontier, reserve
-from smartspider.topics.belief import EXCLUDED, belief_from, strength_of, weigh
-from smartspider.topics.examples import Example, lot_of, words_of
+from smartspider.topics.belief import EXCLUDED, Example, belief_from, lot_of, strength_of, weigh, words_of
 from smartspider.visits.outcomes import STORED, Status
 from smartspider.visits.visit import Visit
 

@@ -14,7 +14,7 @@ from smartspider.duplicates import Detector, make_detector
 from smartspider.store import Connection, articles, examples, options, reserve, verdicts
 from smartspider.topics import Scorer, Topic, chosen_topic, make_scorer
 from smartspider.topics.belief import belief_from, strength_of
-from smartspider.topics.choosing import phrase_doubt
+from smartspider.topics.loading import phrase_doubt
 from smartspider.visits.outcomes import Status
 from smartspider.visits.visit import Visit
 

@@ -9,7 +9,7 @@ from scrapy.commands import crawl
 from scrapy.crawler import AsyncCrawlerProcess, CrawlerProcessBase
 from scrapy.settings import Settings
 
-from indexer.io.tuning import tune_process
+from indexer.io.program import tune_process
 from smartspider.base import console
 from smartspider.base.errors import UsageError, UserError
 from smartspider.collection.advice import suggest_next

@@ -12,10 +12,9 @@ from smartspider.base.article import Article
 from smartspider.base.errors import UserError
 from smartspider.collection.rules import Rules
 from smartspider.pages import File, Form, NoArticle, Unreadable, extract_article, form_of, parse_html
+from smartspider.pages.empty import looks_empty
 from smartspider.pages.files import saved_type
-from smartspider.pages.shells import looks_empty
-from smartspider.topics.belief import strength_of, weigh
-from smartspider.topics.examples import words_of
+from smartspider.topics.belief import strength_of, weigh, words_of
 from smartspider.visits.visit import DEFAULT_MEGABYTES
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ import logging
 
 from smartspider.collection.rules import Rules, Stage
 from smartspider.pages import Document, File
-from smartspider.pages.missing import Likeness
+from smartspider.pages.empty import Likeness
 from smartspider.visits.cleaning import clean, read_file
 from smartspider.visits.outcomes import Cause, Status
 from smartspider.visits.visit import Visit

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from scrapy.http import Response
 
-from indexer.io.tuning import tune_process
+from indexer.io.program import tune_process
 from smartspider.base import console
 from smartspider.base.console import hush_libraries
 from smartspider.collection.rules import Rules, Stage, build_rules
@@ -20,8 +20,7 @@ from smartspider.crawl.options import CrawlOptions
 from smartspider.crawl.session import Crawl
 from smartspider.crawl.stages import do_stage
 from smartspider.pages import Document
-from smartspider.pages.missing import Likeness
-from smartspider.pages.shells import looks_empty
+from smartspider.pages.empty import Likeness, looks_empty
 from smartspider.store import options as remembered
 from smartspider.urls import Address
 from smartspider.visits.scope import Scope

@@ -2,22 +2,26 @@
 
 import argparse
 import gzip
+import os
+import secrets
+import shutil
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any, cast
 
 from indexer.io.printing import printable
 from smartspider.base.console import json_line
-from smartspider.base.errors import UsageError
-from smartspider.exchange.csv_writing import write_csv
+from smartspider.base.errors import UsageError, UserError
 from smartspider.exchange.options import FORMATS
 from smartspider.exchange.parquet import arrow, write_parquet
-from smartspider.exchange.replacing import replacing
+from smartspider.exchange.spreadsheet import LONGEST_CELL, csv_chunks, escape_cell
 from smartspider.store import Database
 from smartspider.store.database import FILE_NAME
-from smartspider.store.records import stored_records
+from smartspider.store.records import FIELDS, stored_records
+
+_PIECE = 32_000
 
 
 def export(folder: Path, arguments: argparse.Namespace, open_database: Callable[[], Database]) -> None:
@@ -57,3 +61,67 @@ def _format_of(path: Path | None) -> str:
 
 def _harmless(record: dict[str, Any]) -> dict[str, Any]:
     return {name: printable(value) if isinstance(value, str) else value for name, value in record.items()}
+
+
+def write_csv(records: Callable[[], Iterable[dict[str, Any]]], output: IO[bytes], delimiter: str) -> None:
+    """A long text goes on in text_continued_1 and so on. A first pass over the records counts those columns."""
+    more = dict.fromkeys(FIELDS, 0)
+    for record in records():
+        for name, value in record.items():
+            more[name] = max(more[name], len(_pieces(value)) - 1)
+    headings = [*FIELDS, *(f"{name}_continued_{n}" for name in FIELDS for n in range(1, more[name] + 1))]
+    output.writelines(
+        csv_chunks(headings, (_row(record, more) for record in records()), delimiter=delimiter, cut=False)
+    )
+
+
+def _row(record: dict[str, Any], more: dict[str, int]) -> Iterator[Any]:
+    cells = {name: _pieces(record[name]) for name in FIELDS}
+    for name, pieces in cells.items():
+        if len(pieces) > more[name] + 1:  # a crawl stored it after the first pass
+            pieces[more[name] :] = ["".join(pieces[more[name] :])]
+        yield pieces[0]
+    for name, pieces in cells.items():
+        yield from (*pieces[1:], *[None] * (more[name] + 1 - len(pieces)))
+
+
+def _pieces(value: Any) -> list[Any]:
+    if not isinstance(value, str) or len(value) < LONGEST_CELL // 3:
+        return [value]
+    pieces, start = [], 0
+    while start < len(value):
+        size = _PIECE
+        while len(escape_cell(value[start : start + size]).encode("utf-16-le")) > 2 * LONGEST_CELL:
+            size //= 2
+        pieces.append(value[start : start + size])
+        start += size
+    return pieces
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    try:
+        if path.exists() and not path.is_file():  # a pipe or a device must stay one
+            with path.open("wb") as file:
+                yield file
+        else:
+            yield from _through_draft(path.resolve())
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise UserError(f"cannot write {path}: {error.strerror or error}; check the folder and its space") from None
+
+
+def _through_draft(path: Path) -> Iterator[IO[bytes]]:
+    draft = path.with_name(f".{path.name[:50]}.{secrets.token_hex(4)}.part")
+    try:
+        with draft.open("xb") as file:
+            if path.exists():
+                path.open("ab").close()  # a rename would pass over its write protection
+                shutil.copymode(path, draft)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -8,8 +8,7 @@ from urllib.parse import quote, unquote, urlsplit
 from smartspider.exchange.entries import Entry
 from smartspider.exchange.fields import name_original, target_of
 from smartspider.pages import Document, File, extract_article
-from smartspider.pages.missing import says_it_is_missing
-from smartspider.pages.shells import looks_empty
+from smartspider.pages.empty import looks_empty, says_it_is_missing
 from smartspider.urls import parse_address
 from smartspider.urls.address import ip_literal
 from smartspider.urls.sites import domain_splitter

@@ -2,7 +2,6 @@
 
 from indexer.io.decoding import undoubled
 from smartspider.base.article import Article
-from smartspider.pages.adverts import advert_items, read_advert
 from smartspider.pages.authors import find_author
 from smartspider.pages.body.selection import main_text
 from smartspider.pages.bylines import without_byline
@@ -11,7 +10,7 @@ from smartspider.pages.document import Document
 from smartspider.pages.language import detect_language
 from smartspider.pages.metadata import find_description, find_title, meta_values, site_names
 from smartspider.pages.publication import find_published
-from smartspider.pages.schema_org import Schema
+from smartspider.pages.schema_org import Schema, advert_items, read_advert
 
 
 def extract_article(document: Document) -> Article:

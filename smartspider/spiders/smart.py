@@ -34,7 +34,7 @@ from smartspider.extensions import OpenPages
 from smartspider.items import PageItem
 from smartspider.middlewares.robots import RobotsMiddleware
 from smartspider.pages import Document
-from smartspider.pages.shells import NEEDS_JAVASCRIPT, looks_empty, says_little
+from smartspider.pages.empty import NEEDS_JAVASCRIPT, looks_empty, says_little
 from smartspider.pipelines import FeedPipeline, leading_stages, stages_in
 from smartspider.store.frontier import is_stored
 from smartspider.urls import parse_address

@@ -6,7 +6,7 @@ from sqlalchemy import Connection, delete, func, insert, select, update
 
 from smartspider.store.schema import examples, learning, urls
 from smartspider.store.statements import EACH, in_chunks, insert_rows, rows_for
-from smartspider.topics.examples import Example
+from smartspider.topics.belief import Example
 from smartspider.visits.outcomes import Status
 
 

@@ -1,7 +1,6 @@
 """Topics: reading them from files, and scoring articles against them."""
 
-from smartspider.topics.choosing import chosen_topic
-from smartspider.topics.loading import load_topic
+from smartspider.topics.loading import chosen_topic, load_topic
 from smartspider.topics.scoring import SCORING_METHODS, Relevance, Scorer, make_scorer
 from smartspider.topics.topic import Concept, Label, Topic
 

@@ -11,8 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from smartspider.topics.belief import EXCLUDED, belief_from
-from smartspider.topics.examples import Example
+from smartspider.topics.belief import EXCLUDED, Example, belief_from
 
 Floats = NDArray[np.float64]
 Places = NDArray[np.intp]

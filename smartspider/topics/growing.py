@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from indexer.analysis import stem, stop_words, tokenize
 from smartspider.base.article import Article
-from smartspider.topics.examples import LEADING_CHARACTERS, LEADING_WORDS, is_wordlike, words_of
+from smartspider.topics.belief import LEADING_CHARACTERS, LEADING_WORDS, is_wordlike, words_of
+from smartspider.topics.matching import words_and_breaks
 from smartspider.topics.scoring import make_scorer, usual_weight
 from smartspider.topics.topic import Concept, Label, Topic
-from smartspider.topics.words import words_and_breaks
 
 USUAL_TERMS = 20
 FEWEST_KEPT = 3

@@ -10,8 +10,8 @@ from functools import lru_cache
 from urllib.parse import unquote_plus
 
 from indexer.analysis import stem, stop_words, tokenize
+from smartspider.topics.matching import Stems
 from smartspider.topics.topic import Topic
-from smartspider.topics.words import Stems
 
 _DOUBT = 1.5  # so many off-topic parents are imagined, so that one good parent is not yet proof
 _TERM_WEIGHT = 0.5

@@ -1,19 +1,19 @@
-"""From a file or a name to text, and on to the reader of its format."""
+"""From --topic and --keywords to a topic: finds the file, and hands it to the reader of its format."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
-from indexer.io.decoding import decode_text
-from smartspider.base.errors import UserError
-from smartspider.topics import catalogue
+from indexer.io.decoding import decode_text, read_saved
+from smartspider.base.errors import UsageError, UserError
+from smartspider.topics import catalogue, terms
 from smartspider.topics.terms import Mistake, clean, without_editor_marks
 from smartspider.topics.topic import Topic
+from smartspider.topics.typed_line import concepts_in
 
 _MAX_MEGABYTES = 64
 _MAX_TYPED_MEGABYTES = 5
-_ARCHIVES = (b"\x1f\x8b", b"BZh91AY", b"\xfd7zXZ", b"7z\xbc\xaf")
-_DOCUMENTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-", b"{\\rtf")
 Format = Literal["xml", "turtle", "json-ld", "obo", "yaml", "rows"]
 
 _OPENING = 200_000
@@ -26,6 +26,9 @@ _YAML = re.compile(
     re.MULTILINE | re.IGNORECASE,
 )
 
+_FEW_TERMS = 3
+_LONG_PHRASE = 4
+
 
 def load_topic(source: str | Path) -> Topic:
     """Read a topic file in any known format, or a shipped topic by its name.
@@ -34,7 +37,7 @@ def load_topic(source: str | Path) -> Topic:
     """
     path = _locate(source)
     try:
-        topic = _read(_read_bytes(path), path)
+        topic = _read(read_saved(path, UserError, _MAX_MEGABYTES), Path(path.name.removesuffix(".gz")))
         if all(concept.excludes for concept in topic.concepts):
             raise Mistake(None, "every term excludes, so nothing would be kept: add the terms to look for")
     except Mistake as mistake:
@@ -60,24 +63,6 @@ def _locate(source: str | Path) -> Path:
         pass  # no file can have such a name
     remedy = "for a list of terms use --keywords" if "," in typed else "check the path"
     raise UserError(f"There is no topic file {typed[:300]}: {remedy}, or name one of {', '.join(catalogue.NAMES)}.")
-
-
-def _read_bytes(path: Path) -> bytes:
-    limit = _MAX_MEGABYTES * 2**20
-    try:
-        with path.open("rb") as file:
-            content = file.read(limit + 1)
-    except OSError as error:
-        raise UserError(f"Cannot read the topic file {path} ({error.strerror}): check its permissions.") from error
-    if len(content) > limit:
-        raise UserError(
-            f"{path} is over {_MAX_MEGABYTES} MB, the limit for an ontology: export the part that you need."
-        )
-    if content.startswith(_DOCUMENTS):
-        raise UserError(f"{path} is a word processor's or spreadsheet's file: save the topic as plain text or CSV.")
-    if content.startswith(_ARCHIVES):
-        raise UserError(f"{path} is compressed: unpack it first.")
-    return content
 
 
 def _read(content: bytes, path: Path) -> Topic:
@@ -129,3 +114,36 @@ def _format_of(text: str, suffix: str) -> Format:
     if suffix in (".yaml", ".yml") and re.search(r"^\w[^\n:]*:", opening, re.MULTILINE):
         return "yaml"
     return "rows"  # a table or a list
+
+
+def phrase_doubt(topic: Topic) -> str | None:
+    """A hint where a term looks like a list without its commas. A lone `web design` may be meant, so it is no error."""
+    wanted = [concept for concept in topic.concepts if not concept.excludes]
+    if not 0 < len(wanted) <= _FEW_TERMS:
+        return None
+    longest = max((concept.name for concept in wanted), key=lambda name: name.count(" "))
+    alone = len(wanted) == len(wanted[0].labels) == 1
+    if len(longest.split()) < (2 if alone else _LONG_PHRASE):
+        return None
+    return f'"{longest}" is read as one phrase, word for word. If these are several terms, put commas between them.'
+
+
+def chosen_topic(source: str | None, keywords: str | None) -> Topic:
+    """A file or a shipped topic's name, typed keywords, or the first with the second added to it."""
+    topic = load_topic(source) if source and source != "none" else None
+    if topic and keywords is None:
+        return topic
+    typed = terms.without_editor_marks(keywords or "").strip()
+    # Windows' command prompt passes single quotes on.
+    if typed[:1] == typed[-1:] == "'" and typed.count("'") == 2:
+        typed = typed[1:-1]
+    try:
+        added = tuple(concepts_in(typed, None))
+    except terms.Mistake as mistake:
+        raise UsageError(f"--keywords: {mistake}.") from mistake
+    if topic:
+        return replace(topic, concepts=topic.concepts + added)
+    wanted = [concept.name for concept in added if not concept.excludes]
+    if not wanted:
+        raise UsageError('--keywords names nothing to look for: give terms between commas, such as "css, web design".')
+    return Topic(", ".join(wanted[:3]) + ", ..." * (len(wanted) > 3), None, added)

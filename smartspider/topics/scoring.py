@@ -10,9 +10,8 @@ from statistics import median
 from indexer.analysis import stem, tokenize
 from smartspider.base.article import Article
 from smartspider.base.errors import UsageError
-from smartspider.topics.matching import Match, Term, TermTrie, longest_first
+from smartspider.topics.matching import Acronyms, Match, Stems, Term, TermTrie, longest_first, words_and_breaks
 from smartspider.topics.topic import Concept, Label, Topic
-from smartspider.topics.words import Acronyms, Stems, words_and_breaks
 
 SCORING_METHODS = ("balanced", "weighted")
 _TERMS_IN_REASON = 5

@@ -2,7 +2,7 @@
 
 from smartspider.base.article import Article
 from smartspider.pages import MAX_LINKS, Document, File, NoArticle, Unreadable, extract_article
-from smartspider.pages.missing import Likeness, says_it_is_missing
+from smartspider.pages.empty import Likeness, says_it_is_missing
 from smartspider.pages.paging import find_paging
 from smartspider.visits.outcomes import Cause, Kind, Status
 from smartspider.visits.visit import Visit

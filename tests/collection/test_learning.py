@@ -18,9 +18,8 @@ from smartspider.collection.rules import adopt_rules, chosen_values
 from smartspider.exchange.fields import visit_from
 from smartspider.store import Database, examples, reserve
 from smartspider.topics import chosen_topic, load_topic, make_scorer
-from smartspider.topics.belief import weigh
+from smartspider.topics.belief import Example, weigh, words_of
 from smartspider.topics.classifier import Classifier
-from smartspider.topics.examples import Example, words_of
 from tests.support.command import Collection, Done
 from tests.support.site import Site, article, listing
 

@@ -4,7 +4,7 @@ import pytest
 
 from smartspider.base.article import Article
 from smartspider.crawl.fetch.probes import PROBE_PATH
-from smartspider.pages.missing import says_it_is_missing
+from smartspider.pages.empty import says_it_is_missing
 from tests.support.command import on_both_databases
 from tests.support.frontier import walk
 from tests.support.site import Reply, article, listing, paragraphs, redirect

@@ -7,7 +7,7 @@ import pytest
 
 from smartspider.base.errors import UserError
 from smartspider.cli import main
-from smartspider.exchange.replacing import replacing
+from smartspider.exchange.exporting import replacing
 from tests.support.command import Collection
 from tests.support.site import Site, article, listing, paragraphs
 

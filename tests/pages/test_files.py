@@ -3,7 +3,7 @@ import textwrap
 import pytest
 
 from smartspider.pages import File, Form, NoArticle, Unreadable, form_of, pdf, plain_text
-from smartspider.pages.wrapping import paragraphs_of
+from smartspider.pages.plain_text import paragraphs_of
 from tests.support.pdf import pdf as make_pdf
 from tests.support.site import paragraphs
 

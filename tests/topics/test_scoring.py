@@ -8,7 +8,7 @@ from indexer.analysis import stem
 from smartspider.base.article import Article
 from smartspider.base.errors import UsageError
 from smartspider.topics import SCORING_METHODS, Concept, Label, Topic, load_topic, make_scorer
-from smartspider.topics.words import Stems
+from smartspider.topics.matching import Stems
 
 
 def flat(*terms, language="en"):

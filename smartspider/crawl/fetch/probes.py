@@ -12,7 +12,7 @@ from smartspider.crawl.component import CrawlComponent
 from smartspider.crawl.fetch.failures import Postponed, cause_of_status
 from smartspider.crawl.fetch.requests import REDIRECTS, errand, location
 from smartspider.pages import extract_article, parse_html
-from smartspider.pages.missing import Likeness
+from smartspider.pages.empty import Likeness
 from smartspider.store import sites
 from smartspider.visits.outcomes import Cause
 

@@ -7,8 +7,7 @@ from typing import Any
 from smartspider.store import Connection, Row, articles, evidence, examples, options
 from smartspider.store.links import anchors_from
 from smartspider.topics import Relevance, Scorer, Topic
-from smartspider.topics.belief import belief_from, strength_of
-from smartspider.topics.examples import words_of
+from smartspider.topics.belief import belief_from, strength_of, words_of
 from smartspider.topics.link_priority import Clues, LinkRater
 from smartspider.visits.outcomes import STORED, Kind, Status
 from smartspider.visits.visit import Visit

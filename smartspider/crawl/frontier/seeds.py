@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from os.path import isfile
 from pathlib import Path
 from typing import NamedTuple
 
-from indexer.io.decoding import decode_text
+from indexer.io.decoding import decode_text, read_saved
 from indexer.io.tables import Cells, OpenQuote, readings, split_rows
 from smartspider.base.errors import UsageError, UserError
 from smartspider.urls import Address, parse_address
@@ -34,7 +35,7 @@ def gather_seeds(typed: Sequence[str], file: Path | None) -> list[Seed]:
         try:
             seeds.append(parse_seed(text))
         except ValueError as error:
-            hint = f"; for a list of seeds use --seeds {text}" if _is_file(text) else ""
+            hint = f"; for a list of seeds use --seeds {text}" if isfile(text) else ""  # noqa: PTH113 - no OSError
             raise UsageError(f"the seed {error}{hint}") from None
     seeds += read_seeds(file) if file else []
     return list({seed.address.key: seed for seed in seeds}.values())
@@ -60,7 +61,7 @@ def parse_seed(text: str) -> Seed:
 
 def read_seeds(file: Path) -> list[Seed]:
     try:
-        rows = list(_rows(_read(file)))
+        rows = list(_rows(decode_text(read_saved(file, UserError, MOST_FILE_BYTES >> 20))))
     except OpenQuote as error:
         raise UserError(f"{file} is not readable as CSV; line {error.line}: {error}") from None
     seeds: list[Seed] = []
@@ -116,21 +117,8 @@ def _divides_cells(mark: str, lines: Sequence[str]) -> bool:
     return 2 * len(marked) > len(lines) and any(map(divides.search, marked))
 
 
-def _read(file: Path) -> str:
-    try:
-        with file.open("rb") as stream:
-            content = stream.read(MOST_FILE_BYTES + 1)
-    except OSError as error:
-        raise UserError(f"cannot read the seeds file {file}: {error.strerror}; check the path") from None
-    if len(content) > MOST_FILE_BYTES:
-        raise UserError(f"{file} is over {MOST_FILE_BYTES >> 20} MB, the limit for a seeds file; split it")
-    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise UserError(f"{file} is a workbook or document; save it as CSV or plain text")
-    return decode_text(content)
-
-
 def _looks_like_a_site(text: str, address: Address) -> bool:
-    if _is_file(text) or any(map(str.isspace, text)):
+    if isfile(text) or any(map(str.isspace, text)):  # noqa: PTH113
         return False
     ending = address.host.rpartition(".")[2]
     named = "." in address.host and len(ending) > 1 and ending[0].isalpha() and ending not in ("txt", "csv", "yaml")
@@ -140,10 +128,3 @@ def _looks_like_a_site(text: str, address: Address) -> bool:
         or bool(ip_literal(address.host))
         or (address.port != 80 and ending[0].isalpha())
     )
-
-
-def _is_file(text: str) -> bool:
-    try:
-        return Path(text).is_file()
-    except (OSError, ValueError):
-        return False

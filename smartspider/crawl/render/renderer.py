@@ -17,7 +17,7 @@ from smartspider.crawl.options import CrawlOptions
 from smartspider.crawl.render.apps import as_shown, unfollowed_routes
 from smartspider.crawl.render.resources import PageResources, ScriptCache
 from smartspider.pages import Form, form_of
-from smartspider.pages.shells import has_scripts
+from smartspider.pages.empty import has_scripts
 from smartspider.visits.outcomes import Cause
 
 HTML = "text/html; charset=utf-8"

@@ -1,13 +1,12 @@
-"""A spreadsheet saved as CSV: a row for each term, with its parent and weight."""
+"""A spreadsheet saved as CSV: a row for each term, or a column for each level or language."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from indexer.io.tables import Cells, OpenQuote, readings, split_rows
 from smartspider.topics import terms
-from smartspider.topics.formats.hierarchy import as_tree
-from smartspider.topics.formats.wide_table import Record, by_language, by_level, language_columns, level_columns
+from smartspider.topics.formats.ontology import as_tree
 from smartspider.topics.terms import Mistake
 from smartspider.topics.topic import Concept, Label, Topic
 from smartspider.topics.typed_line import typed_term
@@ -27,6 +26,10 @@ _NUMBER = re.compile(r"-?(?:\d+[.,]?\d*|[.,]\d+)%?")
 _NO_VALUE = {"", "-", "–", "—", "n/a", "#n/a", "none", "null", "(none)"}
 _TOTALS = ("total", "grand total", "sum", "jumlah")
 _NO_TERMS = "the table has a heading but no terms: add a row for each"
+
+Record = tuple[int, dict[str, str]]
+_NUMBERED = re.compile(r"(?:level|lvl|l|tier|tingkat|category|kategori) ?(\d)")
+_NESTED = re.compile(r"((?:sub ?)*)(?:category|categorie|kategori|topic|topik|theme|tema|group)")
 
 
 def read_table(text: str, name: str, suffix: str) -> Topic | None:
@@ -194,3 +197,37 @@ def _columns_without_heading(rows: list[list[str]]) -> dict[str, int] | None:
     if unexplained == [1] and columns.get("weight") == 2:
         return columns | {"parent": 1}
     return columns if len(columns) > 1 and not unexplained else None
+
+
+def level_columns(headings: Sequence[str]) -> list[int]:
+    """Broadest first, from `Level 1, Level 2` or `Category, Subcategory`. Empty unless there are two."""
+    numbered = {int(found[1]): at for at, text in enumerate(headings) if (found := _NUMBERED.fullmatch(text))}
+    nested = {found[1].count("sub"): at for at, text in enumerate(headings) if (found := _NESTED.fullmatch(text))}
+    levels = max(numbered, nested, key=len)
+    return [levels[depth] for depth in sorted(levels)] if len(levels) > 1 else []
+
+
+def language_columns(headings: Sequence[str]) -> list[int]:
+    """From `English, Indonesian` or `en, id`. Empty unless there are both."""
+    codes = [terms.language_code(text) for text in headings]
+    return [at for at, code in enumerate(codes) if code in ("en", "id")] if {"en", "id"} <= set(codes) else []
+
+
+def by_level(rows: Iterable[tuple[Record, list[str]]]) -> Iterator[Record]:
+    """Takes each row with its levels' cells. Empty cells on the left mean "as above"; the last term gets the rest."""
+    path: list[str] = []
+    for (line, record), cells in rows:
+        filled = [at for at, cell in enumerate(cells) if cell]
+        if not filled:
+            continue
+        path = path[: filled[0]] + cells[filled[0] :]
+        for at in filled:
+            parent = next((term for term in reversed(path[:at]) if term), "")
+            yield line, (record if at == filled[-1] else {}) | {"term": cells[at], "parent": parent}
+
+
+def by_language(rows: Iterable[tuple[Record, list[str]]]) -> Iterator[Record]:
+    """Takes each row with its languages' cells, which are names for one concept."""
+    for (line, record), cells in rows:
+        if names := [cell for cell in cells if cell]:
+            yield line, record | {"term": names[0], "synonyms": ",".join([*names[1:], record.get("synonyms", "")])}

@@ -1,7 +1,7 @@
 import pytest
 
 from smartspider.pages import parse_html
-from smartspider.pages.shells import looks_empty
+from smartspider.pages.empty import looks_empty
 from tests.crawl.render.boards import SHELL, running, story
 from tests.support.site import listing
 

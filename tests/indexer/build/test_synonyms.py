@@ -7,7 +7,7 @@ from indexer import Searcher
 from indexer.analysis import stem, tokenize
 from indexer.build import build_model
 from indexer.build.synonyms.formats import read_synonyms
-from indexer.build.synonyms.ready_made import find_thesaurus, starter_rules
+from indexer.build.synonyms.writing import find_thesaurus, starter_rules
 from indexer.errors import IndexerError
 from indexer.model.mapped import Model
 from indexer.model.options import IndexOptions

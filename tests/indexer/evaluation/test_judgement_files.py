@@ -1,9 +1,8 @@
 import pytest
 
 from indexer.errors import IndexerError
-from indexer.evaluation.judgements import Judgement, read_judgements
-from indexer.evaluation.questions import Question, join
-from indexer.io.query_file import read_queries
+from indexer.evaluation.judgements import Judgement, Question, join, read_judgements
+from indexer.io.table_file import read_queries
 
 
 @pytest.fixture(params=["utf-8", "utf-8-sig", "utf-16", "cp1252"])

@@ -1,12 +1,14 @@
-"""Knowing a missing page that answers 200: by its words, or by its likeness to a page that cannot exist."""
+"""Pages that answer 200 and hold nothing: missing ones, and those that wait for their scripts."""
 
 import json
 import re
 from typing import NamedTuple, Self
 from urllib.parse import unquote
 
+from selectolax.lexbor import LexborHTMLParser
+
 from smartspider.base.article import Article
-from smartspider.pages import Document
+from smartspider.pages import Document, extract_article, parse_html
 
 _LONGEST_NOTICE = 1000
 _MOST_WORDS = 2000
@@ -27,6 +29,15 @@ _TITLE = re.compile(
     r"(?:\W+404)?\W*(?:[|–—·-] .*)?"
 )
 _OPENING = re.compile(rf"{_SORRY}(?:but )?{_PAGE} {_SOUGHT} {_NOT_THERE}")
+
+NEEDS_JAVASCRIPT = "needs JavaScript; --render browser runs its scripts"
+_PLACEHOLDER = re.compile(r"\b(?:javascript|loading|please wait|memuat|(?:mohon|harap) tunggu)\b", re.IGNORECASE)
+_SCRIPT = re.compile(rb"<script\b(?![^<>]{0,200}json)|<body\b[^<>]{0,500}\bonload\b", re.IGNORECASE)
+_AROUND_CONTENT = "head, nav, header, footer, aside, noscript, template, script, svg, select"
+_MOUNT_POINTS = "div[id], ul[id], section[id], tbody[id], main, article, app-root"
+_MOST_PARAGRAPHS = 8
+_MOST_LINKS = 60
+_MOST_LETTERS = 150
 
 
 def says_it_is_missing(article: Article) -> bool:
@@ -73,3 +84,37 @@ class Likeness(NamedTuple):
 
 def _jaccard(a: frozenset[str], b: frozenset[str]) -> float:
     return len(a & b) / len(a | b) if a or b else 1.0
+
+
+def has_scripts(body: bytes) -> bool:
+    return bool(_SCRIPT.search(body))
+
+
+def looks_empty(body: bytes, document: Document) -> bool:
+    """Whether it has scripts, and next to nothing between its menus."""
+    # Most pages leave here, at almost no cost.
+    if len(document.links) > _MOST_LINKS or body.count(b"</p>") > _MOST_PARAGRAPHS or not has_scripts(body):
+        return False
+    content, text = _between_menus(document)
+    if len(text) > _MOST_LETTERS:
+        return False
+    if not text or _PLACEHOLDER.search(text):
+        return True
+    if content.css_first("a[href]") or all(node.text(strip=True) for node in content.css(_MOUNT_POINTS)):
+        return False
+    # From a copy, as extraction may prune the tree.
+    article = extract_article(parse_html(body, document.url))
+    return article.text in ("", article.title)
+
+
+def says_little(document: Document) -> bool:
+    """As a page does that has drawn only a notice, because its data did not come."""
+    content, text = _between_menus(document)
+    return len(text) <= _MOST_LETTERS and len(content.css("a[href]")) <= 1
+
+
+def _between_menus(document: Document) -> tuple[LexborHTMLParser, str]:
+    content = LexborHTMLParser(document.tree.html or "")
+    for node in reversed(content.css(_AROUND_CONTENT)):
+        node.decompose()
+    return content, " ".join(content.text(separator=" ").split())
