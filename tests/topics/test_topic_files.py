@@ -1,3 +1,4 @@
+import gzip
 import json
 
 import pytest
@@ -134,10 +135,19 @@ def test_files_that_are_no_topic(load, tmp_path):
     for content, says in [
         (b"PK\x03\x04", "plain text"),
         (b"#" * 6_000_000, "5 MB"),
+        (gzip.compress(b"#" * 65 * 2**20, 1), "over 64 MB"),
+        (gzip.compress(b"bee, honey")[:-9], "Cannot read"),
+        (b"\xfd7zXZ", "unpack it"),
         ("concepts: &a [b: *a]", "themselves"),
     ]:
         with pytest.raises(UserError, match=says):
             load(content)
+
+
+def test_a_gzipped_file_is_the_same_topic(tmp_path):
+    (tmp_path / "bees.txt").write_bytes(b"bee\n  honey\n")
+    (tmp_path / "bees.txt.gz").write_bytes(gzip.compress(b"bee\n  honey\n"))
+    assert load_topic(tmp_path / "bees.txt.gz") == load_topic(tmp_path / "bees.txt")
 
 
 def test_aliases_cannot_multiply_without_end(load):
