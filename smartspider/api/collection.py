@@ -26,7 +26,8 @@ if TYPE_CHECKING:
     from indexer.ranking.results import SearchResult
     from indexer.searcher import Searcher
     from smartspider.api.snapshot import Snapshot
-    from smartspider.collection.learned import Reapplied
+    from smartspider.collection.applying import Reapplied
+    from smartspider.collection.choices import RuleChoices
     from smartspider.crawl.options import CrawlOptions
     from smartspider.exchange.importing import Added
     from smartspider.store import Database
@@ -127,7 +128,7 @@ class Collection:
     def articles(self, *, all: bool = False) -> Iterator[dict[str, Any]]:
         """The records of `export`, one at a time: the kept articles, or with `all` every URL."""
         with self.snapshot() as snapshot:
-            yield from snapshot.records(all)
+            yield from snapshot.records(every_url=all)
 
     @_public
     def why(self, url: str) -> dict[str, Any]:
@@ -198,35 +199,25 @@ class Collection:
         with self._open() as database, database.read() as connection:
             yield Snapshot(connection)
 
-    def inspect(self, sources: Iterable[str], **options: Any) -> Iterator[dict[str, Any]]:
+    def inspect(self, sources: Iterable[str], choices: RuleChoices) -> Iterator[dict[str, Any]]:
         """What would be read from each file or address. One that fails has an `error`."""
-        from smartspider.collection.choices import RuleChoices, add_scoring_arguments
         from smartspider.collection.rules import build_rules, chosen_values, merged
         from smartspider.crawl.inspecting import inspect
 
-        chosen = chosen_values(RuleChoices.from_arguments(parse_keywords("inspect", add_scoring_arguments, options)))
+        chosen = chosen_values(choices)
         rules, classifier = build_rules(merged({}, chosen)), None
         if self.exists():
             with self.snapshot() as snapshot:
                 rules, classifier = snapshot.judges(chosen)
         return (inspect(source, rules, classifier) for source in sources)
 
-    def apply_topic(self, *, dry_run: bool, remove: bool, force: bool, **options: Any) -> Reapplied:
-        from smartspider.collection.choices import RuleChoices, add_scoring_arguments
-        from smartspider.collection.learned import reapply
+    def apply_topic(self, choices: RuleChoices, dry_run: bool, remove: bool, force: bool) -> Reapplied:
+        from smartspider.collection.applying import reapply
         from smartspider.collection.rules import chosen_values
 
-        chosen = chosen_values(
-            RuleChoices.from_arguments(parse_keywords("topic apply", add_scoring_arguments, options))
-        )
+        chosen = chosen_values(choices)
         with self._open() as database, database.write() as connection:
             return reapply(connection, chosen, dry_run, remove, force)
-
-    def evaluate(self, **options: Any) -> dict[str, Any]:
-        """What `evaluate --json` prints."""
-        from smartspider.api.evaluating import evaluate
-
-        return evaluate(self.folder, self.database, **options)
 
     def copy_to(self, target: Collection) -> tuple[int, str]:
         """The number of kept articles, and the name of their new database."""

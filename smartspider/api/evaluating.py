@@ -24,8 +24,7 @@ _REPORT_SECONDS = 5
 
 def evaluate(
     data: Path,
-    database: str,
-    *,
+    database: str | None,
     folder: Path | None,
     queries_file: Path | None,
     judgements_file: Path | None,

@@ -16,6 +16,7 @@ from indexer.io.printing import printable
 
 # JSON allows these as they are, but terminals act on some, and some readers of lines split at others.
 _UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+PROGRESS_VARIABLE = "_SMARTSPIDER_PROGRESS"
 _copies: list[Path] = []
 
 
@@ -29,6 +30,17 @@ def say(line: str) -> None:
 
 def json_line(value: object) -> str:
     return _UNSAFE_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(value, ensure_ascii=False))
+
+
+def print_json(value: object) -> None:
+    print(json_line(value))
+
+
+def note_progress(**facts: str) -> None:
+    """For the web page that started this process, if one did. The exit code is lost when that server stops."""
+    if path := os.environ.get(PROGRESS_VARIABLE):
+        with suppress(OSError), Path(path).open("a", encoding="utf-8") as file:
+            print(json.dumps({name: without_password(printable(fact)) for name, fact in facts.items()}), file=file)
 
 
 def copy_to(log: Path) -> None:

@@ -30,7 +30,9 @@ def index(parser: argparse.ArgumentParser) -> None:
 
 
 def _index(arguments: argparse.Namespace) -> int:
+    console.note_progress(stage="indexing")
     indexed = Collection(arguments.data, arguments.database).index(**keywords_in(arguments, indexing.add_arguments))
+    console.note_progress(stage="finished")
     console.suggest('search "your words"' if indexed else "status", arguments.data, arguments.database)
     return 0
 

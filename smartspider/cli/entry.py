@@ -59,7 +59,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
         return code
     except (UserError, IndexerError) as error:
-        console.say(f"smartspider: {error}")
+        _complain(str(error))
         return 2 if isinstance(error, UsageError) else 1
     except KeyboardInterrupt:
         return 130
@@ -68,8 +68,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if isinstance(error, BrokenPipeError):
             return 0
-        console.say(f"smartspider: {error.filename or 'input or output failed'}: {error.strerror or error}")
+        _complain(f"{error.filename or 'input or output failed'}: {error.strerror or error}")
         return 1
+
+
+def _complain(error: str) -> None:
+    console.say(f"smartspider: {error}")
+    console.note_progress(error=error)
 
 
 def _first_word(words: list[str]) -> tuple[str, list[str]]:

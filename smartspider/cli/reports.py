@@ -1,6 +1,7 @@
 """`status`, `why`, `inspect` and `evaluate`."""
 
 import argparse
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +10,7 @@ from indexer.io.printing import printable
 from indexer.model.options import RANKINGS
 from smartspider.api import Collection
 from smartspider.base import console
-from smartspider.base.keywords import keywords_in
-from smartspider.cli.output import print_fields, print_json, print_table
-from smartspider.collection.choices import add_scoring_arguments
+from smartspider.collection.choices import RuleChoices, add_scoring_arguments
 from smartspider.visits.outcomes import Status
 
 
@@ -24,7 +23,7 @@ def status(parser: argparse.ArgumentParser) -> None:
 def _status(arguments: argparse.Namespace) -> int:
     report = Collection(arguments.data, arguments.database).status(broken=arguments.broken)
     if arguments.json:
-        print_json(report)
+        console.print_json(report)
     elif arguments.broken:
         _print_broken(report["broken"])
     else:
@@ -56,7 +55,7 @@ def _print_sites(report: dict[str, Any]) -> None:
         ]
         for site in report["sites"]
     )
-    print_table(["site", *statuses, "harvest", "fetch s", "pages/s", "bytes"], rows)
+    _print_table(["site", *statuses, "harvest", "fetch s", "pages/s", "bytes"], rows)
     for trap in report["traps"]:
         print(printable(f"Trap: {trap['set_aside']:,} addresses like {trap['pattern']} were set aside."))
 
@@ -74,9 +73,9 @@ def why(parser: argparse.ArgumentParser) -> None:
 def _why(arguments: argparse.Namespace) -> int:
     facts = Collection(arguments.data, arguments.database).why(arguments.url)
     if arguments.json:
-        print_json(facts)
+        console.print_json(facts)
     else:
-        print_fields(_with_terms_in_words(facts))
+        _print_fields(_with_terms_in_words(facts))
     return 0
 
 
@@ -96,18 +95,16 @@ def inspect(parser: argparse.ArgumentParser) -> None:
 
 def _inspect(arguments: argparse.Namespace) -> int:
     collection, failed = Collection(arguments.data, arguments.database), False
-    for place, report in enumerate(
-        collection.inspect(arguments.sources, **keywords_in(arguments, add_scoring_arguments))
-    ):
+    for place, report in enumerate(collection.inspect(arguments.sources, RuleChoices.from_arguments(arguments))):
         if "error" in report:
             console.say(f"smartspider: {report['error']}")
             failed = True
         if arguments.json:
-            print_json(report)
+            console.print_json(report)
         elif "error" not in report:
             verdict = {True: "yes", False: "no", None: None}[report["on_topic"]]
             print(end="\n" * (place > 0))
-            print_fields(_with_terms_in_words(report) | {"text": None, "on_topic": verdict})
+            _print_fields(_with_terms_in_words(report) | {"text": None, "on_topic": verdict})
             print()
             print("\n".join(map(printable, report["text"].split("\n"))) or "(no article text)")
     return int(failed)
@@ -128,18 +125,15 @@ def evaluate(parser: argparse.ArgumentParser) -> None:
 
 
 def _evaluate(arguments: argparse.Namespace) -> int:
-    report = Collection(arguments.data, arguments.database).evaluate(
-        folder=arguments.folder,
-        queries_file=arguments.queries,
-        judgements_file=arguments.judgements,
-        split=arguments.split,
-        rankings=arguments.ranking,
-    )
+    from smartspider.api.evaluating import evaluate
+
+    files = (arguments.folder, arguments.queries, arguments.judgements)
+    report = evaluate(arguments.data, arguments.database, *files, arguments.split, arguments.ranking)
     if arguments.json:
-        print_json(report)
+        console.print_json(report)
     else:
         settings = list(report["results"][0])[: -len(HEADINGS)]
-        print_table([*settings, *HEADINGS], ([_cell(value) for value in row.values()] for row in report["results"]))
+        _print_table([*settings, *HEADINGS], ([_cell(value) for value in row.values()] for row in report["results"]))
     return 0
 
 
@@ -147,3 +141,20 @@ def _cell(value: str | bool | float) -> str:
     return (
         value if isinstance(value, str) else ("on" if value else "off") if isinstance(value, bool) else f"{value:.4f}"
     )
+
+
+def _print_fields(fields: Mapping[str, Any]) -> None:
+    """A name and a value a line. Empty values are left out, and a list takes a line for each item."""
+    shown = {name: value for name, value in fields.items() if value not in (None, "", [], {})}
+    width = max(map(len, shown)) + 2
+    for name, value in shown.items():
+        for place, item in enumerate(value if isinstance(value, list) else [value]):
+            label = "" if place else name.replace("_", " ") + ":"
+            print(f"{label:<{width}}{printable(f'{item:.4g}' if isinstance(item, float) else str(item))}")
+
+
+def _print_table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    lines = [heading, *([printable(cell) for cell in row] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for first, *rest in lines:
+        print("  ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])]))

@@ -10,9 +10,7 @@ from indexer.io.printing import printable
 from smartspider.api import Collection
 from smartspider.base import console
 from smartspider.base.errors import UsageError, UserError
-from smartspider.base.keywords import keywords_in
-from smartspider.cli.output import print_json
-from smartspider.collection.choices import add_scoring_arguments
+from smartspider.collection.choices import RuleChoices, add_scoring_arguments
 from smartspider.topics import Concept, Topic, catalogue, chosen_topic, load_topic
 from smartspider.topics.growing import USUAL_TERMS
 from smartspider.topics.loading import phrase_doubt
@@ -38,7 +36,7 @@ def _show(arguments: argparse.Namespace) -> int:
         topic = chosen_topic(arguments.source, arguments.keywords)
     topic = topic.in_tree_order()
     if arguments.json:
-        print_json(_description(topic))
+        console.print_json(_description(topic))
     else:
         _print_tree(topic)
     if doubt := phrase_doubt(topic):
@@ -94,11 +92,13 @@ def shipped(parser: argparse.ArgumentParser) -> None:
 
 
 def _shipped(arguments: argparse.Namespace) -> int:
+    from smartspider.topics.yaml_form import read_yaml
+
     for name, (indonesian, *_) in catalogue.NAMES.items():
         path = catalogue.path_of(name)
-        count = len(load_topic(path).concepts)
+        count = len(read_yaml(path.read_text("utf-8"), name).concepts)
         if arguments.json:
-            print_json({"name": name, "indonesian_name": indonesian, "concepts": count, "file": str(path)})
+            console.print_json({"name": name, "indonesian_name": indonesian, "concepts": count, "file": str(path)})
         else:
             print(f"{name:<20}{indonesian:<20}{count} concepts in English and Indonesian")
     return 0
@@ -150,9 +150,8 @@ def apply(parser: argparse.ArgumentParser) -> None:
 
 
 def _apply(arguments: argparse.Namespace) -> int:
-    options = keywords_in(arguments, add_scoring_arguments)
     applied, changes, needs_force = Collection(arguments.data, arguments.database).apply_topic(
-        dry_run=arguments.dry_run, remove=arguments.remove, force=arguments.force, **options
+        RuleChoices.from_arguments(arguments), arguments.dry_run, arguments.remove, arguments.force
     )
     for url in applied.misfits:
         print(printable(url))

@@ -3,18 +3,21 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
+from typing import Any, NamedTuple
 
 from smartspider.base.article import Article
+from smartspider.base.errors import UserError
 from smartspider.collection.judging import Judging
 from smartspider.collection.page_writer import PageWriter, visit_of
 from smartspider.collection.reasons import Reason
-from smartspider.collection.rules import Rules
-from smartspider.store import Connection, articles, frontier, reserve
+from smartspider.collection.rules import Rules, adopt_rules
+from smartspider.store import Connection, articles, examples, frontier, options, reserve
 from smartspider.topics.belief import words_of
 from smartspider.visits.outcomes import STORED, Status
 from smartspider.visits.visit import Visit
 
 _BATCH = 500
+_NEARLY_ALL = 0.9
 
 
 @dataclass
@@ -64,3 +67,39 @@ def _scored(connection: Connection, rules: Rules, url_id: int, article: Article)
 def _batches(visits: Iterator[Visit]) -> Iterator[list[Visit]]:
     while batch := list(islice(visits, _BATCH)):
         yield batch
+
+
+class Reapplied(NamedTuple):
+    applied: Applied
+    changes: list[str]  # to the collection's rules, in words
+    needs_force: bool
+
+
+def reapply(connection: Connection, chosen: dict[str, Any], dry_run: bool, remove: bool, force: bool) -> Reapplied:
+    before, had_learned = options.load(connection), examples.basis(connection)
+    rules = adopt_rules(connection, chosen, announce=False)
+    if not rules.topic:
+        raise UserError("there is no topic to apply; give one with --topic or --keywords")
+    applied = apply_topic(connection, rules, remove)
+    stored = applied.fitting + len(applied.misfits)
+    refused = remove and not force and len(applied.misfits) >= max(_NEARLY_ALL * stored, 1)
+    if refused and not dry_run:
+        raise UserError(
+            f"this would remove {len(applied.misfits):,} of the {stored:,} stored articles, so nothing was changed;"
+            " check the topic's spelling, list them with --dry-run, or add --force"
+        )
+    changes = _changes(before, options.load(connection), rules.topic.name)
+    if had_learned and had_learned != rules.basis:
+        changes.append("what was learned before is dropped")
+    if dry_run:
+        connection.rollback()
+    return Reapplied(applied, changes, refused)
+
+
+def _changes(before: dict[str, Any], after: dict[str, Any], topic: str) -> list[str]:
+    changes = [f'the topic becomes "{topic}"'] if before.get("topic") != after["topic"] else []
+    for name in ("scoring", "threshold", "learning"):
+        if before.get(name) != (value := after.get(name)):
+            shown = ("on" if value else "off") if name == "learning" else "automatic" if value is None else value
+            changes.append(f"{name} becomes {shown}")
+    return changes

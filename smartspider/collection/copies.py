@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from smartspider.collection.candidates import CandidateIndex
 from smartspider.collection.reasons import because
 from smartspider.duplicates import Detector, Fingerprint
-from smartspider.store import Connection, Row, articles, frontier, verdicts
+from smartspider.store import Connection, Row, articles, frontier
 from smartspider.visits.outcomes import Status
 
 # How many of a page's copies are read to tell whether it is a digest.
@@ -61,7 +61,7 @@ class Copies:
         if self._index and (fingerprint := self._fingerprint(url_id)):
             self._index.remove(url_id, fingerprint)
         articles.remove(self._connection, url_id)
-        return verdicts.copies_of(self._connection, url_id)
+        return frontier.copies_of(self._connection, url_id)
 
     def promote(self, orphans: Sequence[int]) -> None:
         """Judges copies afresh, so that the fullest of them takes the place of a page that went."""
@@ -86,14 +86,14 @@ class Copies:
             return True
         # A digest's first item looks like a cut copy of it. Only a second item tells them apart.
         nearby = self._index.candidates(long.row.id, long.fingerprint, self._index.look_up(long.fingerprint))
-        others = {*nearby, *verdicts.copies_of(self._connection, long.row.id, _MOST_PARTS)} - {short.row.id}
+        others = {*nearby, *frontier.copies_of(self._connection, long.row.id, _MOST_PARTS)} - {short.row.id}
         return not self._other_items(long, short, sorted(others))
 
     def _swallowed(self, whole: _Copy, item: _Copy) -> list[int]:
         """The supposed copies of a page that `item` shows to be a digest."""
         if not (self._detector and self._detector.holds(whole.fingerprint, item.fingerprint)):
             return []
-        return self._other_items(whole, item, verdicts.copies_of(self._connection, whole.row.id, _MOST_PARTS))
+        return self._other_items(whole, item, frontier.copies_of(self._connection, whole.row.id, _MOST_PARTS))
 
     def _other_items(self, whole: _Copy, item: _Copy, ids: Sequence[int]) -> list[int]:
         assert self._detector
@@ -109,7 +109,7 @@ class Copies:
         """The copies of `old` that are none of `new`: likeness is not handed down a chain."""
         if old.fingerprint.keys == new.fingerprint.keys:
             return []
-        copies = self._read(verdicts.copies_of(self._connection, old.row.id))
+        copies = self._read(frontier.copies_of(self._connection, old.row.id))
         return [copy.row.id for copy in copies if not self._are_copies(copy, new)]
 
     def _kept(self, ids: Sequence[int]) -> list[_Copy]:
@@ -126,7 +126,7 @@ class Copies:
 
     def _point(self, url_id: int, kept: Row[Any]) -> None:
         copy = because(copy_reason(kept.url), status=Status.DUPLICATE, duplicate_of=kept.id)
-        verdicts.change_with_copies(self._connection, url_id, copy)
+        frontier.change_with_copies(self._connection, url_id, copy)
 
 
 def copy_reason(kept_url: str) -> str:

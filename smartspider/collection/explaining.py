@@ -1,17 +1,19 @@
-"""All that a collection knows about one address, and about each site."""
+"""All that a collection knows about one address, about each site, and about its topic."""
 
 from typing import Any
 
 from smartspider.base.errors import UsageError, UserError
-from smartspider.collection.judging import load_classifier
-from smartspider.collection.rules import build_rules
-from smartspider.store import Connection, Row, articles, frontier, options, reports, reserve, sites
+from smartspider.collection.rules import build_rules, load_classifier
+from smartspider.store import Connection, Row, articles, examples, frontier, options, reports, reserve, sites
 from smartspider.store.records import stored_record
+from smartspider.topics import Topic
 from smartspider.topics.belief import words_of
+from smartspider.topics.growing import FEWEST_KEPT, USUAL_TERMS, LearnedTerm, find_terms, grown
 from smartspider.urls import Address, parse_address
 from smartspider.visits.outcomes import READ, Status
 
 _MOST_LINKING_PAGES = 5
+_PAGES_READ = 1000
 
 
 def typed_addresses(text: str) -> list[Address]:
@@ -87,3 +89,29 @@ def _figures(site: str, counts: dict[str, int], traffic: Row[Any] | None) -> dic
         "pages_per_second": ratio(fetches, traffic.crawl_seconds) if traffic else None,
         "bytes": traffic.bytes if traffic else 0,
     }
+
+
+def collection_topic(connection: Connection) -> Topic | None:
+    saved = options.load(connection).get("topic")
+    return Topic.from_json(saved) if saved else None
+
+
+def learned_terms(connection: Connection, most: int = USUAL_TERMS) -> list[LearnedTerm]:
+    """The best first. None where there is no topic, or too little was kept."""
+    topic = collection_topic(connection)
+    if not topic:
+        return []
+    return find_terms(
+        topic, articles.spread_of_kept(connection, _PAGES_READ), examples.off_topic_words(connection), most
+    )
+
+
+def grown_topic(connection: Connection, most: int) -> tuple[Topic, list[LearnedTerm]]:
+    topic, terms = collection_topic(connection), learned_terms(connection, most)
+    if not topic:
+        raise UserError("the collection has no topic to grow; crawl or import with --topic or --keywords first")
+    if not terms:
+        raise UserError(
+            f"no new term sets the kept pages apart (it takes at least {FEWEST_KEPT} of them); crawl or import more"
+        )
+    return grown(topic, terms), terms

@@ -7,7 +7,7 @@ from smartspider.collection.queueing import exclusion
 from smartspider.collection.reasons import because
 from smartspider.collection.recorder import FORGOTTEN
 from smartspider.duplicates import Detector
-from smartspider.store import Connection, examples, frontier, links, options, parts, reserve, sites, verdicts
+from smartspider.store import Connection, examples, frontier, links, options, parts, reserve, sites
 from smartspider.store.statements import in_chunks
 from smartspider.urls import Address, parse_address
 from smartspider.urls.sites import is_within
@@ -28,7 +28,7 @@ def forget(connection: Connection, detector: Detector | None, ids: Sequence[int]
         stored = [row.id for row in frontier.rows(connection, chunk).values() if row.status in STORED]
         removed += len(stored)
         orphans += [orphan for url_id in stored for orphan in copies.withdraw(url_id)]
-        verdicts.change_many(connection, chunk, dict.fromkeys(_WIPED) | exclusion(Cause.FORGOTTEN, FORGOTTEN))
+        frontier.change_many(connection, chunk, dict.fromkeys(_WIPED) | exclusion(Cause.FORGOTTEN, FORGOTTEN))
         parts.remove(connection, chunk)
         reserve.remove(connection, chunk)
         examples.remove_urls(connection, chunk)

@@ -13,7 +13,7 @@ from smartspider.base.article import Article
 from smartspider.collection.page_writer import PageWriter, visit_of
 from smartspider.collection.reasons import Reason
 from smartspider.collection.recorder import Recorded, Recorder
-from smartspider.collection.rules import Rules
+from smartspider.collection.rules import Rules, load_classifier
 from smartspider.store import Connection, Row, articles, examples, frontier, reserve
 from smartspider.topics.belief import EXCLUDED, Example, belief_from, lot_of, strength_of, weigh, words_of
 from smartspider.visits.outcomes import STORED, Status
@@ -27,22 +27,8 @@ Move = tuple[Status, Status]
 MOST_EXAMPLES = 3000
 MOST_TEXTS = 1000  # in reserve
 LONGEST_TEXT = 100_000
-FEWEST_EXAMPLES = 20
-FEWEST_ON_EACH_SIDE = 5
 SPARED = "stored under an earlier topic or threshold"
 _GROWTH = 0.3
-
-
-def load_classifier(connection: Connection, rules: Rules) -> Classifier | None:
-    """What the collection has learned, if that is about this topic and there were enough pages to learn from."""
-    if not rules.basis or rules.basis != examples.basis(connection):
-        return None
-    total, accepted = examples.count(connection)
-    if total < FEWEST_EXAMPLES or min(accepted, total - accepted) < FEWEST_ON_EACH_SIDE:
-        return None
-    from smartspider.topics.classifier import Classifier  # numpy is slow to import
-
-    return Classifier(examples.load(connection))
 
 
 class Judging:

@@ -1,4 +1,4 @@
-"""What one visit does to its own row and article."""
+"""What one visit does to its own row and article, and to the redirects that lead to it."""
 
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -7,8 +7,8 @@ from typing import Any
 
 from smartspider.base.article import Article
 from smartspider.collection.copies import Copies, copy_reason
-from smartspider.collection.reasons import Reason
-from smartspider.collection.redirects import record_redirect
+from smartspider.collection.queueing import QUEUE_AGAIN
+from smartspider.collection.reasons import Reason, because
 from smartspider.duplicates import Detector
 from smartspider.store import Connection, Row, articles, frontier, options
 from smartspider.store.statements import storable
@@ -20,6 +20,8 @@ CHECKS_TO_BELIEVE = 3
 _COLLAPSE = 4
 # Only the site's word that a page is gone, or is not to be indexed, takes an article away.
 _SPARING = (Cause.TEMPORARY, Cause.REFUSED, Cause.LIMIT, Cause.LOOP, Cause.ROBOTS, Cause.PRIVATE, Cause.LEFT_OUT)
+MOST_HOPS = 10
+_ONCE_MORE = QUEUE_AGAIN | {"redirect_to": None, "failures": 1}
 
 
 def timestamp(moment: datetime | None = None) -> str:
@@ -169,3 +171,43 @@ class PageWriter:
 def _storable(article: Article) -> Article:
     texts = {name: value for name in articles.FIELDS if (value := getattr(article, name))}
     return replace(article, **{name: storable(value) for name, value in texts.items()})
+
+
+def record_redirect(connection: Connection, source: Row[Any], target_id: int, cause: Cause | None) -> dict[str, Any]:
+    """Points `source`, and all that redirect to it, at the end of the chain. Returns the changes to its own row.
+
+    Redirects pass through the frontier, so a page that many addresses lead to is still fetched once.
+    """
+    target = frontier.row(connection, target_id)
+    if source.hops >= MOST_HOPS:
+        failure = _failure(f"more than {MOST_HOPS} redirects in a row")
+        if target.status == Status.QUEUED and target.lease is None:
+            frontier.change(connection, target.id, due=False, **failure)  # or the chain would go on from there
+        return failure
+    # Many pages may send a visitor through one gate, which then leads back to only the last of them.
+    if target.cause == Cause.DETOUR and not source.failures and target.redirect_to != source.id:
+        if target.run_id != source.lease:
+            frontier.change(connection, target.id, due=True)  # its cookie went with the run that got it
+            return {"redirect_to": target.id}
+        return _ONCE_MORE
+    if cause == Cause.DETOUR:
+        frontier.change_sent_once(connection, to=source.id, but=target.id, values=_ONCE_MORE)
+    end = target.redirect_to or target.id
+    if end == source.id:
+        if target.failures:
+            return _failure(f"a redirect loop through {target.url}")
+        # Once round is no loop yet: the detour may have set a cookie, or the site has turned its redirect about.
+        frontier.change(connection, target.id, hops=source.hops + 1, **_ONCE_MORE)
+        end = target.id
+    elif target.run_id is None:
+        inherited = {
+            "parent_id": target.parent_id or source.parent_id,
+            "priority": max(source.priority, target.priority),
+        }
+        frontier.change(connection, target.id, hops=source.hops + 1, **inherited)
+    frontier.move_redirects(connection, source.id, end)
+    return {"redirect_to": end, "failures": source.failures}
+
+
+def _failure(reason: str) -> dict[str, Any]:
+    return because(reason, status=Status.FAILED, cause=Cause.LOOP)

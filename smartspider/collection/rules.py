@@ -1,25 +1,32 @@
 """The topic and the methods by which a collection judges articles. It remembers them between commands."""
 
+from __future__ import annotations
+
 import hashlib
 import json
 from dataclasses import asdict, dataclass, replace
 from enum import Enum, auto
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from smartspider.base import console
 from smartspider.collection.choices import RuleChoices
 from smartspider.collection.copies import Copies
 from smartspider.collection.reasons import OUTDATED
 from smartspider.duplicates import Detector, make_detector
-from smartspider.store import Connection, articles, examples, options, reserve, verdicts
+from smartspider.store import Connection, articles, examples, frontier, options, reserve
 from smartspider.topics import Scorer, Topic, chosen_topic, make_scorer
 from smartspider.topics.belief import belief_from, strength_of
 from smartspider.topics.loading import phrase_doubt
 from smartspider.visits.outcomes import Status
 from smartspider.visits.visit import Visit
 
+if TYPE_CHECKING:
+    from smartspider.topics.classifier import Classifier
+
 NO_TOPIC = "none"
 _DEFAULTS = {"scoring": "balanced", "duplicates": "overlap"}
+FEWEST_EXAMPLES = 20
+FEWEST_ON_EACH_SIDE = 5
 
 
 class Stage(Enum):
@@ -110,9 +117,9 @@ def adopt_rules(
     learns_anew = rules.basis != examples.basis(connection)
     if changed or (learns_anew and rules.basis):
         # Their text is not stored, so "not modified" would be no answer.
-        verdicts.change_crawled(connection, Status.OFF_TOPIC, due=True, etag=None, last_modified=None)
+        frontier.change_crawled(connection, Status.OFF_TOPIC, due=True, etag=None, last_modified=None)
     if changed and (rules.topic or remembered.get("topic")):
-        verdicts.mark_outdated(connection, [Status.KEPT, Status.OFF_TOPIC], OUTDATED)
+        frontier.mark_outdated(connection, [Status.KEPT, Status.OFF_TOPIC], OUTDATED)
     if changed and rules.topic and rules.scorer:
         for doubt in filter(None, [phrase_doubt(rules.topic), rules.scorer.doubt]):
             console.say(doubt)
@@ -146,3 +153,15 @@ def _index_again(connection: Connection, detector: Detector | None) -> None:
         copies = Copies(connection, detector)
         for url_id, article in articles.with_status(connection, Status.KEPT):
             copies.index(url_id, detector.fingerprint(article))
+
+
+def load_classifier(connection: Connection, rules: Rules) -> Classifier | None:
+    """What the collection has learned, if that is about this topic and there were enough pages to learn from."""
+    if not rules.basis or rules.basis != examples.basis(connection):
+        return None
+    total, accepted = examples.count(connection)
+    if total < FEWEST_EXAMPLES or min(accepted, total - accepted) < FEWEST_ON_EACH_SIDE:
+        return None
+    from smartspider.topics.classifier import Classifier  # numpy is slow to import
+
+    return Classifier(examples.load(connection))

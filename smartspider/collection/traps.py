@@ -1,13 +1,14 @@
 """Setting aside patterns of URLs that yield nothing new, and taking them back if they turn out to."""
 
-from collections import Counter, defaultdict
+import re
+from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
+from urllib.parse import unquote
 
-from smartspider.collection.novelty import Novelty
 from smartspider.collection.queueing import QUEUE_AGAIN, exclusion
 from smartspider.collection.reasons import because
-from smartspider.store import Connection, Row, frontier, links, shapes, verdicts
+from smartspider.store import Connection, Row, frontier, links, shapes
 from smartspider.store.shapes import Yield
 from smartspider.visits.outcomes import Cause
 
@@ -23,6 +24,17 @@ _PROMISING_LINKS, _PROMISING_COST = 3, 0.25
 _RETRACING_LINKS, _RETRACING_COST = 2, 0.02
 _PROVEN_PAGES = 4
 _SAMPLED = QUEUE_AGAIN | because("a sample of a pattern that was set aside", cause=Cause.SAMPLE)
+NEW_PHRASES_NEEDED = 6
+_MOST_PATTERNS = 200
+_MOST_PHRASES = 5000
+_MOST_CHARACTERS = 1200
+_WORD = re.compile(r"\w+")
+# A calendar's pages differ in these alone.
+_CALENDAR = re.compile(
+    r"\b(?:(?:19|2\d)\d\d|(?:jan|[fp]eb|mar|apr|ma[yi]|mei|ju[nl]|aug|agu|sep|o[ck]t|no[vp]|de[cs])"
+    r"(?:uar[yi]|ruar[yi]|ch|et|il|[eyi]|ust|stus|tember|ober|ember)?"
+    r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day|senin|selasa|rabu|kamis|jumat|sabtu|minggu)\b"
+)
 
 
 def is_trap(record: Yield) -> bool:
@@ -129,6 +141,41 @@ class _Ledger:
         if record.scouted < len(SCOUT_PLACES) and not shapes.has_due(self._connection, shape):
             if aside := shapes.trapped(self._connection, shape):
                 scouts = [aside[-1], aside[int(len(aside) * SCOUT_PLACES[record.scouted])]]
-                self._reopened |= verdicts.change_many(self._connection, scouts, _SAMPLED)
+                self._reopened |= frontier.change_many(self._connection, scouts, _SAMPLED)
                 record.scouted += 1
             self._changed.add(shape)
+
+
+class Novelty:
+    """Whether a page says anything that the recent pages of its URL pattern did not."""
+
+    def __init__(self) -> None:
+        self._seen: OrderedDict[str, set[int]] = OrderedDict()
+
+    def is_new(self, shape: str, url: str, text: str) -> bool:
+        seen = self._memory(shape)
+        lines = [line for line in text.split("\n") if hash(line) not in seen]
+        seen.update(map(hash, lines))
+        fresh = " ".join(lines)
+        half = _MOST_CHARACTERS // 2
+        sample = fresh if len(fresh) <= _MOST_CHARACTERS else f"{fresh[:half]} {fresh[-half:]}"
+        # Generated pages repeat the values in their address.
+        echoed = set(_WORD.findall(unquote(url.split("/", 3)[-1]).lower()))
+        echoed |= {word.lstrip("0") for word in echoed}
+        words = ["" if word in echoed else word for word in _WORD.findall(_CALENDAR.sub("_", sample.lower()))]
+        phrases = set(map(hash, zip(words, words[1:], words[2:], strict=False))) - seen
+        seen |= phrases
+        return len(phrases) >= NEW_PHRASES_NEEDED
+
+    def count_new_links(self, shape: str, url_ids: Iterable[int]) -> int:
+        seen = self._memory(shape)
+        new = set(url_ids) - seen
+        seen |= new
+        return len(new)
+
+    def _memory(self, shape: str) -> set[int]:
+        seen = self._seen.pop(shape, set())
+        self._seen[shape] = seen if len(seen) < _MOST_PHRASES else set()
+        if len(self._seen) > _MOST_PATTERNS:
+            self._seen.popitem(last=False)
+        return self._seen[shape]

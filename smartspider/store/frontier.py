@@ -1,9 +1,9 @@
-"""The URLs that are still to be fetched: adding them, and leasing them to a run."""
+"""The table of URLs: adding them, leasing them to a run, and changing their verdicts."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Executable, Row, bindparam, case, literal_column, select, update
+from sqlalchemy import ColumnElement, Connection, Executable, Row, bindparam, case, func, literal_column, select, update
 
 from smartspider.store.schema import urls
 from smartspider.store.statements import EACH, insert_rows, rows_for, storable
@@ -148,3 +148,35 @@ def is_stored(connection: Connection, key: str) -> bool:
 def mark_fruitful(connection: Connection, url_id: int) -> Row[Any] | None:
     """Returns its shape and parent, unless it had the mark already."""
     return connection.execute(_MARK_FRUITFUL, {"url_id": url_id}).first()
+
+
+def copies_of(connection: Connection, url_id: int, most: int | None = None) -> list[int]:
+    copies = select(urls.c.id).where(urls.c.duplicate_of == url_id).order_by(urls.c.id).limit(most)
+    return list(connection.scalars(copies))
+
+
+def change_many(connection: Connection, ids: Sequence[int], values: Mapping[str, Any]) -> set[str]:
+    return change_and_name_sites(connection, urls.c.id.in_(ids), values)
+
+
+def change_with_copies(connection: Connection, url_id: int, values: Mapping[str, Any]) -> None:
+    change_all(connection, (urls.c.id == url_id) | (urls.c.duplicate_of == url_id), values)
+
+
+def change_sent_once(connection: Connection, to: int, but: int, values: Mapping[str, Any]) -> None:
+    """Those that redirect to one URL, and have had no second try."""
+    change_all(connection, (urls.c.redirect_to == to) & (urls.c.failures == 0) & (urls.c.id != but), values)
+
+
+def move_redirects(connection: Connection, old: int, new: int) -> None:
+    change_all(connection, urls.c.redirect_to == old, {"redirect_to": new})
+
+
+def change_crawled(connection: Connection, status: Status, **values: Any) -> None:
+    change_all(connection, (urls.c.status == status) & urls.c.run_id.is_not(None), values)
+
+
+def mark_outdated(connection: Connection, statuses: Sequence[Status], prefix: str) -> None:
+    marks = {"verdict": func.coalesce(urls.c.verdict, urls.c.reason), "reason": prefix + urls.c.reason}
+    statement = update(urls).where(urls.c.status.in_(statuses), ~urls.c.outdated)
+    connection.execute(statement.values(**marks, outdated=True, learned=False))

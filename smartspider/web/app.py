@@ -15,9 +15,8 @@ from smartspider.api import Collection
 from smartspider.api.collection import NoCollectionError
 from smartspider.base.errors import UserError
 from smartspider.web import api, collection_pages, console_pages, downloads, search_pages
-from smartspider.web.access import Access
+from smartspider.web.access import Access, Guard
 from smartspider.web.asking import LONGEST_QUERY, MOST_HITS, MOST_OFFSET
-from smartspider.web.guard import Guard
 from smartspider.web.holdings import Holdings
 from smartspider.web.jobs import Jobs
 from smartspider.web.languages import Words, words_for, words_in

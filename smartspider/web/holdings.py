@@ -22,9 +22,9 @@ Answer = TypeVar("Answer")
 class Holdings:
     def __init__(self, collection: Collection) -> None:
         self.searcher, self.snapshot = collection.searcher, collection.snapshot
-        self.status = Report(self, Snapshot.status)
+        self.status = Report(self, lambda snapshot: snapshot.status())
         self.harvest = Report(self, self._harvest)
-        self.learned = Report(self, Snapshot.learned_terms)
+        self.learned = Report(self, lambda snapshot: snapshot.learned_terms())
 
     def indexed(self) -> int | None:
         """The number of articles that can be searched; None without a model."""

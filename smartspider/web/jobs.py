@@ -15,15 +15,12 @@ import psutil
 
 from indexer.io.postgres import VARIABLE
 from smartspider.api import Collection
+from smartspider.base.console import PROGRESS_VARIABLE
 from smartspider.base.errors import UserError
 from smartspider.collection.runs import is_running
 from smartspider.web.access import TOKEN_VARIABLE
 
 _LOG_BYTES, _LOG_LINES = 2**14, 14
-# The exit code is lost with the server that started the process, so the outcome is read from what it wrote.
-_FAILED = "smartspider: "
-_INDEXED = ("Indexed ", "The collection has no kept articles")
-_CRAWLED = ("The collection holds ",)
 _FOR_TERMINALS = ("Next: ",)
 
 
@@ -44,22 +41,26 @@ class Jobs:
         self._data, self._database = collection.folder.absolute(), collection.database
         self._folder = self._data / "console"
         self._record, self._log = self._folder / "job.json", self._folder / "job.log"
+        self._notes = self._folder / "progress.jsonl"
         self._lock = threading.Lock()
 
     def latest(self) -> Job | None:
         if not (record := self._load()):
             return None
+        # Asked first, so that a process that has ended has said all.
         alive = is_running(record["pid"], record["process_started"])
-        log = self._last_lines()
-        error = next((line.removeprefix(_FAILED) for line in reversed(log) if line.startswith(_FAILED)), None)
+        progress = self._progress()
+        stage, error = progress.get("stage"), progress.get("error")
         if alive:
-            indexing = record["command"] == "index" or any(line.startswith(_CRAWLED) for line in log)
+            indexing = record["command"] == "index" or stage in ("indexing", "finished")
             state = "indexing" if indexing else "stopping" if record["stopped"] else "crawling"
-        elif error or record["stopped"]:
-            state = "failed" if error else "stopped"
+        elif error:
+            state = "failed"
+        elif record["stopped"] or not stage:  # An older release's job noted nothing.
+            state = "stopped"
         else:
-            state = "finished" if any(line.startswith(_INDEXED) for line in log) else "lost"
-        return Job(state, record["started"], record["form"], log[-_LOG_LINES:], error)
+            state = "finished" if stage == "finished" else "lost"
+        return Job(state, record["started"], record["form"], self._last_lines()[-_LOG_LINES:], error)
 
     def start(self, command: str, arguments: Sequence[str] = (), form: Mapping[str, str] | None = None) -> bool:
         """False if a job is still at work."""
@@ -91,6 +92,7 @@ class Jobs:
 
     def _spawn(self, words: Sequence[str]) -> subprocess.Popen[bytes]:
         self._folder.mkdir(parents=True, exist_ok=True)
+        self._notes.write_text(json.dumps({"stage": "started"}) + "\n", "utf-8")
         with self._log.open("wb") as log:
             return subprocess.Popen(
                 [sys.executable, "-P", "-m", "smartspider", *words],
@@ -99,7 +101,7 @@ class Jobs:
                 stderr=log,
                 cwd=self._folder,  # where no seed can be taken for one of the user's files
                 env={name: value for name, value in os.environ.items() if name != TOKEN_VARIABLE}
-                | {VARIABLE: self._database},
+                | {VARIABLE: self._database, PROGRESS_VARIABLE: str(self._notes)},
                 start_new_session=True,
                 creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             )
@@ -110,6 +112,14 @@ class Jobs:
         except (OSError, ValueError):
             return None
         return record
+
+    def _progress(self) -> dict[str, str]:
+        """What the process has given to `note_progress`."""
+        facts: dict[str, str] = {}
+        with suppress(OSError, ValueError):
+            for line in self._notes.read_bytes().splitlines():
+                facts |= json.loads(line)
+        return facts
 
     def _save(self, record: Mapping[str, Any]) -> None:
         spare = self._record.with_suffix(".new")

@@ -1,7 +1,10 @@
 """status, why and inspect."""
 
 import json
+import subprocess
+import sys
 
+from smartspider import Collection
 from tests.support.site import article, listing, paragraphs, redirect
 
 TOPIC = "name: bees\nconcepts: [honey, hive]\n"
@@ -42,3 +45,11 @@ def test_inspect_gives_a_line_for_each_argument_and_stores_nothing(collection, s
     assert absent["text"] is None and "absent.html" in absent["error"]
     assert "another site" in away["error"] and not elsewhere.log
     assert not collection.data.exists()
+
+
+def test_status_and_the_list_of_topics_load_no_slow_library(tmp_path):
+    Collection(tmp_path).add([{"url": "https://a.test/1", "title": "Bees", "text": "Bees make honey."}])
+    script = """import sys; from smartspider.cli import main
+assert main(["status", "--data", sys.argv[1]]) == main(["topic", "list"]) == 0
+assert not {"numpy", "chardet", "scrapy"} & sys.modules.keys()"""
+    subprocess.run([sys.executable, "-c", script, tmp_path], check=True)

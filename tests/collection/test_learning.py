@@ -11,8 +11,8 @@ import pytest
 from smartspider.base.article import Article
 from smartspider.cli import main
 from smartspider.collection.choices import RuleChoices
+from smartspider.collection.explaining import learned_terms
 from smartspider.collection.judging import Judging
-from smartspider.collection.learned import learned_terms
 from smartspider.collection.recorder import Recorder
 from smartspider.collection.rules import adopt_rules, chosen_values
 from smartspider.exchange.fields import visit_from

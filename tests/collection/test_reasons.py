@@ -5,7 +5,7 @@ from smartspider.collection import runs
 from smartspider.collection.page_writer import PageWriter, visit_of
 from smartspider.collection.reasons import OUTDATED, Reason
 from smartspider.collection.recorder import Recorder
-from smartspider.store import frontier, verdicts
+from smartspider.store import frontier
 from smartspider.visits.outcomes import Cause, Status
 from smartspider.visits.scope import Target
 from smartspider.visits.visit import Fetch, Visit
@@ -33,7 +33,7 @@ def test_each_part_comes_and_goes_without_touching_the_others(collection):
             failure = Visit(PAGE, fetch=Fetch(code)).decide(Status.FAILED, f"HTTP {code}", Cause.TEMPORARY)
             assert told(failure) == f"{VERDICT}; the last check failed: HTTP {code}"
         for _ in range(2):
-            verdicts.mark_outdated(connection, [Status.KEPT], OUTDATED)
+            frontier.mark_outdated(connection, [Status.KEPT], OUTDATED)
         row = frontier.find(connection, PAGE.key)
         joined = visit_of(row, ARTICLE, "2 joined")
         joined.is_split = True

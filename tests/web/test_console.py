@@ -1,8 +1,12 @@
 import json
+import os
 import time
 
 import psutil
+import pytest
 
+from smartspider import Collection
+from smartspider.web.jobs import Jobs
 from tests.support.site import Reply, article, listing
 
 
@@ -75,3 +79,20 @@ def test_a_crawl_that_reaches_its_limit_with_nothing_kept_says_what_to_do(collec
     console = web.get("/crawl").text
     assert "Resume to fetch more" in console and "No article was kept" in console
     assert "<dt>No article</dt><dd>1</dd>" in web.get("/collection").text
+
+
+@pytest.mark.parametrize(
+    ("notes", "log", "state"),
+    [
+        ('{"stage": "indexing"}\n{"stage": "finished"}\n', "smartspider: only a line of the log", "finished"),
+        ('{"stage": "indexing"}\n{"sta', "Indexed 3 articles", "lost"),
+        ('{"stage": "indexing"}\n{"error": "no space"}\n', "", "failed"),
+        ("", "Indexed 3 articles", "stopped"),
+    ],
+)
+def test_a_jobs_state_is_what_it_noted_whatever_its_log_says(tmp_path, notes, log, state):
+    record = {"pid": os.getpid(), "process_started": 0, "command": "run", "started": 0, "stopped": False, "form": {}}
+    (tmp_path / "console").mkdir()
+    for name, text in {"job.json": json.dumps(record), "job.log": log, "progress.jsonl": notes}.items():
+        (tmp_path / "console" / name).write_text(text)
+    assert Jobs(Collection(tmp_path)).latest().state == state

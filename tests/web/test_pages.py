@@ -8,7 +8,7 @@ from smartspider import Collection
 from smartspider.web.holdings import Holdings, Report
 from smartspider.web.languages import words_in
 from smartspider.web.rendering import web_address
-from smartspider.web.timeline import periods
+from smartspider.web.search_pages import periods
 from tests.support.site import paragraphs
 
 
