@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import psutil
 
-from smartspider.store import Connection, claims, runs, sites
+from smartspider.store import Connection, claims, sites
 from smartspider.visits.outcomes import Ending
 
 SILENCE_SECONDS = 60
@@ -30,19 +30,21 @@ class Holdings(NamedTuple):
 
 def begin(connection: Connection) -> int:
     process = psutil.Process()
-    return runs.add(connection, machine=_machine(connection), pid=process.pid, process_started=process.create_time())
+    return claims.add_run(
+        connection, machine=_machine(connection), pid=process.pid, process_started=process.create_time()
+    )
 
 
 def end(connection: Connection, run: int, ending: Ending, keep_gaps: bool = True) -> None:
-    runs.end(connection, run, ending, keep_gaps and _has_company(connection, run))
+    claims.end_run(connection, run, ending, keep_gaps and _has_company(connection, run))
 
 
 def keep_alive(connection: Connection, run: int, is_starting: bool = False) -> Others:
     """Says that `run` lives, and frees the leases and sites of every run that does not."""
-    others = runs.unended(connection, also=run)
+    others = claims.unended_runs(connection, also=run)
     # After an outage, everyone has been silent.
     can_judge = others.pop(run).silence < SILENCE_SECONDS / 2
-    runs.beat(connection, run)
+    claims.beat(connection, run)
     lost = 0
     for other in others.values():
         if other.machine == _machine(connection):
@@ -56,7 +58,7 @@ def keep_alive(connection: Connection, run: int, is_starting: bool = False) -> O
 
 
 def is_being_crawled(connection: Connection) -> bool:
-    return any(run.silence < SILENCE_SECONDS for run in runs.unended(connection).values())
+    return any(run.silence < SILENCE_SECONDS for run in claims.unended_runs(connection).values())
 
 
 def give_up(connection: Connection, run: int, waits: Mapping[str, float]) -> None:
@@ -80,7 +82,7 @@ def share_out(connection: Connection, run: int, wanted: Collection[str]) -> Hold
 
 def _has_company(connection: Connection, run: int) -> bool:
     """A gap is kept only for a run that works alongside. One that starts later reads robots.txt afresh, at once."""
-    return bool(runs.unended(connection).keys() - {run})
+    return bool(claims.unended_runs(connection).keys() - {run})
 
 
 def _machine(connection: Connection) -> str:

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TypeVar
 
 from smartspider.collection.recorder import Recorded
-from smartspider.store import Connection, Database, runs
+from smartspider.store import Connection, Database, claims
 from smartspider.visits.visit import Outcome, Visit
 
 T = TypeVar("T")
@@ -78,7 +78,7 @@ class Writer:
 
         def once(connection: Connection) -> T:
             nonlocal was_tried
-            if runs.count_commit(connection, self._run, self._transactions):
+            if claims.count_commit(connection, self._run, self._transactions):
                 if was_tried:
                     self._rolled_back()
                 was_tried = True

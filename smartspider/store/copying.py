@@ -5,7 +5,7 @@ from collections.abc import Callable
 from sqlalchemy import Connection, Table, delete, func, select, text
 
 from smartspider.base.errors import UserError
-from smartspider.store import runs as leases
+from smartspider.store import claims
 from smartspider.store.database import Database
 from smartspider.store.schema import collection, metadata, options, runs, urls
 from smartspider.store.statements import insert_rows
@@ -23,8 +23,8 @@ def copy_collection(source: Database, target: Database, report: Callable[[str, i
         for table in metadata.tables.values():
             report(table.name, _copy_rows(reading, writing, table))
         # A crawl that is still running writes only to the source.
-        for run in leases.unended(writing):
-            leases.end(writing, run, Ending.LOST, keep_gaps=False)
+        for run in claims.unended_runs(writing):
+            claims.end_run(writing, run, Ending.LOST, keep_gaps=False)
         if target.is_server:
             _move_sequences_on(writing)
             writing.execute(text(f"ANALYZE {', '.join(metadata.tables)}"))
