@@ -20,7 +20,7 @@ from sqlalchemy import select
 from smartspider.base.article import Article
 from smartspider.collection.recorder import Recorder
 from smartspider.duplicates import make_detector
-from smartspider.duplicates.wording import split_words
+from smartspider.duplicates.detector import split_words
 from smartspider.store import Database
 from smartspider.store.schema import urls
 from smartspider.visits.scope import Target

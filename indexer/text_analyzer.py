@@ -1,7 +1,7 @@
 """The analyser inside a saved vectorizer. Saved files refer to it by name: do not move or rename it."""
 
 from indexer.analysis import stem, stop_words, tokenize
-from indexer.analysis.terms import analysis_of
+from indexer.analysis.stemming import analysis_of
 
 
 def vector_stop_words(analysis: str) -> frozenset[str]:

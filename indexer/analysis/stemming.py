@@ -1,8 +1,8 @@
-"""Stems: PySastrawi for Indonesian, Snowball for English."""
+"""How a word becomes a stem (PySastrawi, Snowball) and a term. The build and the query must agree on this."""
 
 import re
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Container, Mapping
 from functools import cache, lru_cache
 from typing import Any
 
@@ -10,6 +10,10 @@ STEMMED_LANGUAGES = ("en", "id")
 _LONGEST_WORD = 40
 _PREFIX_OR_INFIX = re.compile(r"di|[bkmpst]e|ka?u|.(?:e[lmr]|in)[aiueo]")
 _REDUPLICATED = re.compile(r"([a-z]{4,})2(?:nya)?")
+
+# An analysis is a way to stem: one for each language that has a stemmer, and one for all the rest.
+AS_WRITTEN = "xx"
+ANALYSES = (*STEMMED_LANGUAGES, AS_WRITTEN)
 
 
 def stem(word: str, language: str | None) -> str:
@@ -69,3 +73,20 @@ def _indonesian() -> Callable[[str], str]:
         return str(stemmer.stem_singular_word(word)) if word.isascii() and word.isalpha() else word
 
     return stem_indonesian
+
+
+def analysis_of(language: str | None) -> str:
+    return language if language in STEMMED_LANGUAGES else AS_WRITTEN
+
+
+def term_of(word: str, analysis: str, stop_words: Container[str], stems: Mapping[str, str]) -> str:
+    """`id:pasang` for a stem, `id!yang` for a stop word.
+
+    Languages do not share terms, so a query word is stemmed once for each, and each article is matched in its own.
+    Stop words stand apart from stems so that "ada" does not make "keadaan" look common. `stems` are the user's own.
+    """
+    return f"{analysis}!{word}" if word in stop_words else f"{analysis}:{stems.get(word) or stem(word, analysis)}"
+
+
+def stem_in(term: str) -> str:
+    return term[3:]

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from indexer.analysis.terms import ANALYSES, analysis_of
+from indexer.analysis.stemming import ANALYSES, analysis_of
 from indexer.build.numbering import Numbering
 from indexer.io.views import Article
 from indexer.model.arrays import Array, ArrayWriter

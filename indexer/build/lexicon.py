@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from indexer.analysis import stop_words
-from indexer.analysis.terms import ANALYSES, analysis_of, stem_in, term_of
+from indexer.analysis.stemming import ANALYSES, analysis_of, stem_in, term_of
 from indexer.build.overrides import Overrides
 from indexer.build.parallel import map_on_cores
 from indexer.build.reuse import Earlier

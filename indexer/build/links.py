@@ -8,7 +8,7 @@ from itertools import count, groupby, islice
 import numpy as np
 
 from indexer.analysis import tokenize
-from indexer.analysis.terms import ANALYSES
+from indexer.analysis.stemming import ANALYSES
 from indexer.build.inverting import Inverter
 from indexer.model.arrays import Array, ArrayWriter
 from indexer.ranking.textbook import bm25_saturation

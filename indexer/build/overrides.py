@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable
 
 from indexer.analysis import stem, tokenize
-from indexer.analysis.stemming import STEMMED_LANGUAGES
-from indexer.analysis.terms import ANALYSES
+from indexer.analysis.stemming import ANALYSES, STEMMED_LANGUAGES
 from indexer.errors import IndexerError
 from indexer.io.decoding import decode_text
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.analysis.terms import ANALYSES
+from indexer.analysis.stemming import ANALYSES
 from indexer.build.documents import DocumentWriter
 from indexer.build.numbering import Numbering, Tokenised, tokenise_all
 from indexer.build.parallel import map_on_cores

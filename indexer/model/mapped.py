@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from indexer.analysis import ANALYSIS_VERSION
-from indexer.analysis.terms import ANALYSES, analysis_of, term_of
+from indexer.analysis.stemming import ANALYSES, analysis_of, term_of
 from indexer.errors import IndexerError
 from indexer.model.arrays import Array, StringTable, map_array
 from indexer.model.manifest import DamagedModelError, Manifest, read_manifest

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.analysis.terms import stem_in
+from indexer.analysis.stemming import stem_in
 from indexer.model.mapped import Model
 from indexer.query.inflection import other_forms
 from indexer.query.matching import holds_phrase

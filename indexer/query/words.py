@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from indexer.analysis.terms import stem_in
+from indexer.analysis.stemming import stem_in
 from indexer.model.mapped import Model
 
 

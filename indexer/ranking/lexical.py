@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from indexer.analysis.terms import ANALYSES
+from indexer.analysis.stemming import ANALYSES
 from indexer.model.arrays import Array
 from indexer.model.mapped import ABSENT, Model
 from indexer.query.expansion import StandIn

@@ -11,8 +11,14 @@ from typing import TYPE_CHECKING
 from xxhash import xxh3_64_intdigest
 
 from smartspider.base.article import Article
-from smartspider.duplicates.detector import Fingerprint, make_key
-from smartspider.duplicates.wording import MIN_WORDS_FOR_NEAR_COPY, exact_wording, split_quickly, split_words
+from smartspider.duplicates.detector import (
+    MIN_WORDS_FOR_NEAR_COPY,
+    Fingerprint,
+    exact_wording,
+    make_key,
+    split_quickly,
+    split_words,
+)
 
 if TYPE_CHECKING:
     import numpy as np

@@ -13,8 +13,7 @@ from xxhash import xxh3_64_digest
 from indexer.analysis import ANALYSIS_VERSION, stop_words
 from smartspider.base.article import Article
 from smartspider.base.errors import UserError
-from smartspider.duplicates.detector import Fingerprint, make_key
-from smartspider.duplicates.wording import MIN_WORDS_FOR_NEAR_COPY, exact_wording, split_words
+from smartspider.duplicates.detector import MIN_WORDS_FOR_NEAR_COPY, Fingerprint, exact_wording, make_key, split_words
 
 DEFAULT_BITS = 10
 DEFAULT_SENTENCE_DIFFERENCE = 10
