@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from smartspider.collection import explaining, runs
+from smartspider.collection import explaining
 from smartspider.collection.rules import Rules, build_rules, load_classifier, merged
 from smartspider.store import Connection, articles, options, reports
 from smartspider.store.records import stored_records
@@ -27,7 +27,11 @@ class Snapshot:
         self.site_urls = partial(reports.site_urls, connection)
         self.copy_groups = partial(reports.copy_groups, connection)
         self.harvest = partial(reports.harvest_over_time, connection)
-        self.is_being_crawled = partial(runs.is_being_crawled, connection)
+
+    def is_being_crawled(self) -> bool:
+        from smartspider.collection.runs import is_being_crawled  # `status` need not wait for psutil
+
+        return is_being_crawled(self._connection)
 
     def judges(self, chosen: dict[str, Any]) -> "tuple[Rules, Classifier | None]":
         """The collection's rules with `chosen` laid over them, and what it has learned under them."""

@@ -51,5 +51,5 @@ def test_status_and_the_list_of_topics_load_no_slow_library(tmp_path):
     Collection(tmp_path).add([{"url": "https://a.test/1", "title": "Bees", "text": "Bees make honey."}])
     script = """import sys; from smartspider.cli import main
 assert main(["status", "--data", sys.argv[1]]) == main(["topic", "list"]) == 0
-assert not {"numpy", "chardet", "scrapy"} & sys.modules.keys()"""
+assert not {"numpy", "chardet", "psutil", "scrapy"} & sys.modules.keys()"""
     subprocess.run([sys.executable, "-c", script, tmp_path], check=True)
