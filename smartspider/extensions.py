@@ -39,7 +39,7 @@ class OpenPages(CrawlComponent):
         if item is None:
             raise TypeError("a pipeline returned nothing; its process_item must return the item")
         if (page := self._pages.get(id(item))) is None and isinstance(item, Mapping):
-            page = next((page for page in self._pages.values() if page.get("url") == item.get("url")), None)
+            page = next((page for page in self._pages.values() if _is_copy(item, page)), None)
             if page is not None:
                 page.clear()
                 page.update(item)
@@ -86,3 +86,8 @@ class OpenPages(CrawlComponent):
     def _stop(self) -> None:
         if self._sweeper:
             self._sweeper.cancel()
+
+
+def _is_copy(item: Mapping[str, Any], page: PageItem) -> bool:
+    """A copy that has another address still holds the very same string."""
+    return item.get("url") == page.get("url") or (bool(item.get("text")) and item["text"] is page.get("text"))

@@ -38,6 +38,8 @@ class PageItem(dict[str, Any]):
         visit = self.visit
         self._shown = {"url": (self.moved_to or visit.target).url}
         self._shown |= {name: getattr(visit.article, name, None) or None for name in _ARTICLE}
+        if visit.article and visit.article.text:
+            self._shown["title"] = visit.article.title
         self.update(self._shown, status=visit.status and visit.status.value, reason=visit.reason, score=visit.score)
 
     def take_edits(self) -> None:

@@ -27,7 +27,7 @@ _FILE_READERS = ThreadPoolExecutor(2, "read-file")
 
 
 class _Pipeline:
-    """Works on the pages of a run. Other items pass, and storage takes those that are articles through every stage."""
+    """Works on the pages of a run. The articles of a user's own spider wait for storage, which does every stage."""
 
     stage: ClassVar[Stage | None] = None
 
@@ -40,12 +40,22 @@ class _Pipeline:
         return cls(crawler)
 
     async def process_item(self, item: Any) -> Any:
-        if not self._pages or (page := self._pages.find(item)) is None:
-            return self._process_other(item)
-        return await self._process_page(page, self._pages)
-
-    def _process_other(self, item: Any) -> Any:
+        if self._pages and (page := self._pages.find(item)) is not None:
+            return await self._process_page(page, self._pages)
+        if ItemAdapter.is_item(item) and {"url", "text"} <= (record := dict(ItemAdapter(item))).keys():
+            try:
+                self._process_article(record)
+            except ValueError as error:
+                raise DropItem(f"it is not an article: {error}", log_level="WARNING") from None
         return item
+
+    def _process_article(self, record: dict[str, Any]) -> None:
+        pass
+
+    def _own_articles(self) -> OwnArticles:
+        return OwnArticles(
+            self.crawler.spider, stages_in(self.crawler.settings), self._pages.crawl.options if self._pages else None
+        )
 
     async def _process_page(self, page: PageItem, pages: OpenPages) -> Any:
         if self.stage and self.stage not in page.done:
@@ -73,6 +83,13 @@ class CleaningPipeline(_Pipeline):
 class RelevancePipeline(_Pipeline):
     stage = Stage.RELEVANCE
 
+    def open_spider(self) -> None:
+        self._others = None if Stage.STORAGE in stages_in(self.crawler.settings) else self._own_articles()
+
+    def _process_article(self, record: dict[str, Any]) -> None:
+        if self._others and (objection := self._others.objection(record)):
+            raise DropItem(objection)
+
 
 class DuplicatesPipeline(_Pipeline):
     """Takes the fingerprint. The decision is made inside the write transaction, where no other crawl can race it."""
@@ -86,23 +103,14 @@ class StoragePipeline(_Pipeline):
     stage = Stage.STORAGE
 
     def open_spider(self) -> None:
-        options = self._pages.crawl.options if self._pages else None
-        arguments = {"data": str(options.data)} if options else vars(self.crawler.spider)
-        self._others = OwnArticles(arguments, stages_in(self.crawler.settings), options.database if options else None)
+        self._others = self._own_articles()
 
     def close_spider(self) -> None:
         self._others.close()
 
-    def _process_other(self, item: Any) -> Any:
-        if not ItemAdapter.is_item(item) or "text" not in ItemAdapter(item):
-            return item
-        try:
-            outcome = self._others.add(dict(ItemAdapter(item)))
-        except ValueError as error:
-            raise DropItem(f"it cannot be stored: {error}", log_level="WARNING") from None
-        if outcome.status != Status.KEPT or not outcome.changed:
+    def _process_article(self, record: dict[str, Any]) -> None:
+        if (outcome := self._others.add(record)).status != Status.KEPT:
             raise DropItem(outcome.reason)
-        return item
 
     async def _process_page(self, page: PageItem, pages: OpenPages) -> dict[str, Any]:
         page.take_edits()

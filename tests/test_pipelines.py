@@ -30,7 +30,7 @@ class Mine:
         if name == "blanks":
             item["text"] = None
         if name == "moves":
-            item["url"] = "https://elsewhere.test/moved"
+            return {**item, "url": "https://elsewhere.test/moved"}
         if name == "spoils":
             item["url"] = "no address"
         return item
@@ -171,15 +171,20 @@ class Story:
 
 class Mine(scrapy.Spider):
     name = "mine"
+    keywords = ["people", "report"]
+    learning = False
 
     async def start(self):
         for record in {records!r}:
             yield Story(**record)
-        yield {{"price": 3}}
+        yield {{"text": "A quotation."}}
         yield {{"url": "no address", "text": "Lost."}}
 """,
     )
-    said = scrapy(collection, "runspider", "spider.py", *TOPIC, "-O", "out.jsonl", settings="").err
+    said = scrapy(collection, "runspider", "spider.py", "-O", "out.jsonl", settings="").err
     assert [page["status"] for page in collection.pages().values()] == ["kept", "off-topic", "duplicate"]
-    assert feed(collection) == [records[0] | {"desk": "news"}, {"price": 3}]
+    assert feed(collection) == [records[0] | {"desk": "news"}, {"text": "A quotation."}]
     assert "no address" in said and "1 kept" in said
+    for settings, names in [("", ["a"]), (without("Storage"), ["a", "copy"])]:
+        scrapy(collection, "runspider", "spider.py", "-O", "out.jsonl", settings=settings)
+        assert [record["url"] for record in feed(collection)[:-1]] == [f"https://a.test/{name}" for name in names]

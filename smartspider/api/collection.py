@@ -79,6 +79,8 @@ class Collection:
     @_public
     def __init__(self, folder: Place | None = None, database: str | None = None) -> None:
         """`folder` is `--data` and `database` is `--database`, with their defaults. Nothing is opened yet."""
+        if not isinstance(folder, str | os.PathLike | None) or not isinstance(database, str | None):
+            raise UsageError("give the folder as a path, and the database as a postgresql:// address")
         if is_like_an_address(str(folder)):
             raise UsageError("that is an address, not a folder; name a server with database=")
         self.folder = default_data_folder() if folder is None else Path(folder).expanduser()
@@ -120,7 +122,9 @@ class Collection:
             raise UsageError("give the query as text, and limit and offset as whole numbers")
         searcher = self.searcher()
         try:
-            return searcher.similar(similar, query=query, **options) if similar else searcher.search(query, **options)
+            return (
+                searcher.similar(str(similar), query=query, **options) if similar else searcher.search(query, **options)
+            )
         except (TypeError, ValueError) as error:
             raise UsageError(f"{error}; see help(indexer.Searcher)") from error
 

@@ -26,7 +26,7 @@ def forget_named(database: Database, folder: Path, url: str, names: list[str], u
     console.say(f"Addresses forgotten: {len(ids):,}. Stored texts removed: {removed:,}. Articles left: {left:,}.")
     for copy in promoted:
         console.say(f"A copy took its place: {copy}")
-    if (folder / MODEL_NAME).exists():
+    if ids and (folder / MODEL_NAME).exists():
         console.say("Building the model again, without them")
         build_model(folder, database=url)
     if database.is_server:
