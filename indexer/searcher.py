@@ -110,7 +110,7 @@ class Searcher:
             self._vector_space.scores if sklearn and len(self._model.features) else None,
             by_score=sort == "score",
         )
-        parsed = parse_query(query, operators)
+        parsed = parse_query(query, operators, self._model.analysis_version)
         try:
             ranked = self._rank(parsed, method)
             result = self._page(query, ranked, "date" if not parsed.tokens else sort, offset, limit, snippets, counts)
@@ -129,7 +129,7 @@ class Searcher:
         document = self._model.document_at(url)
         if document is None:
             raise IndexerError(f"The model has no article at {url}. Give an address as a search shows it.")
-        allowed = self._filter.allowed(parse_query(query).conditions)
+        allowed = self._filter.allowed(parse_query(query, True, self._model.analysis_version).conditions)
         ranked = rank_similar(self._model, document, allowed, self._model.expired(time.time()))
         return self._page(query or url, ranked, sort, offset, limit, True, counts)
 

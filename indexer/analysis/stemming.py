@@ -6,6 +6,9 @@ from collections.abc import Callable, Container, Mapping
 from functools import cache, lru_cache
 from typing import Any
 
+from indexer.analysis.own_stems import own_stem
+from indexer.analysis.versions import ANALYSIS_VERSION, FIRST_VERSION
+
 STEMMED_LANGUAGES = ("en", "id")
 _LONGEST_WORD = 40
 _PREFIX_OR_INFIX = re.compile(r"di|[bkmpst]e|ka?u|.(?:e[lmr]|in)[aiueo]")
@@ -16,15 +19,17 @@ AS_WRITTEN = "xx"
 ANALYSES = (*STEMMED_LANGUAGES, AS_WRITTEN)
 
 
-def stem(word: str, language: str | None) -> str:
+def stem(word: str, language: str | None, version: int = ANALYSIS_VERSION) -> str:
     """The stem of one token from `tokenize`; the token itself in a language that has no stemmer."""
     if language not in STEMMED_LANGUAGES or len(word) > _LONGEST_WORD:
         return word
-    return _stem(word, language)
+    return _stem(word, language, version)
 
 
 @lru_cache(maxsize=100_000)
-def _stem(word: str, language: str) -> str:
+def _stem(word: str, language: str, version: int) -> str:
+    if version > FIRST_VERSION and language == "id" and (own := own_stem(word)):
+        return own
     return (_indonesian() if language == "id" else _english())(word) or word
 
 
@@ -79,13 +84,17 @@ def analysis_of(language: str | None) -> str:
     return language if language in STEMMED_LANGUAGES else AS_WRITTEN
 
 
-def term_of(word: str, analysis: str, stop_words: Container[str], stems: Mapping[str, str]) -> str:
+def term_of(
+    word: str, analysis: str, stop_words: Container[str], stems: Mapping[str, str], version: int = ANALYSIS_VERSION
+) -> str:
     """`id:pasang` for a stem, `id!yang` for a stop word.
 
     Languages do not share terms, so a query word is stemmed once for each, and each article is matched in its own.
     Stop words stand apart from stems so that "ada" does not make "keadaan" look common. `stems` are the user's own.
     """
-    return f"{analysis}!{word}" if word in stop_words else f"{analysis}:{stems.get(word) or stem(word, analysis)}"
+    if word in stop_words:
+        return f"{analysis}!{word}"
+    return f"{analysis}:{stems.get(word) or stem(word, analysis, version)}"
 
 
 def stem_in(term: str) -> str:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import xxhash
 
+from indexer.analysis import ANALYSIS_VERSION
 from indexer.build.inverting import ranges
 from indexer.errors import IndexerError
 from indexer.model.arrays import Array, ArrayWriter
@@ -60,7 +61,7 @@ class Earlier:
             is_sound = model.arrays[_CHECKSUM].tolist() == [_checksum(root / model.manifest.folder)]
         except (IndexerError, KeyError, OSError):
             return cls()
-        return cls(model if is_sound else None)
+        return cls(model if is_sound and model.analysis_version == ANALYSIS_VERSION else None)
 
     def close(self) -> None:
         """Its mapped pages would count as the build's memory, and Windows would keep its folder."""

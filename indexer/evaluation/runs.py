@@ -36,7 +36,7 @@ class Runner:
         self._expired = model.expired(time.time())
 
     def scores(self, text: str, setting: Setting) -> Scores:
-        query = parse_query(text, self._operators)
+        query = parse_query(text, self._operators, self.model.analysis_version)
         method = Method(**setting._asdict())
         return rank(self._reader, query, method, self._filter.allowed(query.conditions), self._expired).scores
 

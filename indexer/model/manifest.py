@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from indexer.analysis.versions import FIRST_VERSION
 from indexer.errors import IndexerError
 
 # Raise this whenever the files change in a way that an older reader would get wrong.
@@ -76,7 +77,7 @@ def read_manifest(root: Path, analysis_version: int) -> Manifest:
     try:
         if fields["analysis_version"] > analysis_version:
             raise NewerModelError(root)
-        if (fields["format_version"], fields["analysis_version"]) != (FORMAT_VERSION, analysis_version):
+        if fields["format_version"] != FORMAT_VERSION or fields["analysis_version"] < FIRST_VERSION:
             raise OlderModelError(root)
         if not FOLDER_PATTERN.fullmatch(fields["folder"]):
             raise ValueError(fields["folder"])

@@ -44,6 +44,7 @@ class Model:
         self.root = root
         self.manifest = manifest
         self.size = manifest.documents
+        self.analysis_version = manifest.analysis_version
         self.stop_words = {analysis: frozenset(words) for analysis, words in manifest.stop_words.items()}
         self.vector_stop_words = {analysis: frozenset(words) for analysis, words in manifest.vector_stop_words.items()}
         folder = root / manifest.folder
@@ -90,7 +91,8 @@ class Model:
         number = self.words.find(word)
         if number is not None and (term := int(self.word_terms[analysis][number])) != ABSENT:
             return self.terms[term]
-        return term_of(word, analysis, self.stop_words[analysis], self.manifest.stems.get(analysis, {}))
+        stems = self.manifest.stems.get(analysis, {})
+        return term_of(word, analysis, self.stop_words[analysis], stems, self.analysis_version)
 
     def frequency(self, term: int) -> int:
         start, stop = self.term_postings.starts[term : term + 2].tolist()

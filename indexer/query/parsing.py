@@ -4,7 +4,7 @@ import re
 from datetime import date
 from typing import NamedTuple
 
-from indexer.analysis import tokenize
+from indexer.analysis import ANALYSIS_VERSION, tokenize
 
 MOST_CHARACTERS = 10_000
 MOST_WORDS = 500
@@ -12,7 +12,8 @@ MOST_OPERATORS = 30
 
 _QUOTES = str.maketrans(dict.fromkeys("“”„«»＂", '"'))
 _PIECE = re.compile(
-    r'(?P<sign>(?<!\S)[-+](?=[\w".]))?(?:(?P<field>site|title|lang|after|before):\s?)?(?:"(?P<quoted>[^"]*)"|(?P<bare>[^\s"]+))',
+    r'(?P<sign>(?<!\S)[-+](?=[\w".]))?(?:(?P<field>site|title|lang|after|before):\s?)?'
+    r'(?:"(?P<quoted>[^"]*)"|(?P<bare>(?:(?<![\w.])[a-z]\. (?=[a-z]\.(?!\w))|[^\s"])+))',  # J. K. is one word
     re.IGNORECASE,
 )
 _WORD = re.compile(r"\.?\w.*")
@@ -33,18 +34,21 @@ class Query(NamedTuple):
     conditions: list[Condition]
     notices: list[str]
     joined: list[tuple[str, ...]]  # the tokens of each word that was typed in parts, as covid-19 is
+    analysis_version: int = ANALYSIS_VERSION  # that of the model
 
 
-def parse_query(text: str, operators: bool = True) -> Query:
-    query = Query([], [], [], [])
+def parse_query(text: str, operators: bool = True, analysis_version: int = ANALYSIS_VERSION) -> Query:
+    query = Query([], [], [], [], analysis_version)
     if not operators:
         _add_words(text[:MOST_CHARACTERS], query)
     for piece in _PIECE.finditer(text[:MOST_CHARACTERS].translate(_QUOTES)) if operators else ():
         _read_piece(piece, query)
     if len(text) > MOST_CHARACTERS or len(query.tokens) > MOST_WORDS or len(query.conditions) > MOST_OPERATORS:
         query.notices.append(f"Only the first {MOST_WORDS} words and {MOST_OPERATORS} operators were used.")
-    return Query(
-        query.tokens[:MOST_WORDS], query.conditions[:MOST_OPERATORS], query.notices, query.joined[:MOST_OPERATORS]
+    return query._replace(
+        tokens=query.tokens[:MOST_WORDS],
+        conditions=query.conditions[:MOST_OPERATORS],
+        joined=query.joined[:MOST_OPERATORS],
     )
 
 
@@ -59,8 +63,8 @@ def with_words_required(text: str) -> str:
 
 
 def _add_words(text: str, query: Query) -> None:
-    query.tokens.extend(tokenize(text))
-    joined = (tuple(tokenize(word)) for word in _JOINED.findall(text))
+    query.tokens.extend(tokenize(text, query.analysis_version))
+    joined = (tuple(tokenize(word, query.analysis_version)) for word in _JOINED.findall(text))
     query.joined.extend(parts for parts in joined if 1 < len(parts) <= _MOST_PARTS)
 
 
@@ -75,7 +79,7 @@ def _read_piece(piece: re.Match[str], query: Query) -> None:
             query.notices.append(
                 f"{field}:{value[:20]} is not a date such as {field}:2024-03-31, so it was read as words."
             )
-    words = tokenize(value)[:MOST_WORDS]
+    words = tokenize(value, query.analysis_version)[:MOST_WORDS]
     if words and (field == "title" or piece["quoted"] or piece["sign"]):
         kind = "title" if field == "title" else "phrase" if piece["quoted"] else "text"
         query.conditions.append(Condition(kind, tuple(words), negated))

@@ -53,7 +53,8 @@ def corrected(model: Model, text: str, unknown: set[str]) -> str | None:
     """The query as typed, with its `unknown` words replaced where the collection has a near one."""
     better = {word: nearest_word(model, word) for word in sorted(unknown)[:_MOST_CORRECTIONS]}
     plain = _OPERATOR.sub(lambda found: " " * len(found[0]), text)
-    changes = [(start, end, word) for token, start, end in token_spans(plain) if (word := better.get(token))]
+    spans = token_spans(plain, model.analysis_version)
+    changes = [(start, end, word) for token, start, end in spans if (word := better.get(token))]
     for start, end, word in reversed(changes):
         text = text[:start] + word + text[end:]
     return text if changes else None

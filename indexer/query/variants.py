@@ -20,6 +20,8 @@ _DOT_NET = (("dotnet",), *((name, "net") for name in ("asp", "vb", "ado", "ml", 
 def spellings(model: Model, words: Words) -> list[Words]:
     """The other spellings of which the collection has every word."""
     guesses = _parted(words[0]) if len(words) == 1 else _joined(words)
+    if words == ("net",) and model.words.find("net") is None:
+        guesses = [(".net",)]
     return [guess for guess in guesses if all(model.words.find(word) is not None for word in guess)]
 
 

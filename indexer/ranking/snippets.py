@@ -16,7 +16,7 @@ _WINDOW = 32  # tokens
 _LEAD = 6  # tokens shown before the first match
 _STRIDES = (400, 80)  # characters
 _LONGEST = 400  # characters
-_BLANK = re.compile(r"[\s。、，]")
+_BLANK = re.compile(r"[\s。、，](?!(?<=\. )\w\.)")  # but for one between initials, which are one token
 
 
 class Snippet(NamedTuple):
@@ -33,10 +33,10 @@ def make_snippet(model: Model, document: int, words: list[QueryWord], related: l
     if not places and not phrases:
         places = _places(terms, related)
     first = _best_start([*places, *phrases.values()], len(tokens))
-    passage = _passage(model.texts[document], first, len(tokens))
+    passage = _passage(model.texts[document], first, len(tokens), model.analysis_version)
     shown = {number for found in places for number in tokens[found].tolist()}
     matches = {model.words[number] for number in shown}
-    spans = list(token_spans(passage))
+    spans = list(token_spans(passage, model.analysis_version))
     marked = {span[1:] for span in spans if span[0] in matches}
     for phrase in map(str.split, phrases):
         for run in zip(*(spans[step:] for step in range(len(phrase))), strict=False):
@@ -69,18 +69,19 @@ def _best_start(places: list[Array], length: int) -> int:
     return max(0, min(int(starts[merit.argmax()]) - _LEAD, length - _WINDOW))
 
 
-def _passage(text: str, first: int, length: int) -> str:
+def _passage(text: str, first: int, length: int, version: int) -> str:
     """The text of the window that starts at token number `first`, on one line."""
     # No token spans a blank, so the text before the window can be counted quickly, a piece at a time.
     offset = skipped = 0
     for stride in _STRIDES:
         while (stop := _next_blank(text, offset + stride)) < len(text) and first:
-            count = len(tokenize(text[offset:stop]))
+            count = len(tokenize(text[offset:stop], version))
             if skipped + count > first:
                 break
             offset, skipped = stop, skipped + count
     region = text[offset : _next_blank(text, stop + _LONGEST)]
-    starts = [start for _, start, _ in islice(token_spans(region), first - skipped, first - skipped + _WINDOW + 1)]
+    spans = token_spans(region, version)
+    starts = [start for _, start, _ in islice(spans, first - skipped, first - skipped + _WINDOW + 1)]
     start = starts[0] if first and starts else 0
     end = starts[_WINDOW] if len(starts) > _WINDOW else len(region)
     passage = " ".join(printable(region[start:end]).split())

@@ -10,7 +10,7 @@ from itertools import combinations
 
 from xxhash import xxh3_64_digest
 
-from indexer.analysis import ANALYSIS_VERSION, stop_words
+from indexer.analysis import stop_words
 from smartspider.base.article import Article
 from smartspider.base.errors import UserError
 from smartspider.duplicates.detector import MIN_WORDS_FOR_NEAR_COPY, Fingerprint, exact_wording, make_key, split_words
@@ -42,7 +42,7 @@ class SimHashDetector:
         if self._sentences < 0:
             raise UserError(f"--sentence-difference is a number of sentences: give 0 or more, not {self._sentences}.")
         self._masks = _key_masks(self._bits)
-        self.scheme = f"simhash-1-{ANALYSIS_VERSION}-{self._bits}"
+        self.scheme = f"simhash-1-1-{self._bits}"  # the second 1 is the version of the stop lists
 
     def fingerprint(self, article: Article) -> Fingerprint:
         words = split_words(article.text)

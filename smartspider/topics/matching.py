@@ -10,7 +10,7 @@ from indexer.analysis import stem, stop_words, tokenize
 
 # A full stop after one or two letters is more likely an abbreviation's: St. Louis, John F. Kennedy.
 CLAUSE_END = re.compile(r"""[.,;:!?\n](?:(?<=\n)\s*\n|(?<!\n)(?<!\b\w\.)(?<!\b\w\w\.)["'”’)]*\s)""")
-_CAPITALS = re.compile(r"\b[A-Z]{2,}\b")
+_CAPITALS = re.compile(r"\b[A-Z](?:[A-Z]+|(?:\.[A-Z])+)\b")
 _CACHED_WORDS = 200_000
 _CLUE_LENGTH = 4
 
@@ -82,16 +82,17 @@ def words_and_breaks(text: str) -> tuple[list[str], set[int]]:
 
 
 class Acronyms:
-    """Tells a topic's IT, US or WHO from the everyday words that have the same letters."""
+    """Tells a topic's IT, U.S. or WHO from the everyday words that have the same letters."""
 
     def __init__(self, labels: Iterable[str], language: str) -> None:
-        found = {word for label in labels for word in _CAPITALS.findall(label)}
+        found = {word.replace(".", "") for label in labels for word in _CAPITALS.findall(label)}
         ambiguous = sorted(word for word in found if word.lower() in stop_words(language))
-        self._pattern = re.compile(rf"\b(?:{'|'.join(ambiguous)})\b") if ambiguous else None
+        forms = "|".join([*ambiguous, *map(r"\.".join, ambiguous)])
+        self._pattern = re.compile(rf"\b(?<!\b\w\.)(?:{forms})\b(?!\.\w\b)") if ambiguous else None
 
     def mark(self, text: str) -> str:
         """The text with a digit on each such acronym, which outlasts the tokeniser's lower-casing."""
-        return self._pattern.sub(r"\g<0>0", text) if self._pattern else text
+        return self._pattern.sub(lambda found: found[0].replace(".", "") + "0", text) if self._pattern else text
 
 
 class Stems(dict[str, str]):

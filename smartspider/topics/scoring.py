@@ -106,7 +106,9 @@ class _WeightedScorer(Scorer):
 
     def __init__(self, topic: Topic, threshold: float | None) -> None:
         self.threshold = self._THRESHOLD if threshold is None else threshold
-        self._trie = TermTrie((tokenize(term.label), term) for term in _terms(topic))
+        # Capitals count for nothing here, but U.S. is still not the word us.
+        self._acronyms = Acronyms((term.label for term in _terms(topic) if "." in term.label), "en")
+        self._trie = TermTrie((tokenize(self._acronyms.mark(term.label)), term) for term in _terms(topic))
         self._weights = [
             -(self._THRESHOLD if concept.weight is None else weight) if concept.excludes else weight
             for concept, weight in zip(topic.concepts, _level_weights(topic), strict=True)
@@ -122,7 +124,7 @@ class _WeightedScorer(Scorer):
         counts = Counter(
             match.term
             for part in (article.title, article.text)
-            for match in longest_first(self._trie.find(*words_and_breaks(part)))
+            for match in longest_first(self._trie.find(*words_and_breaks(self._acronyms.mark(part))))
         )
         return {term.label: self._weights[term.concept] * count for term, count in counts.items()}
 

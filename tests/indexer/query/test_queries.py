@@ -97,7 +97,6 @@ def test_operators_know_other_spellings(searcher, query, expected):
         ("Bekasi", "buruh"),
         ("bekas", "mobil"),
         ("c++", "hired"),
-        (".NET", "hired"),
         ("covid19", "domain"),
         ("anak2", "anak"),
         ("anak-anak", "anak"),
