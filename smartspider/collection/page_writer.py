@@ -12,7 +12,7 @@ from smartspider.collection.reasons import Reason, because
 from smartspider.duplicates import Detector
 from smartspider.store import Connection, Row, articles, frontier, options
 from smartspider.store.statements import storable
-from smartspider.visits.outcomes import READ, STORED, TEMPORARY_REDIRECTS, Cause, Kind, Status
+from smartspider.visits.outcomes import READ, STORED, TEMPORARY_REDIRECTS, WALLS, Cause, Kind, Status
 from smartspider.visits.scope import Target
 from smartspider.visits.visit import Outcome, Visit
 
@@ -30,7 +30,7 @@ def timestamp(moment: datetime | None = None) -> str:
 
 def leaves_page_as_it_was(visit: Visit, row: Row[Any]) -> bool:
     was_read = row.status in READ or row.cause == Cause.PART
-    return visit.unchanged or row.cause == Cause.FORGOTTEN or (was_read and visit.cause in _SPARING)
+    return visit.unchanged or row.cause == Cause.FORGOTTEN or (was_read and visit.cause in (*_SPARING, *WALLS))
 
 
 def visit_of(row: Row[Any], article: Article | None = None, note: str = "") -> Visit:
@@ -161,7 +161,7 @@ class PageWriter:
             "cause": visit.cause,
             **Reason.given(visit).columns(),
             "score": visit.score,
-            "failures": row.failures + 1 if visit.cause == Cause.TEMPORARY else 0,
+            "failures": row.failures + 1 if visit.cause in (Cause.TEMPORARY, *WALLS) else 0,
             "doubts": 0 if status == Status.KEPT else row.doubts,
             "duplicate_of": None,
             "redirect_to": visit.part_of,

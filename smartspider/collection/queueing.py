@@ -63,6 +63,7 @@ def retry_temporary(connection: Connection, of_sites: Sequence[str] | None) -> N
     """Passing failures get a few more runs. Private addresses cost no fetch, and the user may have named them since."""
     revisits.retry(connection, of_sites, Cause.TEMPORARY, failures_below=MOST_FAILED_RUNS)
     revisits.retry(connection, of_sites, Cause.PRIVATE)
+    revisits.retry_walled(connection, of_sites, failures_below=MOST_FAILED_RUNS)
 
 
 def retry_shells(connection: Connection, of_sites: Sequence[str] | None) -> set[str]:

@@ -14,6 +14,7 @@ from smartspider.collection.rules import Rules
 from smartspider.pages import File, Form, NoArticle, Unreadable, extract_article, form_of, parse_html
 from smartspider.pages.empty import looks_empty
 from smartspider.pages.files import saved_type
+from smartspider.pages.walls import REASONS, find_wall
 from smartspider.topics.belief import strength_of, weigh, words_of
 from smartspider.visits.visit import DEFAULT_MEGABYTES
 
@@ -45,6 +46,8 @@ def _article(source: str) -> Article:
     try:
         if form is Form.HTML:
             document = parse_html(body, url)
+            if wall := find_wall(body, document):
+                raise UserError(f"{source}: {REASONS[wall]}")
             if looks_empty(body, document):
                 console.say(f"{source}: needs JavaScript; `crawl --render browser` runs its scripts")
             return extract_article(document)

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from smartspider.base import console
 from smartspider.base.errors import UserError
+from smartspider.pages.walls import REASONS, Wall
 from smartspider.store import Connection, frontier, reports
-from smartspider.visits.outcomes import READ, Cause, Ending, Status
+from smartspider.visits.outcomes import READ, WALLS, Cause, Ending, Status
 
 if TYPE_CHECKING:
     from smartspider.crawl.session import Crawl
@@ -36,6 +37,7 @@ _REMEDIES: dict[str | None, str] = {
     Cause.LEFT_OUT: "put that stage back in ITEM_PIPELINES, if the articles are to be stored",
     Cause.TEMPORARY: "run the same command later to try them again",
     Cause.REFUSED: "the site refuses this crawler; ask its owner, and name yourself with --contact",
+    **{wall: reason.partition("; ")[2] for wall, reason in REASONS.items()},
 }
 
 
@@ -72,7 +74,11 @@ def report(crawl: Crawl) -> Report:
         kept = reports.count_kept(connection)
         barred = 0 if kept else reports.count_barred_by_patterns(connection, crawl.sites)
     failed = [f"{url}: {problem}" for url, problem in problems.items() if problem]
-    if len(failed) == len(problems) and not tally.answered and crawl.ending != Ending.INTERRUPTED:
+    if (
+        len(failed) == len(problems)
+        and (not tally.answered or _met_only_walls(tally))
+        and crawl.ending != Ending.INTERRUPTED
+    ):
         raise UserError(f"no seed could be fetched: {'; '.join(_some(failed))}")
 
     lines = [f"{_ENDINGS[crawl.ending or Ending.FINISHED]}: {counts_line(tally)}"]
@@ -96,6 +102,11 @@ def report(crawl: Crawl) -> Report:
     if shells := tally.setbacks[Status.NO_CONTENT, Cause.SCRIPT]:
         pages = "1 page needs" if shells == 1 else f"{shells:,} pages need"
         lines.append(f"{pages} JavaScript; the same command with --render browser fetches such pages again.")
+    lines += [
+        f"{count:,} page{'s' * (count != 1)} not read: {REASONS[Wall(wall)]}."
+        for wall in WALLS
+        if (count := tally.setbacks[Status.FAILED, wall])
+    ]
     if tally.busy_replies:
         lines.append(f"Slowed down, as the answer was 429 or 503 (busy) {tally.busy_replies:,} times.")
     if (
@@ -113,6 +124,12 @@ def report(crawl: Crawl) -> Report:
     counts = {status.value: count for status, count in tally.statuses.items() if count}
     counts |= {"unchanged": tally.unchanged} if tally.unchanged else {}
     return Report(crawl.ending or Ending.FINISHED, tally.fetched, counts, kept)
+
+
+def _met_only_walls(tally: Tally) -> bool:
+    """A sitemap may still answer while every page is walled."""
+    read = tally.unchanged or any(tally.statuses[status] for status in READ)
+    return not read and any(cause in WALLS for _, cause in tally.setbacks)
 
 
 def _poor_harvest(tally: Tally) -> list[str]:

@@ -9,10 +9,11 @@ from smartspider.exchange.entries import Entry
 from smartspider.exchange.fields import name_original, target_of
 from smartspider.pages import Document, File, extract_article
 from smartspider.pages.empty import looks_empty, says_it_is_missing
+from smartspider.pages.walls import find_wall
 from smartspider.urls import parse_address
 from smartspider.urls.address import ip_literal
 from smartspider.urls.sites import domain_splitter
-from smartspider.visits.cleaning import read_file
+from smartspider.visits.cleaning import read_file, stop_at_wall
 from smartspider.visits.outcomes import Cause, Status
 from smartspider.visits.visit import DEFAULT_MEGABYTES, Visit
 
@@ -34,6 +35,8 @@ def page_entry(place: str, url: str, page: Document | File, body: bytes) -> Entr
     visit = Visit(target_of(url))
     if isinstance(page, File):
         read_file(visit, page)
+    elif wall := find_wall(body, page):
+        stop_at_wall(visit, wall)
     elif page.refresh:
         return Entry(place)
     elif "noindex" in page.robots:

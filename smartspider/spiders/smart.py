@@ -20,6 +20,7 @@ from smartspider.base.errors import UsageError, UserError
 from smartspider.collection.rules import Rules, Stage
 from smartspider.crawl.component import RUNS
 from smartspider.crawl.fetch import discovery
+from smartspider.crawl.fetch.diversions import Diversions
 from smartspider.crawl.fetch.failures import Postponed, Refusal, Unreachable, Unrendered, describe_exception
 from smartspider.crawl.fetch.probes import MissingPageProbes
 from smartspider.crawl.fetch.replies import ReplyReader
@@ -67,6 +68,7 @@ class SmartSpider(Spider):
         self._reports = reports
         self._replies = ReplyReader(crawl.scope, find_listings=not options.no_sitemaps)
         self._probes = MissingPageProbes(crawler, crawl.extras.renderer)
+        self._diversions = Diversions(crawler)
         self._guessed = {seed.address.url for seed in crawl.seeds if seed.scheme_guessed}
         self._workers = None
         if options.workers > 1:
@@ -113,6 +115,7 @@ class SmartSpider(Spider):
             if response.status == 200 and lease.depth and lease.kind not in DISCOVERY and not _is_front(visit.target):
                 item.missing_page = await self._probes.likeness(visit.target.origin, lease.site)
             await self._read(item, lease, response)
+            await self._diversions.check(item.visit)
         except Unrendered as error:
             visit.decide(Status.FAILED, error.reason, error.cause)
         except Postponed:

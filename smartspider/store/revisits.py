@@ -9,7 +9,7 @@ from smartspider.store.frontier import DUE, TRAPPED, among, change_all, change_a
 from smartspider.store.schema import links as link_table
 from smartspider.store.schema import runs, sites, urls
 from smartspider.store.statements import clock, in_chunks
-from smartspider.visits.outcomes import DISCOVERY, TEMPORARY_REDIRECTS, Cause, Kind, Status
+from smartspider.visits.outcomes import DISCOVERY, PASSING_WALLS, TEMPORARY_REDIRECTS, WALLS, Cause, Kind, Status
 
 _AFRESH = {"due": True, "hops": 0}
 _NOT_FORGOTTEN = urls.c.cause.is_(None) | (urls.c.cause != Cause.FORGOTTEN)
@@ -38,6 +38,15 @@ def retry(
     if failures_below:
         chosen &= urls.c.failures < failures_below
     return change_and_name_sites(connection, chosen, _AFRESH)
+
+
+def retry_walled(connection: Connection, of_sites: Sequence[str] | None, failures_below: int) -> None:
+    """Those that met a wall, or were redirected to one. They come last, so that a bounded run still gets on."""
+    wall = urls.alias("wall")
+    may_be_gone = wall.c.cause.in_(PASSING_WALLS) | (wall.c.failures < failures_below) | (wall.c.depth == 0)
+    walls = select(wall.c.id).where(wall.c.cause.in_(WALLS), may_be_gone)
+    chosen = among(of_sites) & (urls.c.id.in_(walls) | urls.c.redirect_to.in_(walls)) & urls.c.run_id.is_not(None)
+    _make_due(connection, chosen, turn=case((urls.c.depth == 0, 0), else_=urls.c.run_id))
 
 
 def change_trapped(connection: Connection, of_sites: Sequence[str] | None, values: Mapping[str, Any]) -> None:

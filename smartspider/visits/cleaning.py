@@ -4,6 +4,7 @@ from smartspider.base.article import Article
 from smartspider.pages import MAX_LINKS, Document, File, NoArticle, Unreadable, extract_article
 from smartspider.pages.empty import Likeness, says_it_is_missing
 from smartspider.pages.paging import find_paging
+from smartspider.pages.walls import REASONS, Wall
 from smartspider.visits.outcomes import Cause, Kind, Status
 from smartspider.visits.visit import Visit
 
@@ -33,6 +34,12 @@ def clean(visit: Visit, document: Document, missing_page: Likeness | None) -> No
         visit.paging = paging
     if document.links_cut:
         visit.note = f"only its first {MAX_LINKS} links were read"
+
+
+def stop_at_wall(visit: Visit, wall: Wall, redirected_to: str | None = None) -> None:
+    visit.redirect = None
+    way = f"it redirects to {redirected_to}: " if redirected_to else ""
+    visit.decide(Status.FAILED, way + REASONS[wall], Cause(wall))
 
 
 def _announces_pages(visit: Visit, article: Article) -> bool:

@@ -42,10 +42,17 @@ class Cause(StrEnum):
     DROPPED = "dropped"  # by a component of the user's
     LEFT_OUT = "left-out"  # a stage that it needs is not in ITEM_PIPELINES
     DETOUR = "detour"  # a temporary redirect that sets a cookie
+    BOT_CHECK = "bot-check"
+    LOGIN = "login"
+    CONSENT = "consent"
+    MAINTENANCE = "maintenance"
+    PARKED = "parked"
 
 
 # Decided by a run's options alone, so another run may decide otherwise without a fetch.
 BY_OPTIONS = (Cause.SCOPE, Cause.PATTERN, Cause.FILE_TYPE)
+PASSING_WALLS = (Cause.BOT_CHECK, Cause.MAINTENANCE)
+WALLS = (*PASSING_WALLS, Cause.LOGIN, Cause.CONSENT, Cause.PARKED)
 TEMPORARY_REDIRECTS = (302, 303, 307)
 
 

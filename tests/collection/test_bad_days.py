@@ -69,9 +69,11 @@ def test_a_bounded_daily_run_reads_the_news_first_and_skips_old_sitemaps(collect
     assert len(site.asked("/old.xml")) == 1 < len(site.asked("/now.xml"))
 
 
-def test_a_pattern_behind_a_bot_check_comes_back_with_a_refresh(collection, serve):
+def test_a_pattern_behind_an_unknown_bot_check_comes_back_with_a_refresh(collection, serve):
     paths = [f"/a/{n}" for n in range(70)]
-    site = serve({"/": listing(paths)} | dict.fromkeys(paths, article(0, text=["Checking your browser, please wait."])))
+    site = serve(
+        {"/": listing(paths)} | dict.fromkeys(paths, article(0, text=["Un instant, nous examinons votre navigateur."]))
+    )
     assert "as a trap" in collection.crawl(site).err
     site.routes |= {path: article(n) for n, path in enumerate(paths)}
     collection.crawl(site, "--refresh")

@@ -13,6 +13,7 @@ from smartspider.crawl.fetch.failures import Postponed, cause_of_status
 from smartspider.crawl.fetch.requests import REDIRECTS, errand, location
 from smartspider.pages import extract_article, parse_html
 from smartspider.pages.empty import Likeness
+from smartspider.pages.walls import find_wall
 from smartspider.store import sites
 from smartspider.visits.outcomes import Cause
 
@@ -59,6 +60,8 @@ class MissingPageProbes(CrawlComponent):
             if response.status != 200:
                 return ""
             document = parse_html(response.body, response.url)
+            if find_wall(response.body, document):
+                return None
             return Likeness.of(document, extract_article(document)).to_json()
         except Postponed:
             raise  # a page that is judged without the answer might be kept by mistake

@@ -11,6 +11,8 @@ from smartspider.crawl.fetch.requests import PRODUCT, REDIRECTS, header, locatio
 from smartspider.pages import Document, File, Form, Unreadable, form_of, parse_html
 from smartspider.pages.files import HTML_TYPES
 from smartspider.pages.links import Resolver
+from smartspider.pages.walls import find_wall, wall_at
+from smartspider.visits.cleaning import stop_at_wall
 from smartspider.visits.outcomes import DISCOVERY, TEMPORARY_REDIRECTS, Cause, Kind, Relation, Status
 from smartspider.visits.scope import Scope
 from smartspider.visits.visit import Lead, Lease, Visit
@@ -67,6 +69,8 @@ class ReplyReader:
         target = visit.redirect = self._scope.target(url, lease.depth > 0 and lease.kind not in DISCOVERY)
         if not target:
             visit.decide(Status.FAILED, f"redirects ({how}) to something that is not a web address", Cause.REFUSED)
+        elif target.cause == Cause.SCOPE and (wall := wall_at(target.url)):
+            stop_at_wall(visit, wall, target.url)
         elif target.cause == Cause.SCOPE:
             remedy = "to go there, give it as a seed or add --follow-external"
             visit.decide(Status.REDIRECTED, f"redirects to {target.url}, which is another site; {remedy}")
@@ -90,6 +94,9 @@ class ReplyReader:
             return None if visit.status else File(form, response.body, response.url)
         else:
             document = parse_html(response.body, response.url)
+            if wall := find_wall(response.body, document):  # its noindex, links and refresh are not the page's
+                stop_at_wall(visit, wall)
+                return None
             if not document.refresh:
                 self._page(visit, lease, document, document.robots | _header_directives(response), sitemaps)
                 return document

@@ -18,6 +18,7 @@ from smartspider.crawl.render.apps import as_shown, unfollowed_routes
 from smartspider.crawl.render.resources import PageResources, ScriptCache
 from smartspider.pages import Form, form_of
 from smartspider.pages.empty import has_scripts
+from smartspider.pages.walls import is_wall
 from smartspider.visits.outcomes import Cause
 
 HTML = "text/html; charset=utf-8"
@@ -62,12 +63,13 @@ class Renderer(ABC):
 
     @staticmethod
     def is_for(page: Response) -> bool:
-        """Only a web page that has scripts gains from being drawn."""
+        """Only a web page that has scripts gains from being drawn. A wall's scripts are never run."""
         return (
             page.status == 200
             and form_of(page.body, header(page, "Content-Type")) is Form.HTML
             and has_scripts(page.body)
             and not read_listing(page.body, page.url, expected=False)
+            and not is_wall(page.body, page.url)
         )
 
     async def render(self, page: Response, site: str) -> Rendered:
