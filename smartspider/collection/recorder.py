@@ -58,7 +58,8 @@ class Recorder:
         rewritten = [
             (visit, rows[url_id])
             for visit, url_id in zip(visits, ids, strict=True)
-            if visit.fetch and not leaves_page_as_it_was(visit, rows[url_id])
+            # A 304 that says noindex takes the article away, and leaves the links.
+            if visit.fetch and visit.fetch.http_status != 304 and not leaves_page_as_it_was(visit, rows[url_id])
         ]
         children = self._write_links(connection, rewritten, recorded)
 

@@ -1,5 +1,9 @@
-"""The only uses of private parts of Scrapy and Twisted. Neither has a setting for these."""
+"""The only uses of private parts of Scrapy, Twisted and Protego. None has a setting for these."""
 
+import string
+from urllib.parse import quote
+
+from protego import Protego
 from scrapy.downloadermiddlewares import cookies
 from twisted.web._newclient import HTTPClientParser
 
@@ -14,3 +18,14 @@ def keep_cookies_offline() -> None:
 def accept_long_headers() -> None:
     """Twisted gives up on a header line of 16 KB, which a content security policy can pass."""
     HTTPClientParser.MAX_LENGTH = 2**18
+
+
+def rank_rules_as_written(robots: Protego) -> Protego:
+    """The longest rule wins (RFC 9309, 2.2.2), but Protego measures each after escaping its punctuation."""
+    for written, pattern in robots._url_patterns.items():
+        if pattern:
+            # Protego adds a twin, with %24, of each rule that holds a $.
+            pattern.priority = len(quote(written.replace("%24", "$"), safe=string.punctuation))
+    for rules in robots._user_agents.values():
+        rules.finalize_rules()
+    return robots

@@ -6,8 +6,9 @@ from typing import Any
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 
 from smartspider.base.errors import UsageError
-from smartspider.crawl.fetch.requests import PRODUCT, user_agent
+from smartspider.crawl.fetch.requests import user_agent
 from smartspider.crawl.options import CrawlOptions
+from smartspider.visits.directives import PRODUCT
 
 # Each stands in for an option that is not given: the option, and the least value that makes sense.
 _AS_OPTIONS = {

@@ -14,7 +14,8 @@ from smartspider.urls import parse_address
 from smartspider.urls.address import ip_literal
 from smartspider.urls.sites import domain_splitter
 from smartspider.visits.cleaning import read_file, stop_at_wall
-from smartspider.visits.outcomes import Cause, Status
+from smartspider.visits.directives import heed_noindex
+from smartspider.visits.outcomes import Status
 from smartspider.visits.visit import DEFAULT_MEGABYTES, Visit
 
 MOST_PAGE_BYTES = int(DEFAULT_MEGABYTES * 2**20)
@@ -30,17 +31,23 @@ _HOST = re.compile(r"([a-z0-9-]+(?:\.[a-z0-9-]+)+|localhost)(?:[:+](\d{2,5}))?")
 _ADDED_ENDING = re.compile(r"(?:/index)?\.html?$")
 
 
-def page_entry(place: str, url: str, page: Document | File, body: bytes) -> Entry:
+def page_entry(
+    place: str, url: str, page: Document | File, body: bytes, in_headers: frozenset[str] = frozenset()
+) -> Entry:
     """Raises ValueError for an address that cannot be used."""
     visit = Visit(target_of(url))
     if isinstance(page, File):
-        read_file(visit, page)
+        heed_noindex(visit, in_headers)
     elif wall := find_wall(body, page):
         stop_at_wall(visit, wall)
     elif page.refresh:
         return Entry(place)
-    elif "noindex" in page.robots:
-        visit.decide(Status.EXCLUDED, "its robots directive says noindex", Cause.NOINDEX)
+    else:
+        heed_noindex(visit, in_headers, page.robots)
+    if visit.status:
+        return Entry(place, visit=visit)
+    if isinstance(page, File):
+        read_file(visit, page)
     elif looks_empty(body, page):  # not recorded, as that would replace an article that a crawl has drawn
         return Entry(place, problem=f"{url} needs JavaScript; `crawl --render browser` runs its scripts")
     elif says_it_is_missing(article := extract_article(page)):

@@ -13,9 +13,13 @@ from warcio.exceptions import ArchiveLoadFailed
 from warcio.recordloader import ArcWarcRecordLoader
 
 from smartspider.exchange.entries import Entry
+from smartspider.exchange.fields import target_of
 from smartspider.exchange.saved_page import MOST_PAGE_BYTES, TOO_LARGE, page_entry
 from smartspider.exchange.streams import Source
 from smartspider.pages import File, Form, Unreadable, form_of, parse_html
+from smartspider.urls.resolving import Resolver
+from smartspider.visits.directives import header_directives, heed_noindex
+from smartspider.visits.visit import Visit
 
 _RECORD_START = re.compile(rb"WARC/\d\.\d+\r?\n")
 _LONGEST_LINE = 2**18
@@ -67,7 +71,12 @@ def _page(place: str, url: str, record: Any, block: io.BytesIO, loader: Any) -> 
     headers = record.rec_headers
     if record.rec_type == "response":
         headers = loader.http_parser.parse(block) if record.length else None
+        if headers and headers.get_statuscode() == "304":
+            heed_noindex(visit := Visit(target_of(url)), _directives(headers))
+            return Entry(place, visit=visit if visit.status else None)
         if not headers or headers.get_statuscode() != "200":
+            return Entry(place)
+        if Resolver(url).refresh(headers.get_header("Refresh") or "", url):
             return Entry(place)
     content_type = headers.get_header("Content-Type") or ""
     if content_type.lower().startswith(("image/", "audio/", "video/", "font/")):
@@ -80,11 +89,15 @@ def _page(place: str, url: str, record: Any, block: io.BytesIO, loader: Any) -> 
         return Entry(place)
     if max(len(body), record.length - _LONGEST_LINE) > MOST_PAGE_BYTES:
         raise ValueError(TOO_LARGE)
-    page = parse_html(body, url) if form is Form.HTML else File(form, body, url)
-    entry = page_entry(place, url, page, body)
+    page = parse_html(body, url, content_type) if form is Form.HTML else File(form, body, url)
+    entry = page_entry(place, url, page, body, _directives(headers))
     if entry.visit and record.rec_headers.get_header("WARC-Truncated"):
         entry.visit.note = "the archive holds only its start"
     return entry
+
+
+def _directives(headers: Any) -> frozenset[str]:
+    return header_directives(value for name, value in headers.headers if name.lower() == "x-robots-tag")
 
 
 def _decoded(body: bytes, encodings: str) -> bytes:

@@ -5,7 +5,6 @@ import re
 import time
 from dataclasses import dataclass, field
 from typing import Any
-from urllib.parse import urljoin
 
 from protego import Protego
 from scrapy import Request
@@ -25,8 +24,11 @@ from smartspider.crawl.fetch.failures import (
     describe_status,
     nothing_listens,
 )
-from smartspider.crawl.fetch.requests import PRODUCT, REDIRECTS, errand, header, location, origin_of, site_of
+from smartspider.crawl.fetch.requests import REDIRECTS, errand, header, location, origin_of, site_of
+from smartspider.crawl.patches import rank_rules_as_written
 from smartspider.urls import parse_address
+from smartspider.urls.resolving import Resolver
+from smartspider.visits.directives import PRODUCT
 from smartspider.visits.outcomes import Cause
 
 MOST_BYTES = 512 * 1024  # section 2.5
@@ -42,16 +44,8 @@ def parse_robots(body: bytes) -> Protego:
         body = body[:MOST_BYTES].rpartition(b"\n")[0]
     text = "\n".join(decode_text(body).splitlines())
     # Section 2.2.1 compares whole product tokens. Protego takes "Smart" for us, and misses "SmartSpider/1.0".
-    return Protego.parse(
-        _AGENT_LINE.sub(lambda line: line[1] + (PRODUCT if line[2].lower() == PRODUCT else "other"), text)
-    )
-
-
-def _absolute(origin: str, reference: str) -> str:
-    try:
-        return urljoin(origin, reference)
-    except ValueError:
-        return ""
+    text = _AGENT_LINE.sub(lambda line: line[1] + (PRODUCT if line[2].lower() == PRODUCT else "other"), text)
+    return rank_rules_as_written(Protego.parse(text))
 
 
 @dataclass
@@ -86,7 +80,7 @@ class RobotsMiddleware(CrawlComponent):
         """Those named by a robots.txt that has already been read."""
         reading = self._rules.get(origin)
         parser = reading.result().parser if reading and reading.done() else None
-        return [_absolute(origin, url) for url in parser.sitemaps] if parser else []
+        return list(filter(None, map(Resolver(origin).resolve, parser.sitemaps))) if parser else []
 
     def _rules_of(self, origin: str, site: str) -> asyncio.Task[_Rules]:
         reading = self._rules.get(origin)

@@ -4,18 +4,17 @@ import re
 from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborHTMLParser
+from w3lib.encoding import html_to_unicode
 
 from indexer.io.decoding import decode_page
-from smartspider.pages.links import Link, Resolver, find_links, in_noscript, page_resolver
+from smartspider.pages.links import Link, find_links, in_noscript, page_resolver
 from smartspider.pages.nesting import parse_within_limit
+from smartspider.urls.resolving import Resolver
 
-# A longer wait is a page that is meant to be read before it moves on.
-MAX_REFRESH_SECONDS = 10
-
-_REFRESH = re.compile(r"\s*(\d{1,9})(?:\.\d*)?\s*[;,\s]\s*(?:url\s*=\s*)?(.+)", re.I | re.S)
 _REFRESH_TAG = re.compile(rb"http-equiv\s*=\s*[\"']?refresh", re.I)
 _NOSCRIPT = re.compile(rb"<noscript\b.*?(?:</noscript|\Z)", re.I | re.S)
 _FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/rdf+xml")
+_COMMENTS_TITLE = re.compile(r"\b(?:comments|komentar)\b", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,34 +22,58 @@ class Document:
     url: str
     links: list[Link]
     links_cut: bool
-    feeds: list[str]
+    feeds: list[str]  # but for those whose title says that they are of comments
     canonical: str | None
     refresh: str | None
     robots: frozenset[str]
+    resolver: Resolver = field(repr=False)
     tree: LexborHTMLParser = field(repr=False)  # without styles, and without scripts other than JSON-LD
 
 
-def parse_html(body: bytes, url: str) -> Document:
-    """Read any markup, however broken. Raises Unreadable only when it nests too deeply."""
+def parse_html(body: bytes, url: str, content_type: str = "", served_in: str | None = None) -> Document:
+    """Read any markup, however broken. Raises Unreadable only when it nests too deeply.
+
+    `served_in` is the encoding that a page had before a renderer made UTF-8 of it.
+    """
     html = decode_page(body).encode()
-    tree = parse_within_limit(html)
-    for node in reversed(tree.css("style, script:not([type*='ld+json' i])")):
-        node.decompose()
-    resolver = page_resolver(tree, url)
-    links, links_cut = find_links(tree, resolver)
-    canonical = tree.css_first("link[rel~=canonical i][href]")
-    refresh = _refresh(tree, resolver, url)
+    tree = _parse(html)
+    encoding, as_browsed = _browsers_reading(body, html, content_type)
+    linking = tree if as_browsed == html else _parse(as_browsed)
+    resolver = page_resolver(linking, url, served_in or encoding)
+    links, links_cut = find_links(linking, resolver)
+    canonical = linking.css_first("link[rel~=canonical i][href]")
+    refresh = _refresh(linking, resolver, url)
     return Document(
         url=url,
         links=links,
         links_cut=links_cut,
-        feeds=_feeds(tree, resolver),
+        feeds=_feeds(linking, resolver),
         canonical=resolver.resolve(canonical.attrs.get("href") or None) if canonical else None,
         # The parser ends a <noscript> in the head at its first text or image, so the source has the last word.
         refresh=refresh if refresh and _REFRESH_TAG.search(_NOSCRIPT.sub(b"", html)) else None,
         robots=_robots(tree),
+        resolver=resolver,
         tree=tree,
     )
+
+
+def _parse(html: bytes) -> LexborHTMLParser:
+    tree = parse_within_limit(html)
+    for node in reversed(tree.css("style, script:not([type*='ld+json' i])")):
+        node.decompose()
+    return tree
+
+
+def encoding_in_a_browser(body: bytes, content_type: str) -> str:
+    return _browsers_reading(body, decode_page(body).encode(), content_type)[0]
+
+
+def _browsers_reading(body: bytes, html: bytes, content_type: str) -> tuple[str, bytes]:
+    """The encoding that a browser takes a page to have, and its markup in UTF-8. A site's addresses rely on both."""
+    if html == body and not body.isascii():
+        return "utf-8", html  # however it is labelled, a browser sends a query's own bytes
+    encoding, text = html_to_unicode(content_type, body)
+    return encoding, html if encoding.startswith(("utf", "replacement")) else text.encode()
 
 
 def _feeds(tree: LexborHTMLParser, resolver: Resolver) -> list[str]:
@@ -58,18 +81,15 @@ def _feeds(tree: LexborHTMLParser, resolver: Resolver) -> list[str]:
         resolver.resolve(node.attrs.get("href") or None)
         for node in tree.css("link[rel~=alternate i][type][href]")
         if (node.attrs.get("type") or "").strip().lower().startswith(_FEED_TYPES)
+        and not _COMMENTS_TITLE.search(node.attrs.get("title") or "")
     )
     return list(dict.fromkeys(filter(None, feeds)))
 
 
 def _refresh(tree: LexborHTMLParser, resolver: Resolver, url: str) -> str | None:
     for node in tree.css("meta[http-equiv=refresh i]"):
-        match = _REFRESH.match(node.attrs.get("content") or "")
-        if match and int(match[1]) <= MAX_REFRESH_SECONDS and not in_noscript(node):
-            reference = match[2].strip().strip("'\"")
-            target = resolver.resolve(reference) if reference.lower() not in ("", ";", "url=") else None
-            if target and target != resolver.resolve(url):
-                return target
+        if not in_noscript(node) and (target := resolver.refresh(node.attrs.get("content") or "", url)):
+            return target
     return None
 
 

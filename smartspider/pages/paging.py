@@ -6,7 +6,6 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from smartspider.pages.document import Document
-from smartspider.pages.links import page_resolver
 from smartspider.urls import parse_address
 
 MOST_PAGES = 50
@@ -121,11 +120,10 @@ def _pager(document: Document, own_key: str, stem: str) -> dict[str, int]:
 
 def _links_of_comments(document: Document) -> set[str]:
     """The addresses that only the comments link to."""
-    resolver = page_resolver(document.tree, document.url)
     inside: set[str] = set()
     outside: set[str] = set()
     for node in document.tree.css("a[href]"):
-        if url := resolver.resolve(node.attrs.get("href")):
+        if url := document.resolver.resolve(node.attrs.get("href")):
             (inside if _in_comments(node) else outside).add(url)
     return inside - outside
 

@@ -21,10 +21,18 @@ from smartspider.collection.rules import Rules, Stage
 from smartspider.crawl.component import RUNS
 from smartspider.crawl.fetch import discovery
 from smartspider.crawl.fetch.diversions import Diversions
-from smartspider.crawl.fetch.failures import Postponed, Refusal, Unreachable, Unrendered, describe_exception
+from smartspider.crawl.fetch.failures import (
+    Postponed,
+    Refusal,
+    Unreachable,
+    Unrendered,
+    describe_exception,
+    describe_excess,
+)
 from smartspider.crawl.fetch.probes import MissingPageProbes
 from smartspider.crawl.fetch.replies import ReplyReader
 from smartspider.crawl.fetch.requests import header, page_request
+from smartspider.crawl.fetch.seed_sizes import SeedSizes
 from smartspider.crawl.options import CrawlOptions
 from smartspider.crawl.patches import accept_long_headers
 from smartspider.crawl.scrapy_settings import configure, options_under
@@ -69,6 +77,7 @@ class SmartSpider(Spider):
         self._replies = ReplyReader(crawl.scope, find_listings=not options.no_sitemaps)
         self._probes = MissingPageProbes(crawler, crawl.extras.renderer)
         self._diversions = Diversions(crawler)
+        self._seed_sizes = SeedSizes(crawler, options.max_size)
         self._guessed = {seed.address.url for seed in crawl.seeds if seed.scheme_guessed}
         self._workers = None
         if options.workers > 1:
@@ -163,6 +172,9 @@ class SmartSpider(Spider):
 
     async def _read(self, item: PageItem, lease: Lease, response: Response) -> None:
         visit, renderer, rendered = item.visit, self.crawl.extras.renderer, None
+        if self._seed_sizes.is_too_large(lease, response):
+            visit.decide(Status.FAILED, describe_excess(self.crawl.options), Cause.LIMIT)
+            return
         if renderer and lease.kind not in DISCOVERY and renderer.is_for(response):
             rendered = await renderer.render(response, lease.site)
             response = rendered.response

@@ -52,9 +52,8 @@ def parse_address(url: str) -> Address | None:
     linked = origin + path
     key = origin + _without_dot_segments(_PATH_SESSION.sub("", _normal_escapes(path)) or "/")
     if query is not None:
-        query = _quoted(query)
-        linked += "?" + query
-        pairs = _normal_escapes(query).replace("%20", "+").split("&")
+        linked += "?" + "`".join(map(_quoted, query.split("`")))  # browsers escape a backtick only in the path
+        pairs = _normal_escapes(_quoted(query)).replace("%20", "+").split("&")
         # A stable sort by name: the order of one name's values can carry meaning.
         kept = sorted((p for p in pairs if p and not _IGNORED_PARAMETER.match(p)), key=lambda p: p.partition("=")[0])
         key += "?" + "&".join(kept) if kept else ""

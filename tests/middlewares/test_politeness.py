@@ -32,6 +32,11 @@ def times(site, path):
         ("User-agent: smartspider\nDisallow: /b\nUser-agent: smartspider\nDisallow: /a", "/a", False),
         (EVERYONE + "Allow: /a/b", "/a/b", True),  # 2.2.2
         (EVERYONE + "Allow: /a", "/a", True),
+        (EVERYONE + "Allow: /*?page=\nDisallow: /private/", "/private/x?page=2", False),
+        (EVERYONE + "Disallow: /*?page=\nAllow: /publish/", "/publish/x?page=2", True),
+        (EVERYONE + "Disallow: /*?a&b\nAllow: /open/", "/open/?a&b", True),
+        (EVERYONE + "Allow: /b$c\nDisallow: /b*cd", "/b$cd", False),
+        (EVERYONE + "Allow: /é\nDisallow: /%C3%A9", "/%C3%A9", True),
         (EVERYONE + "Disallow: /é", "/%C3%A9", False),
         (EVERYONE + "Disallow: /*.php$", "/b/c.php", False),  # 2.2.3
         (EVERYONE + "Disallow: /*.php$", "/b/c.php?d", True),

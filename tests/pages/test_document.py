@@ -28,7 +28,14 @@ def urls(html):
         ("HTTPS://other.test:8443/A", "https://other.test:8443/A"),
         (" /a\n/b c ", "http://site.test/a/b%20c"),
         ("\\a\\b", "http://site.test/a/b"),
-        ("/café", "http://site.test/café"),
+        ("/café", "http://site.test/caf%C3%A9"),
+        ("a//b/..//c", "http://site.test/news/a///c"),
+        ("/a/%2E%2e/b?c\\d'", "http://site.test/b?c\\d%27"),
+        ("///other.test\\a", "http://other.test/a"),
+        ("http:a", "http://site.test/news/a"),
+        ("https:other.test", "https://other.test/"),
+        ("?", "http://site.test/news/today.html?"),
+        ("//BÜCHER.test:80", "http://xn--bcher-kva.test/"),
     ],
 )
 def test_links_are_absolute(href, expected):
@@ -49,7 +56,7 @@ def test_a_bad_link_costs_no_other(href):
     st.lists(st.sampled_from(["a", "b.c", ".", "..", "%20", "~"]), min_size=1),
     st.sampled_from(["", "/", "?q=/../", "#f"]),
 )
-def test_the_shortcut_agrees_with_urljoin(start, segments, end):
+def test_ordinary_references_agree_with_urljoin(start, segments, end):
     href = start + "/".join(segments) + end
     assert urls(f'<a href="{href}">x</a>') == [urldefrag(urljoin(URL, href)).url]
 
@@ -60,9 +67,38 @@ def test_every_kind_of_link_in_page_order():
     assert urls("<frameset><frame src=/menu></frameset>") == ["http://site.test/menu"]
 
 
-def test_the_first_real_base_counts():
-    html = '<!-- <base href="/old/"> --><base target=_top><base href="http://["><base href="/v2/"><base href="/v3/">'
-    assert urls(html + "<a href=a>x</a>") == ["http://site.test/v2/a"]
+@pytest.mark.parametrize(
+    ("first", "folder"),
+    [("/v2//", "/v2//"), ("\\v2\\x", "/v2/"), ("http://[", "/news/"), ("", "/news/"), ("data:,", "/news/")],
+)
+def test_only_the_first_base_with_an_href_counts(first, folder):
+    html = f'<!-- <base href="/old/"> --><base target=_top><base href="{first}"><base href="/v3/">'
+    assert urls(html + "<a href=a>x</a>") == [f"http://site.test{folder}a"]
+
+
+@pytest.mark.parametrize(
+    ("href", "encoding", "header", "meta", "expected"),
+    [
+        ("é?q=é#é", "cp1252", "iso-8859-1", "", "%C3%A9?q=%E9"),
+        ("?q=&eacute;&#20013;", "ascii", "", "windows-1252", "?q=%E9%26%2320013%3B"),
+        ("я?q=я", "koi8-r", "koi8-r", "windows-1251", "%D1%8F?q=%D1"),
+        ("?q=я", "cp1251", "", "windows-1251", "?q=%FF"),
+        ("?q=表", "cp932", "shift_jis", "", "?q=%95\\"),
+        ("?q=é", "utf-8-sig", "windows-1252", "", "?q=%C3%A9"),
+        ("?q=é", "utf-16", "", "", "?q=%C3%A9"),
+        ("?q=é", "utf-8", "windows-1252", "", "?q=%C3%A9"),
+        ("?q=&eacute;", "ascii", "iso-2022-kr", "", "?q=%C3%A9"),
+    ],
+)
+def test_a_query_is_in_the_encoding_of_its_page(href, encoding, header, meta, expected):
+    body = f'<meta charset="{meta}"><a href="/{href}">x</a>'.encode(encoding)
+    (link,) = parse_html(body, URL, f"text/html; charset={header}").links
+    assert link.url == "http://site.test/" + expected
+
+
+def test_a_drawn_page_keeps_the_encoding_that_it_was_served_in():
+    (link,) = parse_html('<a href="/?q=é">é</a>'.encode(), URL, "text/html; charset=utf-8", "cp1252").links
+    assert link.url == "http://site.test/?q=%E9"
 
 
 def test_anchors_and_nofollow():
@@ -96,6 +132,15 @@ def test_feeds_and_canonical():
     [
         ("0; URL='/new'", "http://site.test/new"),
         ("2,/new", "http://site.test/new"),
+        ("0; url=/jum'at", "http://site.test/jum'at"),
+        ("0; url=/say'", "http://site.test/say'"),
+        ("0 uRl = '/new' and more", "http://site.test/new"),
+        ("0; &quot;/it's", "http://site.test/it's"),
+        (".5.1;/a;b,c", "http://site.test/a;b,c"),
+        ("0000000000010; urls", "http://site.test/news/urls"),
+        ("0x; url=/new", None),
+        ("-1; url=/new", None),
+        ("url=/new", None),
         ("600; url=/new", None),
         ("5", None),
         ("5; url=", None),

@@ -1,37 +1,65 @@
-"""Sitemaps and feeds, known by their bytes and not by their name or content type."""
+"""Sitemaps and feeds, known by their bytes and not by their name or content type.
 
+Entries are picked out one by one. An XML parser, even one that recovers, lets a slip spoil all that follows it.
+"""
+
+import gzip
+import html
 import io
 import re
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import date, timedelta
-from html.entities import name2codepoint
-from itertools import islice
-from typing import Any, NamedTuple
-from urllib.parse import urljoin
+from html.entities import html5
+from itertools import chain, islice, pairwise
+from typing import NamedTuple
 
-from lxml import etree
+from w3lib.encoding import html_body_declared_encoding, http_content_type_encoding, read_bom, to_unicode
 
+from smartspider.pages.cleaning import one_line
+from smartspider.urls.resolving import Resolver
 from smartspider.visits.outcomes import Kind
 
 # The limits of the sitemap protocol.
 MOST_BYTES = 50 * 2**20
 MOST_ENTRIES = 50_000
+MOST_GZIP_MEMBERS = 2 * MOST_ENTRIES
 
-_GZIP = b"\x1f\x8b"
-_ROOT = re.compile(rb"<(?![?!])(?:[\w.-]+:)?([\w.-]+)")
-_COMMENT = re.compile(rb"<!--.*?-->", re.DOTALL)
-_ROOT_KINDS = {b"urlset": Kind.SITEMAP, b"sitemapindex": Kind.SITEMAP} | dict.fromkeys(
-    [b"rss", b"feed", b"RDF"], Kind.FEED
-)
-_FOREIGN_AMPERSAND = re.compile(
-    rb"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!(?:amp|lt|gt|quot|apos|#\d{1,7}|#x[0-9a-fA-F]{1,6});)(?:(\w{1,32});)?", re.DOTALL
-)
+_GZIP = b"\x1f\x8b\x08"
+_HEAD_BYTES = 2**16
 _UNKNOWN = "\ufffd"
 
 
+def _tag(names: bytes) -> bytes:
+    attributes = rb"""(?:"[^"<]*+"|'[^'<]*+'|[^<>])*+"""
+    return rb"(?P<prefix>[\w.-]++:)?(?P<name>%b)(?=[\s/>])(?P<attributes>%b)>" % (names, attributes)
+
+
+def _up_to(end: bytes, start: bytes) -> bytes:
+    """Fails at the next `start`, so that what was never closed hides nothing and is scanned once."""
+    return rb"(?:[^<\]-]++|(?!%b|%b).)*+" % (end, start)
+
+
+_COMMENT = rb"<!--%b-->" % _up_to(b"-->", b"<!--")
+_CDATA = rb"<!\[CDATA\[(?P<text>%b)\]\]>" % _up_to(rb"\]\]>", rb"<!\[CDATA\[")
+_PROLOG = re.compile(rb"(?:[^<]++|%b|<(?=[?!]))*+" % _COMMENT, re.DOTALL)
+_NOT_MARKUP = re.compile(_COMMENT + b"|" + _CDATA, re.DOTALL)
+_ROOT = re.compile(b"<" + _tag(b"urlset|sitemapindex|rss|feed|RDF"))
+_BOUNDS = {
+    Kind.SITEMAP: re.compile(b"<(?P<end>/)?" + _tag(b"url|sitemap")),
+    Kind.FEED: re.compile(b"<(?P<end>/)?" + _tag(b"item|entry")),
+}
+_CHANNEL = re.compile(b"<" + _tag(b"channel"))
+# These have a link and a title of their own.
+_NESTED = re.compile(rb"<(source|image)>%b</\1>" % _up_to(rb"</\1>", rb"<\1>"), re.DOTALL)
+_FIELD = re.compile(b"<" + _tag(b"loc|link|guid|title|lastmod") + rb"(?P<text>[^<]*+)(?=<)")
+_ATTRIBUTE = re.compile(rb"""(?<![\w:])([\w:]++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"']++))""")
+_ENTITY = re.compile(r"&(?:#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|(\w{1,32};))")
+
+
 class TooLarge(Exception):
-    pass
+    """The message is the reason, in plain words."""
 
 
 class Entry(NamedTuple):
@@ -46,88 +74,120 @@ class Listing(NamedTuple):
     cut: bool
 
 
-def read_listing(body: bytes, url: str, *, expected: bool) -> Listing | None:
+def is_listing(body: bytes) -> bool:
+    """Whether it starts as a sitemap or a feed does."""
+    head = unpacked(body[:_HEAD_BYTES], _HEAD_BYTES) if body.startswith(_GZIP) else body[:_HEAD_BYTES]
+    return _root(_as_utf8(head, "") if read_bom(head)[0] else head, expected=False) is not None
+
+
+def read_listing(body: bytes, url: str, content_type: str = "", *, expected: bool) -> Listing | None:
     """None if `body` is neither a sitemap nor a feed. A plain list of URLs is one only where that is `expected`."""
+    if not expected and not is_listing(body):
+        return None
     if body.startswith(_GZIP):
-        body = _unpacked(body)
-    if body.startswith((b"\xff\xfe", b"\xfe\xff")):
-        body = re.sub(rb"^<\?xml[^>]*>", b"", body.decode("utf-16", "replace").encode())
-    root = _ROOT.search(_COMMENT.sub(b"", body[:8192]))
-    if expected and not (root and root[1] in _ROOT_KINDS) and (start := body.find(b"<?xml", 0, 8192)) > 0:
-        return read_listing(body[start:], url, expected=False)  # a script printed a warning first
-    if root and root[1] in _ROOT_KINDS:
-        kind, entries = _ROOT_KINDS[root[1]], _xml_entries(body[body.index(b"<") :], url)
-    elif expected and body[:100].lstrip(b"\xef\xbb\xbf \t\r\n").startswith((b"http://", b"https://")):
-        kind, entries = Kind.SITEMAP, (Entry(line.decode("utf-8-sig", "replace").strip()) for line in io.BytesIO(body))
+        if body.count(_GZIP) > MOST_GZIP_MEMBERS:
+            raise TooLarge(f"is packed in over {MOST_GZIP_MEMBERS:,} parts")
+        if len(body := unpacked(body, MOST_BYTES)) > MOST_BYTES:
+            raise TooLarge(f"unpacks to over {MOST_BYTES >> 20} MB")
+    body = _as_utf8(body, content_type)
+    if root := _root(body[:_HEAD_BYTES], expected):
+        kind = Kind.SITEMAP if root["name"] in (b"urlset", b"sitemapindex") else Kind.FEED
+        entries = _xml_entries(body, kind, _based(url, root))
+    elif body[:100].lstrip().startswith((b"http://", b"https://")):
+        absolute, lines = Resolver("").resolve, re.finditer(rb"\S[^\r\n]*", body)
+        kind, entries = Kind.SITEMAP, (Entry(_address(absolute(line[0].decode()))) for line in lines)
     else:
         return None
     taken = list(islice(entries, MOST_ENTRIES + 1))
-    whole = [entry for entry in taken[:MOST_ENTRIES] if entry.url and _UNKNOWN not in entry.url]
-    return Listing(kind, whole, len(taken) > MOST_ENTRIES)
+    return Listing(kind, [entry for entry in taken[:MOST_ENTRIES] if entry.url], len(taken) > MOST_ENTRIES)
 
 
-def _unpacked(body: bytes) -> bytes:
-    try:
-        unpacked = zlib.decompressobj(wbits=31).decompress(body, MOST_BYTES + 1)
-    except zlib.error:
-        return b""
-    if len(unpacked) > MOST_BYTES:
-        raise TooLarge
-    return unpacked
+def unpacked(body: bytes, most_bytes: int) -> bytes:
+    """All gzip members, up to any damage, and cut a little after `most_bytes`."""
+    content = io.BytesIO()
+    with suppress(OSError, EOFError, zlib.error), gzip.GzipFile(fileobj=io.BytesIO(body)) as file:
+        while content.tell() <= most_bytes and (part := file.read1(2**16)):
+            content.write(part)
+    return content.getvalue()
 
 
-def _without_entities(found: re.Match[bytes]) -> bytes:
-    """The parser meets no entity to expand, and no bare & at which it would cut an address."""
-    if found[1]:
-        return b"&#%d;" % name2codepoint.get(found[1].decode(), ord(_UNKNOWN))
-    return b"&amp;" if found[0] == b"&" else found[0]
+def _as_utf8(body: bytes, content_type: str) -> bytes:
+    """RFC 7303, 3.2: the BOM, then the header, then the declaration. Servers mislabel UTF-8, so that comes first."""
+    marked, bom = read_bom(body)
+    body = body.removeprefix(bom or b"")
+    if not marked and b"\0" not in body[:4]:
+        with suppress(UnicodeDecodeError):
+            body.decode()
+            return body
+    declared = html_body_declared_encoding(body[:200].lstrip())
+    stated = [marked] if marked else [http_content_type_encoding(content_type), declared]
+    return to_unicode(body, next((name for name in stated if name and name != "utf-8"), "utf-8")).encode()
 
 
-def _xml_entries(xml: bytes, base: str) -> Iterator[Entry]:
-    elements = etree.iterparse(
-        io.BytesIO(_FOREIGN_AMPERSAND.sub(_without_entities, xml)),
-        tag=("{*}url", "{*}sitemap", "{*}item", "{*}entry"),
-        resolve_entities=False,
-        no_network=True,
-        remove_comments=True,
-        recover=True,
-    )
-    try:
-        for _, element in elements:
-            name = element.tag.rpartition("}")[2]
-            if name == "url" and element.text and not len(element):
-                continue  # the address of a feed's picture
-            reference = _reference(element)
-            title = " ".join((element.findtext(".//{*}title") or "").split())
-            url = _absolute(element.base or "", base, reference) if reference else ""
-            yield Entry(url, _last_change(element), Kind.SITEMAP) if name == "sitemap" else Entry(url, title[:200])
-            element.clear()
-    except etree.XMLSyntaxError:
-        return  # what came before the damage is still good
+def _root(head: bytes, expected: bool) -> re.Match[bytes] | None:
+    if expected:  # a script may have printed a warning first
+        return _ROOT.search(_NOT_MARKUP.sub(b"", head))
+    prolog = _PROLOG.match(head)
+    return prolog and _ROOT.match(head, prolog.end())
 
 
-def _last_change(element: Any) -> str:
+def _xml_entries(xml: bytes, kind: Kind, base: str) -> Iterator[Entry]:
+    xml = _NOT_MARKUP.sub(lambda found: (found["text"] or b"").replace(b"&", b"&amp;").replace(b"<", b"&lt;"), xml)
+    if channel := _CHANNEL.search(xml, 0, _HEAD_BYTES):
+        base = _based(base, channel)
+    for start, following in pairwise(chain(_BOUNDS[kind].finditer(xml), [None])):
+        if start and not start["end"]:
+            yield _entry(start, xml[start.end() : following.start() + 1 if following else None], base)
+
+
+def _entry(start: re.Match[bytes], content: bytes, base: str) -> Entry:
+    fields = list(islice(_FIELD.finditer(_NESTED.sub(b"", content)), 1000))
+    # Other namespaces hold pictures and translations, but also the title of a news item.
+    fields.sort(key=lambda field: field["prefix"] != start["prefix"])
+    url = ""
+    for field in (field for name in (b"loc", b"link", b"guid") for field in fields if field["name"] == name):
+        if reference := _reference(field, start):
+            url = _address(Resolver(_based(_based(base, start), field)).resolve(reference))
+            break
+    wanted = b"lastmod" if start["name"] == b"sitemap" else b"title"
+    text = next((_text(field["text"]) for field in fields if field["name"] == wanted), "")
+    return Entry(url, _last_change(text), Kind.SITEMAP) if wanted == b"lastmod" else Entry(url, one_line(text)[:200])
+
+
+def _reference(field: re.Match[bytes], entry: re.Match[bytes]) -> str:
+    attributes, text = _attributes(field), _text(field["text"])
+    if field["name"] == b"link":
+        return attributes.get(b"href", text) if attributes.get(b"rel", "alternate") == "alternate" else ""
+    if field["name"] == b"guid":
+        return text if attributes.get(b"isPermaLink") != "false" and text.startswith("http") else ""
+    return text if field["prefix"] == entry["prefix"] else ""
+
+
+def _address(url: str | None) -> str:
+    """Empty if a part of it could not be read."""
+    return url if url and "%EF%BF%BD" not in url else ""
+
+
+def _based(base: str, tag: re.Match[bytes]) -> str:
+    if b"xml:base" not in tag["attributes"]:
+        return base
+    return Resolver(base).resolve(_attributes(tag).get(b"xml:base")) or base
+
+
+def _attributes(tag: re.Match[bytes]) -> dict[bytes, str]:
+    return {name: _text(b"".join(value)) for name, *value in _ATTRIBUTE.findall(tag["attributes"])}
+
+
+def _text(raw: bytes) -> str:
+    """A bare & stands for itself, and an entity that the document declares is never expanded."""
+    return _ENTITY.sub(
+        lambda entity: html5.get(entity[1], _UNKNOWN) if entity[1] else html.unescape(entity[0]), raw.decode()
+    ).strip()
+
+
+def _last_change(lastmod: str) -> str:
     """A day later than it says, whatever its time zone."""
     try:
-        return (date.fromisoformat((element.findtext("{*}lastmod") or "").strip()[:10]) + timedelta(days=1)).isoformat()
+        return (date.fromisoformat(lastmod[:10]) + timedelta(days=1)).isoformat()
     except (ValueError, OverflowError):
-        return ""
-
-
-def _reference(element: Any) -> str:
-    # In a sitemap, a link is a translation of the page, and may come before its address.
-    for child in (*element.iterchildren("{*}loc"), *element.iterchildren("{*}link")):
-        if child.get("rel", "alternate") == "alternate" and (found := child.get("href") or child.text):
-            return str(found).strip()
-    guid = element.find("guid")
-    text = (guid.text or "").strip() if guid is not None and guid.get("isPermaLink") != "false" else ""
-    return text if text.startswith("http") else ""
-
-
-def _absolute(xml_base: str, base: str, reference: str) -> str:
-    try:
-        return (
-            reference if reference.startswith(("http://", "https://")) else urljoin(urljoin(base, xml_base), reference)
-        )
-    except ValueError:
         return ""

@@ -63,12 +63,16 @@ def _details(error: BaseException) -> str:
     return f"{error!r} {getattr(error.__cause__, 'reasons', '')}"
 
 
+def describe_excess(options: CrawlOptions, limit: str | None = None) -> str:
+    return f"larger than the limit of {limit or f'{options.max_size:g} MB (--max-size)'}"
+
+
 def describe_exception(error: BaseException, options: CrawlOptions, limit: str | None = None) -> tuple[Cause, str]:
     """`limit` names the size limit where it is not the one for pages."""
     details = _details(error)
     # Scrapy raises a bare IgnoreRequest for a body that grows too large while it is unpacked.
     if isinstance(error, exceptions.DownloadCancelledError) or "DOWNLOAD_MAXSIZE" in details:
-        return Cause.LIMIT, f"larger than the limit of {limit or f'{options.max_size:g} MB (--max-size)'}"
+        return Cause.LIMIT, describe_excess(options, limit)
     if isinstance(error, exceptions.DownloadTimeoutError):
         return Cause.TEMPORARY, f"not downloaded within {options.timeout:g} s (--timeout)"
     if isinstance(error, exceptions.CannotResolveHostError):

@@ -7,20 +7,21 @@ from scrapy.http import Response
 
 from smartspider.crawl.fetch import discovery
 from smartspider.crawl.fetch.failures import cause_of_status, describe_status
-from smartspider.crawl.fetch.requests import PRODUCT, REDIRECTS, header, location
-from smartspider.pages import Document, File, Form, Unreadable, form_of, parse_html
+from smartspider.crawl.fetch.requests import REDIRECTS, header, location, served_in
+from smartspider.pages import Document, File, Form, Unreadable, extract_article, form_of, parse_html
+from smartspider.pages.document import encoding_in_a_browser
 from smartspider.pages.files import HTML_TYPES
-from smartspider.pages.links import Resolver
 from smartspider.pages.walls import find_wall, wall_at
+from smartspider.urls.resolving import Resolver
 from smartspider.visits.cleaning import stop_at_wall
+from smartspider.visits.directives import header_directives, heed_noindex
 from smartspider.visits.outcomes import DISCOVERY, TEMPORARY_REDIRECTS, Cause, Kind, Relation, Status
 from smartspider.visits.scope import Scope
 from smartspider.visits.visit import Lead, Lease, Visit
 
-_VALUED_DIRECTIVES = ("unavailable_after", "max-snippet", "max-image-preview", "max-video-preview")
 # Blog software gives each post a feed of its comments, so feeds are only taken near the seeds.
 _DEEPEST_FEED_PAGE = 1
-_PROMPT_REFRESH = re.compile(r"\s*(?:\d|10)\s*[;,]\s*(?:url\s*=\s*)?['\"]?([^'\"]+)", re.IGNORECASE)
+_SECTION = re.compile(r"/(?:categor(?:y|ies)|kategori|rubrik|kanal|section|topi[ck]s?|tags?|author)/|[?&](?:cat|tag)=")
 _COMMENTS_FEED = re.compile(r"//[^/]+/.*\bcomments?\b", re.IGNORECASE)
 
 
@@ -32,16 +33,14 @@ class ReplyReader:
     def read(self, visit: Visit, lease: Lease, response: Response, sitemaps: Sequence[str]) -> Document | File | None:
         """Fills in `visit`. Returns the parsed page or the unread file, if there is one to look for an article in."""
         if response.status == 304 and (lease.etag or lease.last_modified):
-            visit.unchanged = True
+            if lease.kind not in DISCOVERY:
+                heed_noindex(visit, _header_directives(response))  # RFC 9111, 4.3.4
+            visit.unchanged = not visit.status
         elif response.status in REDIRECTS:
             self._redirect(visit, lease, location(response), f"HTTP {response.status}")
             if visit.redirect and response.status in TEMPORARY_REDIRECTS and "Set-Cookie" in response.headers:
                 visit.cause = Cause.DETOUR
-        elif (
-            response.status == 200
-            and (moved := _PROMPT_REFRESH.match(header(response, "Refresh")))
-            and (to := _elsewhere(response.url, moved[1]))
-        ):
+        elif response.status == 200 and (to := _refresh(response)):
             self._redirect(visit, lease, to, "Refresh header")
         elif not 200 <= response.status < 300:
             self._failure(visit, lease, response.status)
@@ -50,8 +49,8 @@ class ReplyReader:
                 return self._content(visit, lease, response, sitemaps)
             except Unreadable as error:
                 visit.decide(Status.FAILED, str(error), Cause.LIMIT)
-            except discovery.TooLarge:
-                visit.decide(Status.FAILED, f"unpacks to over {discovery.MOST_BYTES >> 20} MB", Cause.LIMIT)
+            except discovery.TooLarge as error:
+                visit.decide(Status.FAILED, str(error), Cause.LIMIT)
         return None
 
     @staticmethod
@@ -81,7 +80,9 @@ class ReplyReader:
         self, visit: Visit, lease: Lease, response: Response, sitemaps: Sequence[str]
     ) -> Document | File | None:
         content_type = header(response, "Content-Type")
-        if listing := discovery.read_listing(response.body, response.url, expected=lease.kind in DISCOVERY):
+        if listing := discovery.read_listing(
+            response.body, response.url, content_type, expected=lease.kind in DISCOVERY
+        ):
             self._listing(visit, listing)
         elif lease.kind in DISCOVERY:
             visit.decide(Status.NO_CONTENT, f"it was expected to be a {lease.kind}, but is not one")
@@ -90,23 +91,18 @@ class ReplyReader:
             kind = "a binary file" if not named or named in HTML_TYPES else named
             visit.decide(Status.EXCLUDED, f"{kind}, not a web page", Cause.FILE_TYPE)
         elif form is not Form.HTML:
-            self._heed_noindex(visit, _header_directives(response))
+            heed_noindex(visit, _header_directives(response))
             return None if visit.status else File(form, response.body, response.url)
         else:
-            document = parse_html(response.body, response.url)
+            document = parse_html(response.body, response.url, content_type, served_in(response))
             if wall := find_wall(response.body, document):  # its noindex, links and refresh are not the page's
                 stop_at_wall(visit, wall)
                 return None
             if not document.refresh:
-                self._page(visit, lease, document, document.robots | _header_directives(response), sitemaps)
+                self._page(visit, lease, document, response, sitemaps)
                 return document
             self._redirect(visit, lease, document.refresh, "meta refresh")
         return None
-
-    @staticmethod
-    def _heed_noindex(visit: Visit, directives: frozenset[str]) -> None:
-        if directives & {"noindex", "none"}:
-            visit.decide(Status.EXCLUDED, "its robots directive says noindex", Cause.NOINDEX)
 
     def _listing(self, visit: Visit, listing: discovery.Listing) -> None:
         visit.kind = listing.kind
@@ -118,18 +114,17 @@ class ReplyReader:
         if listing.cut:
             visit.note = f"those beyond the limit of {discovery.MOST_ENTRIES} were not read"
 
-    def _page(
-        self, visit: Visit, lease: Lease, page: Document, directives: frozenset[str], sitemaps: Sequence[str]
-    ) -> None:
+    def _page(self, visit: Visit, lease: Lease, page: Document, response: Response, sitemaps: Sequence[str]) -> None:
         visit.kind = Kind.PAGE
         target_of = self._scope.target
-        self._heed_noindex(visit, directives)
+        in_headers = _header_directives(response)
+        heed_noindex(visit, in_headers, page.robots)
         if self._find_listings and lease.depth == 0:
             visit.leads = self._listings(sitemaps, Kind.SITEMAP)
             # robots.txt often still names the sitemap of a former domain.
             if all(lead.target.cause == Cause.SCOPE for lead in visit.leads):
                 visit.leads += self._listings([f"{visit.target.origin}/sitemap.xml"], Kind.SITEMAP)
-        if directives & {"nofollow", "none"}:
+        if (in_headers | page.robots) & {"nofollow", "none"}:
             visit.note = "its links were not followed, as its robots directive says nofollow"
             return
         visit.leads += [
@@ -141,29 +136,29 @@ class ReplyReader:
             visit.canonical = canonical
             visit.leads.append(Lead(canonical, "", Relation.NOFOLLOW))
         if self._find_listings and lease.depth <= _DEEPEST_FEED_PAGE:
-            own = page.url.partition("?")[0].rstrip("/") + "/" if lease.depth else None
-            feeds = (url for url in page.feeds if not (_COMMENTS_FEED.search(url) or (own and url.startswith(own))))
-            visit.leads += self._listings(feeds, Kind.FEED)
+            visit.leads += self._listings(_feeds(page, response.body, lease), Kind.FEED)
 
     def _listings(self, urls: Iterable[str], kind: Kind) -> list[Lead]:
         return [Lead(target, "", Relation.LISTED, kind) for url in urls if (target := self._scope.target(url, False))]
 
 
-def _elsewhere(url: str, reference: str) -> str | None:
-    target = Resolver(url).resolve(reference)
-    return target if target != url else None
+def _feeds(page: Document, body: bytes, lease: Lease) -> list[str]:
+    """Under a section's own path is its feed. Under a post's is the feed of its comments."""
+    feeds = [url for url in page.feeds if not _COMMENTS_FEED.search(url)]
+    own = page.url.partition("?")[0].rstrip("/") + "/"
+    others = [url for url in feeds if not url.startswith(own)]
+    if others == feeds or lease.depth == 0 or _SECTION.search(page.url):
+        return feeds
+    # From a copy, as extraction may prune the tree.
+    return others if extract_article(parse_html(body, page.url)).text else feeds
+
+
+def _refresh(response: Response) -> str | None:
+    if not (content := header(response, "Refresh")):
+        return None
+    encoding = encoding_in_a_browser(response.body, header(response, "Content-Type"))
+    return Resolver(response.url, encoding).refresh(content, response.url)
 
 
 def _header_directives(response: Response) -> frozenset[str]:
-    """From X-Robots-Tag. A directive after "googlebot:" is for that crawler alone."""
-    directives = set()
-    for value in response.headers.getlist("X-Robots-Tag"):
-        ours = True
-        for part in value.decode("latin-1").lower().split(","):
-            name, colon, rest = (piece.strip() for piece in part.partition(":"))
-            if colon and (name in _VALUED_DIRECTIVES or " " in name):
-                continue
-            ours = name == PRODUCT if colon else ours
-            if ours:
-                directives.update(re.split(r"[\s;]+", rest if colon else name))
-    return frozenset(directives)
+    return header_directives(value.decode("latin-1") for value in response.headers.getlist("X-Robots-Tag"))

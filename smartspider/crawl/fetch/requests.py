@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
-from urllib.parse import quote, urljoin
 
 from scrapy import Request
 from scrapy.http import Response
 
 from smartspider.crawl.fetch.discovery import MOST_BYTES
 from smartspider.urls import parse_address
+from smartspider.urls.resolving import redirect_target
 from smartspider.urls.sites import site_name
 from smartspider.visits.outcomes import DISCOVERY
 from smartspider.visits.visit import Lease
@@ -19,8 +19,8 @@ from smartspider.visits.visit import Lease
 if TYPE_CHECKING:
     from smartspider.crawl.session import Crawl
 
-PRODUCT = "smartspider"
 REDIRECTS = (301, 302, 303, 307, 308)
+SERVED_IN = "served in "  # starts the flag that names the encoding of a page before it was drawn
 
 _NEVER_SECRET = ("user-agent", "accept", "accept-language", "from")
 
@@ -72,7 +72,9 @@ def page_request(crawl: Crawl, lease: Lease, url: str, depth_priority: int) -> R
     request.priority = -lease.depth * depth_priority if crawl.options.order == "bfs" else 0
     if lease.kind in DISCOVERY:
         request.meta["download_maxsize"] = MOST_BYTES
-    elif crawl.options.render != "off":
+    elif lease.depth == 0:  # a seed may turn out to be a sitemap; SeedSizes holds any other to --max-size
+        request.meta["download_maxsize"] = max(MOST_BYTES, int(crawl.options.max_size * 2**20))
+    if lease.kind not in DISCOVERY and crawl.options.render != "off":
         return request  # what its scripts draw can change while the page itself does not
     for name, value in (("If-None-Match", lease.etag), ("If-Modified-Since", lease.last_modified)):
         if value:
@@ -84,10 +86,9 @@ def header(response: Response, name: str) -> str:
     return (response.headers.get(name) or b"").decode("latin-1").replace("\x00", "")
 
 
+def served_in(response: Response) -> str | None:
+    return next((flag.removeprefix(SERVED_IN) for flag in response.flags if flag.startswith(SERVED_IN)), None)
+
+
 def location(response: Response) -> str:
-    """Where a redirect leads, byte for byte; "" if that is no address at all."""
-    reference = quote((response.headers.get("Location") or b"").strip(), safe=bytes(range(33, 127)))
-    try:
-        return urljoin(response.url, reference) if reference else ""
-    except ValueError:
-        return ""
+    return redirect_target(response.url, response.headers.get("Location") or b"")

@@ -10,13 +10,14 @@ from scrapy.http import Response
 from indexer.io.decoding import decode_page
 from smartspider.base.errors import UserError
 from smartspider.crawl.component import RUNS
-from smartspider.crawl.fetch.discovery import read_listing
+from smartspider.crawl.fetch.discovery import is_listing
 from smartspider.crawl.fetch.failures import Postponed, Unrendered
-from smartspider.crawl.fetch.requests import header
+from smartspider.crawl.fetch.requests import SERVED_IN, header
 from smartspider.crawl.options import CrawlOptions
 from smartspider.crawl.render.apps import as_shown, unfollowed_routes
 from smartspider.crawl.render.resources import PageResources, ScriptCache
 from smartspider.pages import Form, form_of
+from smartspider.pages.document import encoding_in_a_browser
 from smartspider.pages.empty import has_scripts
 from smartspider.pages.walls import is_wall
 from smartspider.visits.outcomes import Cause
@@ -68,7 +69,7 @@ class Renderer(ABC):
             page.status == 200
             and form_of(page.body, header(page, "Content-Type")) is Form.HTML
             and has_scripts(page.body)
-            and not read_listing(page.body, page.url, expected=False)
+            and not is_listing(page.body)
             and not is_wall(page.body, page.url)
         )
 
@@ -94,6 +95,7 @@ class Renderer(ABC):
         shown = as_shown(shell, body, page.url)
         response = Response(page.url, status=page.status, headers=page.headers, body=shown.html)
         response.headers["Content-Type"] = HTML
+        response.flags.append(SERVED_IN + encoding_in_a_browser(page.body, header(page, "Content-Type")))
         note = "; ".join(filter(None, [resources.note or self.if_blank * shown.is_blank, unfollowed_routes(body)]))
         return Rendered(response, note, resources.worth_retrying)
 

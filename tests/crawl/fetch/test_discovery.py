@@ -2,7 +2,7 @@ import gzip
 
 import pytest
 
-from smartspider.crawl.fetch.discovery import MOST_ENTRIES, read_listing
+from smartspider.crawl.fetch.discovery import MOST_BYTES, MOST_ENTRIES, MOST_GZIP_MEMBERS, TooLarge, read_listing
 from tests.support.site import Reply, article, listing, redirect, text_file
 
 URL = "http://a.test/p?a=1&b=2"
@@ -14,8 +14,10 @@ def sitemap(*urls, root="urlset", entry="url"):
     return f'<?xml version="1.0"?><{root} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">{entries}</{root}>'
 
 
-def urls_in(body):
-    found = read_listing(body if isinstance(body, bytes) else body.encode(), "http://a.test/feed", expected=True)
+def urls_in(body, content_type=""):
+    found = read_listing(
+        body if isinstance(body, bytes) else body.encode(), "http://a.test/feed", content_type, expected=True
+    )
     return found and [entry.url for entry in found.entries]
 
 
@@ -25,6 +27,15 @@ FORMS = {
     "cdata": sitemap(f"<![CDATA[{URL}]]>"),
     "comment": sitemap(f"<!-- new -->{ESCAPED}"),
     "gzip": gzip.compress(sitemap(ESCAPED).encode()),
+    "gzip members": gzip.compress(sitemap(ESCAPED)[:99].encode()) + gzip.compress(sitemap(ESCAPED)[99:].encode()),
+    "gzip and junk": gzip.compress(sitemap(ESCAPED).encode()) + b"<!-- cached -->",
+    "warning first": "<b>Warning</b>: on line 3<br>" + sitemap(ESCAPED),
+    "cut in an address": sitemap(ESCAPED, ESCAPED)[:-25],
+    "pictures": f"<urlset><url><image:image><image:loc>/i</image:loc></image:image><loc>{ESCAPED}</loc></url></urlset>",
+    "commented out": sitemap(ESCAPED).replace("<url>", "<!-- <url><loc>/old</loc></url> --><url>"),
+    "backslash": sitemap("\\p?a=1&#038;b=2"),
+    "atom source": f'<feed><entry><source><link href="/s"/></source><link title="a > b" href="{URL}"/></entry></feed>',
+    "markup in cdata": f"<rss><item><d><![CDATA[<item><link>/no</link>]]></d><link>{ESCAPED}</link></item></rss>",
     "utf-16": sitemap(ESCAPED).encode("utf-16"),
     "leading space": "\ufeff\n " + sitemap(ESCAPED),
     "cut short": sitemap(ESCAPED).removesuffix("</urlset>") + "<ur",
@@ -40,6 +51,42 @@ FORMS = {
 @pytest.mark.parametrize("form", FORMS)
 def test_forms_of_sitemaps_and_feeds(form):
     assert urls_in(FORMS[form]) == [URL]
+
+
+SLIPS = ["\x0b", "\0", "&#0;", "&", "&what;", "1 < 2", "<br>" * 300, "</b></div></p>", '<a href="', "<!--", "<![CDATA["]
+
+
+@pytest.mark.parametrize(
+    "slip", [*SLIPS, "]]>", "<?php", "<x:y>", "\udce9", "</channel></rss>"], ids=lambda s: ascii(s[:9])
+)
+def test_a_slip_spoils_no_address(slip):
+    rest = f"<link>{ESCAPED}</link><description><![CDATA[a]]><!-- b --></description></item>"
+    feed = f"<rss><channel><item><title>{slip}</title>{rest}<item>{rest}</channel></rss>"
+    assert urls_in(feed.encode(errors="surrogateescape")) == [URL, URL]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "header", "declared"),
+    [
+        ("koi8-r", "koi8-r", ""),
+        ("koi8-r", "koi8-r", "windows-1251"),
+        ("cp1251", "", "windows-1251"),
+        ("cp1251", "utf-8", "windows-1251"),
+        ("utf-8", "iso-8859-1", "utf-8"),
+        ("utf-16", "koi8-r", ""),
+        ("utf-16-be", "utf-16be", ""),
+    ],
+)
+def test_encodings(encoding, header, declared):
+    feed = f'<?xml version="1.0" encoding="{declared}"?><rss><item><link>/я</link></item></rss>'
+    assert urls_in(feed.encode(encoding), f"text/xml; charset={header}") == ["http://a.test/%D1%8F"]
+
+
+def test_gzip_is_bounded():
+    with pytest.raises(TooLarge, match="50 MB"):
+        urls_in(gzip.compress(b" " * 2**20) * ((MOST_BYTES >> 20) + 1))
+    with pytest.raises(TooLarge, match="parts"):
+        urls_in(gzip.compress(b"") * (MOST_GZIP_MEMBERS + 1))
 
 
 @pytest.mark.parametrize("body", [b"", b"\x1f\x8bdamaged", article(1), '{"urls": []}'], ids=range(4))
@@ -83,6 +130,31 @@ def test_pages_that_nothing_links_to_are_found(collection, serve):
     kept = {f"{site.url}/news/{n}" for n in (1, 2, 3)} | {stale.url + "/news/6"}
     assert set(collection.pages(status="kept")) == kept
     assert site.asked("/index") == ["/index"] and not site.asked("/comments") and not other.log
+
+
+def test_a_section_has_a_feed_and_a_seed_may_be_a_large_sitemap(collection, serve):
+    def feed(path, title=""):
+        return f'<link rel="alternate" type="application/rss+xml" title="{title}" href="{path}">'
+
+    routes = {
+        "/farming/": listing([], head=feed("feed/")),
+        "/category/sea/": article(1, head=feed("feed/")),
+        "/post/": article(2, head=feed("feed/")),
+        "/?p=3": article(3, head=feed("/talk?p=3", "Post Comments Feed")),
+    }
+    site = serve(routes | {"/": listing(routes), "/map": sitemap("/listed") + " " * 200_000})
+    site.routes |= {"/listed": article(4), "/large": article(5) + " " * 200_000}
+    site.routes["/packed"] = Reply(gzip.compress(site.routes["/large"].encode()), headers={"Content-Encoding": "gzip"})
+    collection.run(
+        "crawl", *(site.url + path for path in ("/", "/map", "/large", "/packed")), "--max-size", 0.1, "--delay", 0
+    )
+    assert {path for path in site.asked() if "feed" in path or "talk" in path} == {
+        "/farming/feed/",
+        "/category/sea/feed/",
+    }
+    pages = collection.pages(site)
+    assert pages["/listed"]["status"] == "kept"
+    assert "--max-size" in pages["/large"]["reason"] and "--max-size" in pages["/packed"]["reason"]
 
 
 def test_discovery_can_be_turned_off(collection, serve):
