@@ -13,6 +13,7 @@ from urllib.parse import quote
 
 from indexer.io.printing import printable
 from indexer.io.program import run_program
+from indexer.io.views import damage_notice
 from indexer.model.options import FEEDBACK_DOCUMENTS, FEEDBACK_TERMS, MOST_FEEDBACK, RANKINGS, SORTS
 from indexer.ranking.results import Hit, SearchResult
 
@@ -91,7 +92,9 @@ def run(args: argparse.Namespace) -> int:
         print("The model is empty. Crawl or import some articles, then run `smartspider index`.", file=sys.stderr)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # An old console lacks most characters.
-    if searcher.is_stale():
+    if damage := damage_notice(args.data, args.database):
+        print(printable(damage), file=sys.stderr)
+    elif searcher.is_stale():
         print(
             "The model is older than the crawl, or is another collection's. `smartspider index` brings it up to date.",
             file=sys.stderr,

@@ -5,7 +5,7 @@ import os
 import sys
 import time
 from collections.abc import Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 
 from indexer.io.location import MODEL_NAME
 from indexer.io.printing import printable
@@ -36,6 +36,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="use LibreOffice's thesauri where they are installed (default: as before, at first yes)",
     )
     parser.add_argument("--full", action="store_true", help="analyse unchanged articles again too")
+    parser.add_argument(
+        "--force", action="store_true", help="replace the model even from an empty or different database"
+    )
     parser.add_argument("--cluster", metavar="ADDRESS", help="analyse on the Dask cluster whose scheduler is here")
 
 
@@ -49,10 +52,19 @@ def _path(name: str) -> str:
 
 
 def check(args: argparse.Namespace) -> None:
-    """Raises now what the build would raise over the user's files."""
+    """Raises now what the build would raise over the user's files, or over a model from another database."""
     from indexer.build.remembering import choose
+    from indexer.build.replacing import check_replacing
+    from indexer.io.damage import has_model
+    from indexer.io.sources import NoCollectionError, find_source
+    from indexer.io.views import open_snapshot
 
     choose(_options(args), args.data / MODEL_NAME, report=lambda line: None)
+    if has_model(args.data) and not args.force:
+        collection = None
+        with suppress(NoCollectionError), open_snapshot(find_source(args.data, args.database)) as snapshot:
+            collection = snapshot.collection
+        check_replacing(args.data / MODEL_NAME, collection, is_empty=False)  # the crawl may yet fill it
 
 
 def run(args: argparse.Namespace) -> int:
@@ -61,7 +73,9 @@ def run(args: argparse.Namespace) -> int:
 
     started = time.perf_counter()
     with on_cluster(args.cluster) if args.cluster else nullcontext():
-        manifest = build_model(args.data, _options(args), report=_report, database=args.database, full=args.full)
+        manifest = build_model(
+            args.data, _options(args), report=_report, database=args.database, full=args.full, force=args.force
+        )
     if not manifest.documents:
         _report("The collection has no kept articles, so the model is empty. Crawl or import some, then index again.")
         return 0

@@ -1,7 +1,8 @@
 """The steps of a build, in order."""
 
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -10,14 +11,15 @@ from indexer.build.lexicon import write_lexicon
 from indexer.build.links import write_anchors, write_pagerank
 from indexer.build.postings import write_postings
 from indexer.build.remembering import Choices, choose
+from indexer.build.replacing import check_replacing
 from indexer.build.reuse import Earlier, write_checksum
 from indexer.build.scanning import scan_articles
 from indexer.build.synonyms.formats import Rule
 from indexer.build.synonyms.writing import write_thesaurus
 from indexer.errors import IndexerError
 from indexer.io.location import MODEL_NAME
-from indexer.io.sources import Source, find_source
-from indexer.io.views import open_snapshot
+from indexer.io.sources import find_source
+from indexer.io.views import Snapshot, open_snapshot
 from indexer.model.arrays import ArrayWriter
 from indexer.model.manifest import FORMAT_VERSION, Manifest
 from indexer.model.options import IndexOptions
@@ -31,20 +33,31 @@ def build_model(
     *,
     database: str | None = None,
     full: bool = False,
+    force: bool = False,
+    may_be_empty: bool = False,
 ) -> Manifest:
     """Index the collection in the folder `data`, and make the result its current model.
 
     `database` names a server to read it from, by default $SMARTSPIDER_DATABASE; "" means the folder's own file.
-    With `full`, unchanged articles are analysed again too.
+    With `full`, unchanged articles are analysed again too. A model is replaced from a different database only with
+    `force`, and from an empty one only with that or `may_be_empty`.
     """
     root = data / MODEL_NAME
+
+    @contextmanager
+    def checked() -> Iterator[Snapshot]:
+        with open_snapshot(source) as snapshot:
+            if not force:
+                check_replacing(root, snapshot.collection, snapshot.is_empty() and not may_be_empty)
+            yield snapshot
+
     try:
         source = find_source(data, database)
         root.mkdir(parents=True, exist_ok=True)
         with build_lock(root, report):
             chosen = choose(options or IndexOptions(), root, report)
             with new_folder(root) as folder:
-                manifest = _write_model(source, folder, chosen, Earlier() if full else Earlier.open(root), report)
+                manifest = _write_model(checked(), folder, chosen, Earlier() if full else Earlier.open(root), report)
                 publish(root, manifest)
     except OSError as error:
         raise IndexerError(
@@ -54,10 +67,14 @@ def build_model(
 
 
 def _write_model(
-    source: Source, folder: Path, chosen: Choices, earlier: Earlier, report: Callable[[str], None]
+    reading: AbstractContextManager[Snapshot],
+    folder: Path,
+    chosen: Choices,
+    earlier: Earlier,
+    report: Callable[[str], None],
 ) -> Manifest:
     output, scratch = ArrayWriter(folder), ArrayWriter(folder / "scratch")
-    with open_snapshot(source) as snapshot:
+    with reading as snapshot:
         scan = scan_articles(snapshot.articles(), earlier, output, scratch, report)
         lexicon = write_lexicon(scan, chosen.overrides, earlier, output, report)
         earlier.close()

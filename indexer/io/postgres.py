@@ -30,6 +30,7 @@ _FORM = "write it as postgresql://user:password@host:5432/name, or leave it out 
 _SSL_MODES = ("disable", "allow", "prefer", "require", "verify-ca", "verify-full")
 # By SQLSTATE or its first characters (PostgreSQL's manual, appendix A).
 _OUTAGES = ("08", "57P01", "57P02", "57P03", "25P03", "53300")
+_DAMAGE = ("XX001", "XX002", "58P01", "42P01")  # garbled data or index, a lost file, a lost table
 _REMEDIES = {
     "28": "the server refused this user or password",
     "3D000": "that database does not exist; make it with `createdb`",
@@ -111,6 +112,11 @@ class Server(NamedTuple):
         """The cause and remedy of a driver's error, if it is one that the user can mend."""
         code = sqlstate(error)
         remedy = next((text for start, text in _REMEDIES.items() if code.startswith(start)), None)
+        if is_damage(error):
+            remedy = (
+                f"it is damaged ({error.args[0].get('M')}); restore a backup, "
+                "or get the indexed articles back into an empty database with `smartspider import DATA/model`"
+            )
         if not code and "refuses SSL" in str(error):
             remedy = "the server refuses SSL; turn it on there, or leave out sslmode"
         if not remedy and is_outage(error):
@@ -166,6 +172,10 @@ def driver() -> Any:
 
 def sqlstate(error: BaseException) -> str:
     return str(error.args[0].get("C", "")) if error.args and isinstance(error.args[0], dict) else ""
+
+
+def is_damage(error: BaseException) -> bool:
+    return sqlstate(error) in _DAMAGE
 
 
 def is_outage(error: BaseException) -> bool:

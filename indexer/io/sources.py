@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from indexer.errors import IndexerError
+from indexer.io.damage import DamagedDatabaseError, check_file, damage_behind
 from indexer.io.location import DATABASE_NAME
 from indexer.io.postgres import CONNECT_SECONDS, Server, driver, sqlstate
 
@@ -18,23 +19,32 @@ _ROWS_AT_ONCE = 2000
 _NO_SUCH_TABLE = "42P01"
 
 
+class NoCollectionError(IndexerError):
+    """Nothing has been crawled into this database yet."""
+
+
 class _File:
     byte_order = ""
 
     def __init__(self, path: Path) -> None:
         self.name = str(path)
+        self._path = path
 
     @contextmanager
     def open(self, hurry: bool = False) -> Iterator[Rows]:
+        """Without `hurry` every page is checked, which costs little beside reading all the articles."""
+        timeout = 0.2 if hurry else 60
+        check_file(self._path, every_page=not hurry, timeout=timeout)
         try:
-            with closing(sqlite3.connect(self.name, timeout=0.2 if hurry else 60, isolation_level=None)) as connection:
+            with closing(sqlite3.connect(self.name, timeout=timeout, isolation_level=None)) as connection:
                 connection.execute("PRAGMA query_only = ON")
                 connection.execute("BEGIN")
                 yield connection.execute
         except sqlite3.Error as error:
-            raise IndexerError(
-                f"Cannot read {self.name} as a SmartSpider collection ({error}). "
-                "Check --data; if the file is damaged, restore it or crawl into a new folder."
+            if cause := damage_behind(error):
+                raise DamagedDatabaseError(self._path, cause) from error
+            raise (NoCollectionError if "no such table" in str(error) else IndexerError)(
+                f"Cannot read {self.name} as a SmartSpider collection ({error}). Crawl first, or check --data."
             ) from error
 
 
@@ -66,7 +76,7 @@ class _Server:
                     connection.close()
         except driver().Error as error:
             if sqlstate(error) == _NO_SUCH_TABLE:
-                raise IndexerError(
+                raise NoCollectionError(
                     f"There is no collection in {self.name}. Crawl first, or check --database."
                 ) from None
             raise IndexerError(self._server.explain(error) or f"Cannot read {self.name} ({error}).") from None
@@ -80,5 +90,7 @@ def find_source(data: Path, database: str | None = None) -> Source:
     if server := Server.chosen(database):
         return _Server(server)
     if not os.path.isfile(data / DATABASE_NAME):  # noqa: PTH113 - it answers False for a folder that cannot be read
-        raise IndexerError(f"There is no collection in {data}. Run `smartspider crawl URL` first, or give --data DIR.")
+        raise NoCollectionError(
+            f"There is no collection in {data}. Run `smartspider crawl URL` first, or give --data DIR."
+        )
     return _File(data / DATABASE_NAME)

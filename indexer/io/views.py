@@ -7,6 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from indexer.errors import IndexerError
+from indexer.io.damage import DamagedDatabaseError, check_file
+from indexer.io.location import DATABASE_NAME
+from indexer.io.postgres import Server
 from indexer.io.sources import Rows, Source, find_source
 
 if TYPE_CHECKING:
@@ -43,6 +46,9 @@ class Snapshot:
         if versions[0][0] > SCHEMA_VERSION:
             raise IndexerError(f"{source.name} was written by a newer release. Upgrade SmartSpider to index it.")
         self.collection, self.changes = next(rows("SELECT collection, changes FROM index_state"))
+
+    def is_empty(self) -> bool:
+        return not list(self._rows("SELECT 1 FROM index_articles LIMIT 1"))
 
     def articles(self) -> Iterator[Article]:
         """The kept articles in order of id."""
@@ -87,6 +93,18 @@ def read_state(data: Path, database: str | None = None) -> tuple[str, int] | Non
             )
     except IndexerError:
         return None
+
+
+def damage_notice(data: Path, database: str | None = None) -> str | None:
+    """For a search, which answers from the model all the same. A server is not asked."""
+    try:
+        if not Server.chosen(database):
+            check_file(data / DATABASE_NAME, timeout=0.2)
+    except DamagedDatabaseError as error:
+        return str(error)
+    except IndexerError:
+        pass
+    return None
 
 
 @contextmanager

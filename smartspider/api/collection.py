@@ -18,7 +18,7 @@ from indexer.errors import IndexerError
 from indexer.io.location import default_data_folder
 from indexer.io.postgres import VARIABLE, is_like_an_address
 from smartspider.base import console
-from smartspider.base.errors import UsageError, UserError
+from smartspider.base.errors import DamageError, UsageError, UserError
 from smartspider.base.keywords import listed, parse_keywords
 from smartspider.exchange.options import add_export_arguments, add_import_arguments
 
@@ -103,8 +103,10 @@ class Collection:
     @_public
     def add(self, source: Place | Record | Iterable[Place | Record], **options: Any) -> Added:
         """Takes in records with `url`, `title` and `text`, or files and folders, as `import` does."""
+        from smartspider.api.recovering import with_models_read
         from smartspider.exchange.importing import import_all
 
+        source = with_models_read(source)
         return import_all(source, parse_keywords("import", add_import_arguments, options), lambda: self._open(True))
 
     @_public
@@ -233,6 +235,7 @@ class Collection:
                 console.say(f"Copied {rows:,} rows of {table}")
 
         with self._open() as source, target._open(create=True) as copy:
+            source.check_every_page()
             copy_collection(source, copy, report)
             with copy.read() as connection:
                 return reports.count_kept(connection), copy.name
@@ -242,5 +245,7 @@ class Collection:
 
         try:
             return Database.open(self.folder, create=create, url=self.database)
+        except DamageError:
+            raise
         except UserError as error:
             raise NoCollectionError(str(error)) from None

@@ -11,11 +11,12 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any, cast
 
-from indexer.io.printing import printable
+from indexer.io.printing import printable, without_controls
 from smartspider.base.console import json_line
 from smartspider.base.errors import UsageError, UserError
 from smartspider.exchange.options import FORMATS
 from smartspider.exchange.parquet import arrow, write_parquet
+from smartspider.exchange.replacing import check_replacing
 from smartspider.exchange.spreadsheet import LONGEST_CELL, csv_chunks, escape_cell
 from smartspider.store import Database
 from smartspider.store.database import FILE_NAME
@@ -33,6 +34,11 @@ def export(folder: Path, arguments: argparse.Namespace, open_database: Callable[
         arrow()
     with ExitStack() as stack:
         database = stack.enter_context(open_database())
+        database.check_every_page()
+        if path and os.path.isfile(path) and not arguments.force:  # noqa: PTH113 - no OSError
+            with database.read() as connection:
+                is_empty = not any(stored_records(connection, every_url=arguments.all))
+                check_replacing(path, connection, is_empty)
         output = stack.enter_context(replacing(path)) if path else sys.stdout.buffer
         on_terminal = output.isatty()
         if form == "parquet" and on_terminal:
@@ -88,14 +94,14 @@ def _row(record: dict[str, Any], more: dict[str, int]) -> Iterator[Any]:
 def _pieces(value: Any) -> list[Any]:
     if not isinstance(value, str) or len(value) < LONGEST_CELL // 3:
         return [value]
-    pieces, start = [], 0
+    value, pieces, start = without_controls(value), [], 0
     while start < len(value):
         size = _PIECE
         while len(escape_cell(value[start : start + size]).encode("utf-16-le")) > 2 * LONGEST_CELL:
             size //= 2
         pieces.append(value[start : start + size])
         start += size
-    return pieces
+    return pieces or [""]
 
 
 @contextmanager

@@ -24,4 +24,5 @@ def add_export_arguments(parser: argparse.ArgumentParser) -> None:
         default=",",
         help="for CSV: ; where Excel uses decimal commas",
     )
+    add("--force", action="store_true", help="replace --output even from an empty or different database")
     add("--all", action="store_true", help="every URL, not only the kept articles")

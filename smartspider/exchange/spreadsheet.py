@@ -7,6 +7,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
+from indexer.io.printing import without_controls
+
 LONGEST_CELL = 32_767  # Excel's limit, in UTF-16 units; it spills the rest into cells of their own
 _CHUNK_CHARACTERS = 2**16
 
@@ -53,7 +55,7 @@ def _cell(value: object, delimiter: str, cut: bool) -> str:
         return ""
     if isinstance(value, int | float):
         return str(value).replace(".", ",") if delimiter == ";" else str(value)
-    text = escape_cell(str(value).replace("\0", ""))
+    text = escape_cell(without_controls(str(value)))
     if cut and len(units := text.encode("utf-16-le", "replace")) > 2 * LONGEST_CELL:
         return units[: 2 * (LONGEST_CELL - 1)].decode("utf-16-le", "ignore") + "…"
     return text

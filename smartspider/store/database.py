@@ -9,9 +9,10 @@ from typing import Self, TypeVar
 from sqlalchemy import Connection, inspect, text
 from sqlalchemy.exc import DBAPIError
 
+from indexer.io.damage import DamagedDatabaseError
 from indexer.io.postgres import Server, ServerProblem
 from smartspider.base import console
-from smartspider.base.errors import UserError
+from smartspider.base.errors import DamageError, UserError
 from smartspider.store.postgres import PostgreSQL
 from smartspider.store.schema import REVISION
 from smartspider.store.sqlite import FILE_NAME, SQLite
@@ -47,6 +48,8 @@ class Database:
             database = cls(PostgreSQL(server, create) if server else SQLite(folder, create))
         except ServerProblem as problem:
             raise UserError(str(problem)) from None
+        except DamagedDatabaseError as damage:
+            raise DamageError(str(damage)) from None
         try:
             database._migrate()
         except BaseException:
@@ -95,6 +98,11 @@ class Database:
             except Outage:
                 if not begun or not self.keep_waiting():
                     raise
+
+    def check_every_page(self) -> None:
+        """For work that reads it all anyway. Opening checks only that no page is missing."""
+        with self._plain_errors():
+            self._backend.check_every_page()
 
     def erase_free_space(self) -> None:
         """Rewrites the tables, so that deleted text cannot be read from unused pages."""
@@ -161,8 +169,12 @@ class Database:
             yield
         except ServerProblem as problem:
             raise UserError(str(problem)) from None
+        except DamagedDatabaseError as damage:
+            raise DamageError(str(damage)) from None
         except Exception as error:
             cause = error.orig if isinstance(error, DBAPIError) and error.orig else error
+            if line := self._backend.damage(cause):
+                raise DamageError(line) from None
             if line := self._backend.explain(cause):
                 raise (Outage if self._backend.is_outage(cause) else UserError)(line) from None
             raise

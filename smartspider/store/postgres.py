@@ -4,7 +4,7 @@ import logging
 
 from sqlalchemy import Connection, create_engine
 
-from indexer.io.postgres import Server, driver, is_outage
+from indexer.io.postgres import Server, driver, is_damage, is_outage
 from smartspider.base.errors import UserError
 from smartspider.store.schema import metadata
 
@@ -54,6 +54,12 @@ class PostgreSQL:
     def erase_free_space(self) -> None:
         with self.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
             connection.exec_driver_sql(f"VACUUM FULL {', '.join(metadata.tables)}")
+
+    def check_every_page(self) -> None:
+        """The server checks each page as it reads it."""
+
+    def damage(self, error: BaseException) -> str | None:
+        return self.explain(error) if is_damage(error) else None
 
     def is_outage(self, error: BaseException) -> bool:
         return is_outage(error)

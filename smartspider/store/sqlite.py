@@ -1,15 +1,19 @@
 """A collection in a SQLite file."""
 
 import os
+import secrets
 import sqlite3
 import time
 from collections.abc import Callable
+from contextlib import closing, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event
 
+from indexer.io.damage import DamagedDatabaseError, check_file, damage_behind, has_model
+from smartspider.base import console
 from smartspider.base.errors import UserError
 
 FILE_NAME = "crawl.sqlite"
@@ -21,8 +25,6 @@ _REMEDIES = {
     "SQLITE_IOERR": "it could not be written (is the disk full?); mend that and run the same command again",
     "SQLITE_READONLY": "it is read-only; check its permissions or choose another folder with --data",
     "SQLITE_CANTOPEN": "it cannot be opened; check the folder's permissions or choose another with --data",
-    "SQLITE_NOTADB": "it is not a SQLite database; move it away or choose another folder with --data",
-    "SQLITE_CORRUPT": "it is damaged; restore it from a backup",
     "SQLITE_BUSY": "another program keeps it locked; close that program and run the same command again",
 }
 
@@ -39,13 +41,18 @@ class SQLite:
             if create:
                 folder.mkdir(parents=True, exist_ok=True)
             elif not (folder / FILE_NAME).is_file():
-                raise UserError(
-                    f"no collection in {folder}; run `smartspider crawl SEED` first, or name it with --data"
-                )
+                raise _no_collection(folder)
         except OSError as error:
             raise UserError(f"cannot use the folder {folder}: {error.strerror}; choose another with --data") from None
         path = folder / FILE_NAME
         self.name = str(path)
+        self._path, self._create = path, create
+        if create and not os.path.exists(path):  # noqa: PTH110 - no OSError
+            _start_file(path)
+        elif create and path.is_file() and not path.stat().st_size and not _shows_use(folder):
+            console.say(f"{path} is empty: it was damaged, or never finished. A new collection starts in it.")
+        else:
+            check_file(path)
         in_closed_folder = path.exists() and not os.access(folder, os.W_OK)
         self.is_read_only = in_closed_folder or (path.exists() and not os.access(path, os.W_OK))
         # A reader of a WAL database makes files beside it. Where it cannot, and nobody is writing, it needs none.
@@ -55,6 +62,8 @@ class SQLite:
         connection.exec_driver_sql("BEGIN IMMEDIATE" if writing else "BEGIN")
 
     def prepare(self, is_empty: bool) -> None:
+        if is_empty and not self._create:
+            raise _no_collection(self._path.parent)
         self._outside_transaction("PRAGMA journal_mode = WAL")
 
     def read_from_copy(self, upgrade: Callable[[Connection], None]) -> None:
@@ -75,6 +84,13 @@ class SQLite:
         self._outside_transaction("VACUUM")
         self._outside_transaction("PRAGMA wal_checkpoint(TRUNCATE)")
 
+    def check_every_page(self) -> None:
+        check_file(self._path, every_page=True)
+
+    def damage(self, error: BaseException) -> str | None:
+        cause = damage_behind(error)
+        return cause and str(DamagedDatabaseError(self._path, cause))
+
     def is_outage(self, error: BaseException) -> bool:
         return False
 
@@ -94,6 +110,31 @@ class SQLite:
                     if error.sqlite_errorname != "SQLITE_BUSY" or time.monotonic() > deadline:
                         raise
                     time.sleep(0.05)
+
+
+def _no_collection(folder: Path) -> UserError:
+    return UserError(f"no collection in {folder}; run `smartspider crawl SEED` first, or name it with --data")
+
+
+def _shows_use(folder: Path) -> bool:
+    return has_model(folder) or (folder / f"{FILE_NAME}-wal").exists()
+
+
+def _start_file(path: Path) -> None:
+    """Makes the file appear with its first page, so that neither a kill nor a second process meets an empty one.
+
+    SQLite makes it itself where there are no hard links, and beside the log of a lost file, which it then discards.
+    """
+    if Path(f"{path}-wal").exists():
+        return
+    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.part")
+    with suppress(OSError, sqlite3.Error):
+        try:
+            with closing(sqlite3.connect(draft)) as connection:
+                connection.execute("PRAGMA journal_mode = WAL")
+            os.link(draft, path)  # which, unlike a rename, leaves another process's file alone
+        finally:
+            draft.unlink()
 
 
 def _engine(path: Path, immutable: bool) -> Engine:

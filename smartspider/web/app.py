@@ -13,7 +13,7 @@ from starlette.exceptions import HTTPException
 from indexer.errors import IndexerError
 from smartspider.api import Collection
 from smartspider.api.collection import NoCollectionError
-from smartspider.base.errors import UserError
+from smartspider.base.errors import DamageError, UserError
 from smartspider.web import api, collection_pages, console_pages, downloads, search_pages
 from smartspider.web.access import Access, Guard
 from smartspider.web.asking import LONGEST_QUERY, MOST_HITS, MOST_OFFSET
@@ -52,6 +52,8 @@ def _explain(request: Request, error: Exception) -> Response:
         code, message = 400, _remedy(error.errors()[0], words)
     elif isinstance(error, HTTPException):
         code, message = error.status_code, words(error.detail if error.detail in words.messages else "error_no_page")
+    elif isinstance(error, DamageError):
+        code, message = 503, words("error_damaged")
     else:
         code, message = 503, words("error_no_model" if isinstance(error, IndexerError) else "error_unavailable")
     if for_program:

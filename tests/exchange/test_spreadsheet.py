@@ -46,3 +46,9 @@ def test_long_text_is_cut_to_one_cell_unless_asked():
     rows = [["😀" * 20_000, "x"]] * 5
     assert [len(row[0].encode("utf-16-le")) // 2 for row in read(written(rows))[1:]] == [LONGEST_CELL] * 5
     assert read(written(rows, cut=False))[1:] == rows
+
+
+def test_control_and_direction_characters_go_and_line_breaks_and_tabs_stay():
+    text = "\u202e\x07=1 a\x1b[31mb\u200f\u2066\x9f\x7f\tc\r\nd\x0ce می\u200cرود"
+    written = b"".join(csv_chunks(["text"], [[text]])).decode("utf-8-sig")
+    assert written == 'text\r\n"\'=1 ab\tc\r\nd\ne می\u200cرود"\r\n'

@@ -134,8 +134,8 @@ def test_a_missing_model_or_collection_gets_one_line(data, capsys):
     assert "smartspider index" in first and "smartspider crawl" in second
 
 
-def test_an_emptied_collection_replaces_its_model(search, data):
-    python("-m", "indexer", SMARTSPIDER_DATA=str(write_views(data, [])))
+def test_an_emptied_collection_replaces_its_model_by_force(search, data):
+    python("-m", "indexer", "--force", SMARTSPIDER_DATA=str(write_views(data, [])))
     output = search("gaji")
     assert "empty" in output.err and "No hits" in output.out
     assert not (data / "model" / "vectorizer.joblib").exists()

@@ -1,0 +1,32 @@
+"""A model as something to import, for when its database is lost."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from indexer.model.manifest import MANIFEST_NAME
+from smartspider.base.keywords import is_many
+
+
+def with_models_read(source: Any) -> Any:
+    """The sources of an import, with the records of each model in its place."""
+    sources = source if is_many(source) else [source]
+    if not isinstance(sources, list | tuple) or not any(map(_is_model, sources)):
+        return source
+    return (record for one in sources for record in (_records(Path(one).expanduser()) if _is_model(one) else [one]))
+
+
+def _is_model(source: Any) -> bool:
+    if not isinstance(source, str | os.PathLike):
+        return False
+    folder = Path(source).expanduser()
+    return os.path.isfile(folder / MANIFEST_NAME) and any(folder.glob("build-*/texts.utf8"))  # noqa: PTH113 - no OSError
+
+
+def _records(root: Path) -> Iterator[dict[str, Any]]:
+    from indexer.model.mapped import Model
+
+    model = Model.open(root)
+    for document in range(model.size):
+        yield model.record(document) | {"text": model.texts[document], "language": model.language(document)}
