@@ -64,7 +64,7 @@ class Server(NamedTuple):
             raise ServerProblem(f"the database's address is not understood; {_FORM}")
         parts = {name: unquote(value) for name, value in found.groupdict().items() if value and name != "query"}
         parts |= dict(parse_qsl(found["query"] or ""))
-        sslmode, port = parts.get("sslmode", "prefer"), parts.get("port", "5432")
+        sslmode, port = parts.get("sslmode") or os.environ.get("PGSSLMODE") or "prefer", parts.get("port", "5432")
         if parts.keys() - set(cls._fields) or sslmode not in _SSL_MODES or not port.isdecimal():
             raise ServerProblem(f"after ?, a database's address takes only {', '.join(cls._fields)}, as libpq does")
         import getpass
@@ -72,7 +72,8 @@ class Server(NamedTuple):
         user = parts.get("user") or os.environ.get("PGUSER") or getpass.getuser()
         password = parts.get("password") or os.environ.get("PGPASSWORD")
         host = parts.get("host", "localhost").strip("[]")
-        return cls(user, password, host, int(port), parts.get("dbname", user), sslmode, parts.get("sslrootcert"))
+        roots = parts.get("sslrootcert") or os.environ.get("PGSSLROOTCERT")
+        return cls(user, password, host, int(port), parts.get("dbname", user), sslmode, roots)
 
     def __repr__(self) -> str:
         host = f"[{self.host}]" if ":" in self.host else self.host
@@ -81,6 +82,7 @@ class Server(NamedTuple):
     def connect(self, timeout: float = CONNECT_SECONDS) -> Any:
         """A pg8000 connection. Only connecting has a time limit, since a statement may wait long for a lock."""
         import socket
+        import ssl
         import threading
 
         pg8000, tls, is_late = driver(), self._tls(), threading.Event()
@@ -98,6 +100,11 @@ class Server(NamedTuple):
                 return pg8000.Connection(
                     self.user, self.host, self.dbname, password=self.password or "", sock=twin.dup(), ssl_context=tls
                 )
+        except ssl.SSLCertVerificationError as error:
+            raise ServerProblem(
+                f"cannot use {self}: its certificate is not trusted ({error.verify_message.rstrip('.')}); "
+                f"check the host's name, and sslrootcert ({self._roots() or 'system'})"
+            ) from None
         # A KeyError or a UnicodeError comes from the answer of some other kind of server.
         except (OSError, KeyError, UnicodeError, pg8000.InterfaceError) as error:
             if is_late.is_set():
@@ -146,18 +153,29 @@ class Server(NamedTuple):
 
     def _tls(self) -> Any:
         """pg8000 takes None for "if the server offers it", and True for "without checking the certificate"."""
-        if self.host.startswith("/"):
+        if self.host.startswith("/") or self.sslmode == "disable":
             return False
-        if not self.sslmode.startswith("verify"):
-            return {"disable": False, "require": True}.get(self.sslmode)
+        roots = self._roots()
+        if self.sslmode in ("allow", "prefer") and roots != "system":
+            return None
+        if self.sslmode == "require" and not roots:
+            return True
         import ssl
 
         try:
-            context = ssl.create_default_context(cafile=None if self.sslrootcert == "system" else self.sslrootcert)
+            context = ssl.create_default_context(cafile=None if roots == "system" else roots)
         except OSError as error:
-            raise ServerProblem(f"cannot read sslrootcert {self.sslrootcert}: {error.strerror}") from None
-        context.check_hostname = self.sslmode == "verify-full"
+            raise ServerProblem(f"cannot read sslrootcert {roots}: {error.strerror}") from None
+        # Anyone can get a certificate from the system's authorities, so there only the name proves anything.
+        context.check_hostname = self.sslmode == "verify-full" or (roots == "system" and self.sslmode != "verify-ca")
+        context.verify_flags &= ~ssl.VERIFY_X509_STRICT  # newer Pythons ask more of a certificate than libpq does
         return context
+
+    def _roots(self) -> str | None:
+        """sslrootcert, else libpq's default file if it exists (PostgreSQL's manual, "SSL Support")."""
+        usual = os.path.expandvars(r"%APPDATA%\postgresql\root.crt") if os.name == "nt" else "~/.postgresql/root.crt"
+        path = os.path.expanduser(self.sslrootcert or usual)  # noqa: PTH111 - no error without a home
+        return path if self.sslrootcert or os.path.isfile(path) else None  # noqa: PTH113
 
 
 def driver() -> Any:

@@ -23,7 +23,8 @@ def _programs():
 
 
 class Postgres:
-    def __init__(self):
+    def __init__(self, certificate=None):
+        """With `certificate`, one of trustme's, it offers TLS."""
         self._programs = need(_programs(), "PostgreSQL's server programs are not installed")
         need(find_spec("pg8000"), "the postgres extra is not installed")
         self._folder = Path(tempfile.mkdtemp(prefix="smartspider-postgres-"))
@@ -36,6 +37,14 @@ class Postgres:
         with socket.create_server(("127.0.0.1", 0)) as spare:
             self.port = spare.getsockname()[1]
         self._run("initdb", "-U", "spider", "--pwfile=password", "-A", "scram-sha-256", "-E", "UTF8", "--no-sync")
+        if certificate:
+            both = self._folder / "cluster/server.pem"
+            certificate.private_key_and_cert_chain_pem.write_to_path(both)
+            both.chmod(0o600)
+            if self._user:
+                shutil.chown(both, self._user)
+            with (self._folder / "cluster/postgresql.conf").open("a") as settings:
+                settings.write("ssl = on\nssl_cert_file = 'server.pem'\nssl_key_file = 'server.pem'\n")
         self.start()
 
     def start(self):
