@@ -36,6 +36,16 @@ def fail_one_commit(after_inserting):
             raise error
 
 
+def give_playwright_its_own_thread():
+    """As on Windows. asyncio's debug mode raises at each call that reaches a loop from the wrong thread."""
+    from types import SimpleNamespace
+
+    from scrapy_playwright import handler
+
+    handler.platform = SimpleNamespace(system=lambda: "Windows")
+    os.environ["PYTHONASYNCIODEBUG"] = "1"
+
+
 def run_scrapy(*words):
     """Runs `scrapy` in place of the command."""
     from scrapy.cmdline import execute

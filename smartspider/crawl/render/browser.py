@@ -6,11 +6,14 @@ import itertools
 import logging
 import os
 import shutil
+from collections.abc import Coroutine
+from typing import Any, TypeVar
 
 from playwright.async_api import Page, Route
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
+from scrapy_playwright._loop import _ThreadedLoopAdapter  # type: ignore[import-untyped, unused-ignore]
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler  # type: ignore[import-untyped, unused-ignore]
 
 from smartspider.base.errors import UserError
@@ -19,6 +22,8 @@ from smartspider.crawl.options import CrawlOptions
 from smartspider.crawl.render.renderer import DRAWN_SIZE, HTML, MOST_TICKS, QUIET_TICKS, TICK_SECONDS, Drawing, Renderer
 from smartspider.crawl.render.resources import PageResources, Wish, reply_headers
 from smartspider.visits.outcomes import Cause
+
+T = TypeVar("T")
 
 _NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 # What cannot be intercepted, such as a WebSocket or a preconnect, finds no address. That holds for IP numbers too.
@@ -39,6 +44,13 @@ def find_chromium() -> str | None:
 def _is_not_about_the_driver(record: logging.LogRecord) -> bool:
     """Ctrl-C ends Playwright's own process too, which leaves its calls unanswered."""
     return "while reading from the driver" not in record.getMessage()
+
+
+async def _on(loop: asyncio.AbstractEventLoop, work: Coroutine[Any, Any, T]) -> T:
+    """Awaits `work` on the loop that owns its objects. Cancelling reaches it there."""
+    if loop is asyncio.get_running_loop():
+        return await work
+    return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, loop))
 
 
 class BrowserRenderer(Renderer):
@@ -68,6 +80,11 @@ class BrowserRenderer(Renderer):
         }
         config.max_pages_per_context, config.target_closed_max_retries = 1, 0
         config.restart_disconnected_browser = False
+        # On Windows Scrapy's loop cannot start a process, so Playwright lives on a loop and a thread of its own.
+        self._own_loop = _ThreadedLoopAdapter._loop if config.use_threaded_loop else None
+
+    async def _in_browser(self, work: Coroutine[Any, Any, T]) -> T:
+        return await _on(self._own_loop or asyncio.get_running_loop(), work)
 
     async def close(self) -> None:
         with contextlib.suppress(Exception):  # it may have died
@@ -75,7 +92,7 @@ class BrowserRenderer(Renderer):
 
     async def draw(self, page: Response, html: bytes, resources: PageResources) -> Drawing:
         tab, name = _Tab(page, html, resources), f"page {next(self._numbers)}"
-        work = asyncio.create_task(self._load(tab, name))
+        work = asyncio.create_task(self._in_browser(self._load(tab, name)))
         try:
             spent = 0.0
             while not tab.moved_to and not (await asyncio.wait([work], timeout=TICK_SECONDS))[0]:
@@ -88,13 +105,13 @@ class BrowserRenderer(Renderer):
         except (Postponed, Unrendered):
             raise
         except Exception as error:
-            raise await self._blame(error) from error
+            raise await self._in_browser(self._blame(error)) from error
         finally:
             work.cancel()
             await asyncio.gather(work, return_exceptions=True)
             if wrapper := self._handler.context_wrappers.get(name):
                 with contextlib.suppress(Exception):
-                    await asyncio.wait_for(wrapper.context.close(), _CLOSING_SECONDS)
+                    await asyncio.wait_for(self._in_browser(wrapper.context.close()), _CLOSING_SECONDS)
 
     async def _load(self, tab: "_Tab", name: str) -> str:
         meta = {
@@ -111,7 +128,8 @@ class BrowserRenderer(Renderer):
             "playwright_page_goto_kwargs": {"wait_until": "commit", "timeout": 0},
         }
         request = Request(tab.url, meta=meta)
-        await self._handler.download_request(request)
+        # download_request would hand it to this loop once more, in a way that cannot be cancelled.
+        await self._handler._download_request(request)
         return await tab.when_drawn(request.meta["playwright_page"])
 
     async def _blame(self, error: Exception) -> Exception:
@@ -127,12 +145,13 @@ class BrowserRenderer(Renderer):
 
 
 class _Tab:
-    """Answers every request of one page."""
+    """Answers every request of one page. It is made on the crawl's loop, and works on the browser's."""
 
     def __init__(self, page: Response, html: bytes, resources: PageResources) -> None:
         self.url = page.url
         self._html, self._resources = html, resources
         self._cookies = {name: value for name, value in reply_headers(page).items() if name == "set-cookie"}
+        self._crawl_loop = asyncio.get_running_loop()
         self.served = False
         self.moved_to: str | None = None
 
@@ -162,7 +181,7 @@ class _Tab:
             else:
                 is_script = asked.resource_type == "script"
                 wish = Wish(asked.url, is_script, asked.method, asked.post_data_buffer or b"", asked.headers)
-                if reply := await self._resources.fetch(wish):
+                if reply := await _on(self._crawl_loop, self._resources.fetch(wish)):
                     await route.fulfill(status=reply.status, headers=reply_headers(reply), body=reply.body)
                 else:
                     await route.abort()
