@@ -1,5 +1,6 @@
 """Spreads tasks over every core, or over a Dask cluster, without reading far ahead."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor
 from contextvars import ContextVar
@@ -9,6 +10,8 @@ from operator import call
 from typing import NamedTuple, TypeVar
 
 from joblib import Parallel, cpu_count, delayed
+
+from indexer.io.orphans import end_with
 
 Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")
@@ -40,7 +43,14 @@ def map_on_cores(
             return cluster.executor.map(call, [partial(function, task) for task in some])
         if work <= _WORTH_SPREADING:
             return map(function, some)
-        parallel = Parallel(n_jobs=-1, return_as="generator", batch_size=1, pre_dispatch="all")
+        parallel = Parallel(
+            n_jobs=-1,
+            return_as="generator",
+            batch_size=1,
+            pre_dispatch="all",
+            initializer=end_with,
+            initargs=(os.getpid(),),
+        )
         outcomes: Iterable[Outcome] = parallel(delayed(function)(task) for task in some)
         return outcomes
 

@@ -1,6 +1,7 @@
 """The article in a PDF."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -69,10 +70,21 @@ def read_pdf(body: bytes) -> Reading:
 
 
 def _ask_worker(body: bytes) -> Any:
-    command = [sys.executable, "-P", str(WORKER), str(MOST_PAGES), str(MOST_CHARACTERS), str(SECONDS / 2)]
+    command = [
+        sys.executable,
+        "-P",
+        str(WORKER),
+        str(MOST_PAGES),
+        str(MOST_CHARACTERS),
+        str(SECONDS / 2),
+        str(os.getpid()),
+    ]
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}  # the project need not be installed
     try:
         # In a session of its own, so that Ctrl-C is not taken for the file's fault.
-        done = subprocess.run(command, input=body, capture_output=True, timeout=SECONDS, start_new_session=True)
+        done = subprocess.run(
+            command, input=body, capture_output=True, timeout=SECONDS, start_new_session=True, env=environment
+        )
     except subprocess.TimeoutExpired:
         raise Unreadable(f"a PDF that takes over {SECONDS:g} s to read") from None
     if b"ModuleNotFoundError" in done.stderr:

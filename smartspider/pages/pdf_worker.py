@@ -1,7 +1,7 @@
 """A program of its own: a PDF on standard input, its raw text as JSON on standard output.
 
 PDFium is C++, and a damaged file can crash it, stall it or fill the memory. Here that costs one process.
-It is run by its path and imports nothing of the project, so that it starts quickly.
+It is run by its path and imports next to nothing of the project, so that it starts quickly.
 """
 
 import contextlib
@@ -9,6 +9,8 @@ import json
 import sys
 import time
 from typing import Any
+
+from indexer.io.orphans import end_with
 
 _MOST_MEMORY = 2**30
 _OPENING_LINES = 25
@@ -62,7 +64,6 @@ def _opening(raw: Any, layer: Any, text: str) -> list[tuple[str, float]]:
 
 
 def _limit_resources(seconds: float) -> None:
-    """The limit on processor time ends a stalled worker whose parent was killed."""
     if sys.platform != "win32":
         import resource
 
@@ -73,5 +74,6 @@ def _limit_resources(seconds: float) -> None:
 
 
 if __name__ == "__main__":
+    end_with(int(sys.argv[4]))
     _limit_resources(float(sys.argv[3]))
     json.dump(read(sys.stdin.buffer.read(), int(sys.argv[1]), int(sys.argv[2]), float(sys.argv[3])), sys.stdout)
