@@ -1,6 +1,7 @@
 """`status`, `why`, `inspect` and `evaluate`."""
 
 import argparse
+import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,9 @@ from smartspider.api import Collection
 from smartspider.base import console
 from smartspider.collection.choices import RuleChoices, add_scoring_arguments
 from smartspider.visits.outcomes import Status
+
+_WIDTH = 80
+_LONGEST_NAME = 28  # in a table that has to be divided; a longer one gets a line of its own
 
 
 def status(parser: argparse.ArgumentParser) -> None:
@@ -42,7 +46,7 @@ def _print_broken(broken: list[dict[str, Any]]) -> None:
 
 def _print_sites(report: dict[str, Any]) -> None:
     topic = f"topic: {report['topic']} ({report['scoring']})" if report["topic"] else "no topic"
-    print(printable(f"{report['articles']:,} articles; {topic}; duplicates: {report['duplicates']}"), end="\n\n")
+    _print_wrapped(f"{report['articles']:,} articles; {topic}; duplicates: {report['duplicates']}")
     statuses = [s for s in Status if s == Status.KEPT or any(site["counts"][s] for site in report["sites"])]
     rows = (
         [
@@ -55,9 +59,34 @@ def _print_sites(report: dict[str, Any]) -> None:
         ]
         for site in report["sites"]
     )
-    _print_table(["site", *statuses, "harvest", "fetch s", "pages/s", "bytes"], rows)
+    _print_narrow_tables(["site", *statuses, "harvest", "fetch s", "pages/s", "bytes"], rows)
     for trap in report["traps"]:
-        print(printable(f"Trap: {trap['set_aside']:,} addresses like {trap['pattern']} were set aside."))
+        _print_wrapped(f"Trap: {trap['set_aside']:,} addresses like {trap['pattern']} were set aside.")
+
+
+def _print_wrapped(line: str) -> None:
+    print(textwrap.fill(printable(line), _WIDTH, break_on_hyphens=False))
+
+
+def _print_narrow_tables(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """The columns that do not fit go to another table below, which repeats the first."""
+    lines = [heading, *([printable(cell) for cell in row] for row in rows)]
+    first, *widths = (max(map(len, column)) + 2 for column in zip(*lines, strict=True))
+    first -= 2
+    if first + sum(widths) > _WIDTH:
+        first = max(len(line[0]) for line in lines if len(line[0]) <= _LONGEST_NAME)
+    tables: list[list[int]] = [[]]
+    for column, width in enumerate(widths):
+        if first + sum(widths[other] for other in tables[-1]) + width > _WIDTH:
+            tables.append([])
+        tables[-1].append(column)
+    for columns in tables:
+        print()
+        for name, *cells in lines:
+            if len(name) > first:
+                _print_wrapped(name)
+            label = name if len(name) <= first else ""
+            print(label.ljust(first) + "".join(cells[column].rjust(widths[column]) for column in columns))
 
 
 def _figure(form: str, value: float | None) -> str:

@@ -25,9 +25,10 @@ def _add(arguments: argparse.Namespace) -> int:
         arguments.files, **keywords_in(arguments, add_import_arguments)
     )
     counts = [f"{count:,} {outcome}" for outcome, count in added.counts.items()]
-    left_out = f" {added.refused:,} more could not be read." if added.refused else ""
+    left_out = f" {added.repeated:,} repeated an earlier address." if added.repeated else ""
+    left_out += f" {added.refused:,} more could not be read." if added.refused else ""
     left_out += f" {added.passed_over:,} more held no article." if added.passed_over else ""
-    total = sum(added.counts.values())
+    total = sum(added.counts.values()) + added.repeated
     console.say(f"Read {total:,} record{'s' * (total != 1)}: {', '.join(counts)}.{left_out}")
     suggest_next("index", arguments.data, arguments.database)
     return 0

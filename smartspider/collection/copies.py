@@ -25,7 +25,6 @@ class Copies:
         self._connection = connection
         self._detector = detector
         self._index = detector and CandidateIndex(connection, detector, self._fingerprint)
-        self.displaced: list[Row[Any]] = []  # kept pages that became copies of fuller ones
 
     def place(self, url_id: int, fingerprint: Fingerprint | None) -> Row[Any] | None:
         """Takes an article that is stored as kept. Returns the row that it is a copy of, if it turns out to be one."""
@@ -47,7 +46,6 @@ class Copies:
             freed += self._strangers(match, new)
             self._index.remove(match.row.id, match.fingerprint)
             self._point(match.row.id, new.row)
-            self.displaced.append(match.row)
         self._index.add(url_id, fingerprint, self._index.look_up(fingerprint) if matches else holders)
         self.promote(sorted(set(freed)))
         return None

@@ -1,5 +1,6 @@
 """Puts articles that come from outside the frontier through relevance, duplicates and the store."""
 
+import secrets
 from collections import Counter
 from collections.abc import Callable, Iterator
 from copy import copy
@@ -10,8 +11,7 @@ from typing import TypeVar
 from smartspider.collection.judging import MOST_EXAMPLES, Judging
 from smartspider.collection.recorder import Recorded, Recorder
 from smartspider.collection.rules import Rules
-from smartspider.store import Connection, Database
-from smartspider.visits.outcomes import Status
+from smartspider.store import Connection, Database, reports
 from smartspider.visits.visit import Outcome, Visit
 
 T = TypeVar("T")
@@ -24,10 +24,11 @@ class Intake:
     def __init__(self, database: Database, rules: Rules) -> None:
         self._database = database
         self._rules = rules
-        self._judging = Judging(rules)
+        self._mark = -1 - secrets.randbits(62)  # below 0, as a crawl's mark is the id of its run
+        self._judging = Judging(rules, self._mark)
         # A first batch that fills the sample is judged with all that there is to learn.
         self._batch_size = MOST_EXAMPLES if rules.basis else BATCH
-        self.outcomes: Counter[str] = Counter()
+        self.records = 0
 
     def add(self, visits: Iterator[Visit]) -> None:
         while batch := self._next_batch(visits):
@@ -39,15 +40,17 @@ class Intake:
             self._rules.judge_relevance(visit)
             self._rules.fingerprint(visit)
         recorded = self._transact(partial(self._record, batch))
-        self.outcomes.update(
-            o.status if o.changed or o.status == Status.EXCLUDED else "unchanged" for o in recorded.outcomes
-        )
-        self._count(recorded.moved)
+        self.records += len(batch)
         return recorded.outcomes
 
-    def finish(self) -> None:
-        """Gives the best off-topic records a last look."""
-        self._count(self._transact(lambda connection: self._judging.finish(connection)))
+    def finish(self) -> Counter[str]:
+        """Gives the best off-topic records a last look. Returns how many addresses ended with each outcome."""
+
+        def last(connection: Connection) -> Counter[str]:
+            self._judging.finish(connection)
+            return reports.outcomes_of(connection, self._mark)
+
+        return self._transact(last)
 
     def _transact(self, work: Callable[[Connection], T]) -> T:
         """Waits out an outage, after which what was learned from the lost rows is learned again."""
@@ -55,14 +58,15 @@ class Intake:
 
         def attempt(connection: Connection) -> T:
             if next(attempts):
-                self._judging = Judging(self._rules)
+                self._judging = Judging(self._rules, self._mark)
             return work(connection)
 
         return self._database.transact(attempt)
 
     def _record(self, batch: list[Visit], connection: Connection) -> Recorded:
         """Safe to repeat after an outage: verdicts are laid on copies, and no rolled-back id is remembered."""
-        return self._judging.record(connection, list(map(copy, batch)), Recorder(self._rules.detector))
+        recorder = Recorder(self._rules.detector, judge=self._judging.judge_joined, mark=self._mark)
+        return self._judging.record(connection, list(map(copy, batch)), recorder)
 
     def _next_batch(self, visits: Iterator[Visit]) -> list[Visit]:
         batch, characters = [], 0
@@ -73,9 +77,3 @@ class Intake:
                 break
         self._batch_size = max(self._batch_size - len(batch), BATCH)
         return batch
-
-    def _count(self, moves: list[tuple[Status, Status]]) -> None:
-        for before, after in moves:
-            if self.outcomes[before]:
-                self.outcomes -= Counter([before])
-                self.outcomes[after] += 1

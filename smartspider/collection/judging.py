@@ -22,8 +22,6 @@ from smartspider.visits.visit import Visit
 if TYPE_CHECKING:
     from smartspider.topics.classifier import Classifier
 
-Move = tuple[Status, Status]
-
 MOST_EXAMPLES = 3000
 MOST_TEXTS = 1000  # in reserve
 LONGEST_TEXT = 100_000
@@ -34,13 +32,13 @@ _GROWTH = 0.3
 class Judging:
     """Lives for one run or import."""
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, mark: int | None = None) -> None:
+        self._mark = mark
         self._rules = rules
         self._classifier: Classifier | None = None
         self._fitted_on: tuple[int, int] | None = None  # examples, and accepted ones
         self._fresh = self._fresh_accepted = 0
-        self._turned_down: set[int] = set()  # by this run, as far as they may be in the reserve
-        self._taken_in: set[int] = set()  # kept at a second look, after an earlier run had turned them down
+        self._taken_in = 0  # kept at a second look, after an earlier run had turned them down
         # For the batch at hand.
         self._connection: Connection | None = None
         self._judged: dict[str, Visit] = {}
@@ -60,9 +58,9 @@ class Judging:
         recorded = recorder.record(connection, visits)
         if learns:
             changed = {v.target.key for v, outcome in zip(visits, recorded.outcomes, strict=True) if outcome.changed}
-            self._tidy(connection, changed, {visit.target.key for visit in visits} - changed)
+            self._tidy(connection, changed)
         if refitted:
-            recorded.moved += self._counted(self.look_again(connection))
+            self.look_again(connection)
         return recorded
 
     def judge_joined(self, visit: Visit) -> None:
@@ -74,16 +72,15 @@ class Judging:
         if not visit.fingerprint:
             self._rules.fingerprint(visit)
 
-    def finish(self, connection: Connection) -> list[Move]:
-        """A last look, with all that has been learned. Returns what it changed among this run's pages."""
+    def finish(self, connection: Connection) -> None:
+        """A last look, with all that has been learned."""
         if not self._learns(connection):
-            return []
+            return
         if self._fresh or not self._fitted_on:
             self.fit(connection)
-        moves = self._counted(self.look_again(connection))
-        if count := len(self._taken_in):
+        self.look_again(connection)
+        if count := self._taken_in:
             console.say(f"A second look also kept {count:,} page{'s' * (count != 1)} that had been off topic before.")
-        return moves
 
     def study(self, connection: Connection, visits: Sequence[Visit]) -> list[str]:
         """Offers scored visits to the sample, and returns the words of each."""
@@ -133,8 +130,9 @@ class Judging:
                 promoted.append(row.id)
         reserve.remove(connection, promoted + stale)
         reserve.rank_again(connection, ranks)
-        self._turned_down &= {*promoted, *(url_id for url_id, _, _ in ranks)}
-        return {url_id: Status(row.status) for url_id, row in frontier.rows(connection, promoted).items()}
+        rows = frontier.rows(connection, promoted).values()
+        self._taken_in += sum(row.status == Status.KEPT and row.changed_by != self._mark for row in rows)
+        return {row.id: Status(row.status) for row in rows}
 
     def hold(self, connection: Connection, pages: Sequence[tuple[int, Visit]]) -> None:
         """Offers off-topic pages to the reserve."""
@@ -183,7 +181,7 @@ class Judging:
         before, after = set(words_of(old).split()), set(words_of(visit.article).split())
         return not was_learned or 2 * len(before & after) >= len(before)
 
-    def _tidy(self, connection: Connection, changed: set[str], unchanged: set[str]) -> None:
+    def _tidy(self, connection: Connection, changed: set[str]) -> None:
         """Brings the sample and the reserve into line with what was recorded."""
         rows = frontier.known(connection, list({*changed, *self._judged}))
         examples.remove(connection, [key for key, row in rows.items() if row.status not in (*STORED, Status.OFF_TOPIC)])
@@ -192,14 +190,6 @@ class Judging:
             (rows[key].id, visit) for key, visit in self._judged.items() if rows[key].status == Status.OFF_TOPIC
         ]
         self.hold(connection, off_topic)
-        # One that was off topic already was counted as unchanged.
-        self._turned_down.update(url_id for url_id, visit in off_topic if visit.target.key not in unchanged)
-        if len(self._turned_down) > 10 * MOST_TEXTS:
-            self._turned_down &= set(reserve.ids(connection))
-
-    def _counted(self, promoted: dict[int, Status]) -> list[Move]:
-        self._taken_in |= {url_id for url_id, status in promoted.items() if status == Status.KEPT} - self._turned_down
-        return [(Status.OFF_TOPIC, status) for url_id, status in promoted.items() if url_id in self._turned_down]
 
 
 def _offer_examples(connection: Connection, pages: Mapping[str, Example]) -> list[Example]:

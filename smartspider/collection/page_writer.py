@@ -69,10 +69,14 @@ def _suspicion(connection: Connection, visit: Visit, row: Row[Any]) -> str | Non
 class PageWriter:
     """Lives for one transaction."""
 
-    def __init__(self, connection: Connection, detector: Detector | None, run: int | None) -> None:
+    def __init__(
+        self, connection: Connection, detector: Detector | None, run: int | None, mark: int | None = None
+    ) -> None:
+        """`mark` is left on the rows, for the summary of a crawl or import to count them by."""
         self._connection = connection
         self._copies = Copies(connection, detector)
         self._run = run
+        self._mark = mark
         self._now = timestamp()
 
     @cached_property
@@ -81,7 +85,7 @@ class PageWriter:
         return options.count_change(self._connection)
 
     def write(self, visit: Visit, row: Row[Any], redirect_id: int | None) -> Outcome:
-        values: dict[str, Any] = {"due": False, "lease": None, "turn": 0}
+        values: dict[str, Any] = {"due": False, "lease": None, "turn": 0, "seen_by": self._mark}
         if visit.fetch or not visit.lease:
             values["fetched_at"] = self._now
         if visit.fetch:
@@ -101,7 +105,7 @@ class PageWriter:
             return self._stay(row, values)
         if visit.part_of and visit.part_of == row.redirect_to and row.cause == Cause.PART:
             return self._stay(row, values)
-        values |= self._verdict(visit, row)
+        values |= self._verdict(visit, row) | {"changed_by": self._mark}
         if redirect_id is not None:
             values |= record_redirect(self._connection, row, redirect_id, visit.cause)
         return self._replace(visit, row, values, None if visit.status else article)
@@ -113,7 +117,8 @@ class PageWriter:
             reason = Reason.stored(row)._replace(split_note=Reason.given(visit).split_note)
             frontier.change(self._connection, row.id, score=visit.score, **reason.columns())
             return Outcome(Status(row.status), str(reason), changed=reason.split_note != row.split_note)
-        return self._replace(visit, row, self._verdict(visit, row), None if visit.status else article)
+        marks = {"changed_by": self._mark} if self._mark and row.seen_by == self._mark else {}
+        return self._replace(visit, row, self._verdict(visit, row) | marks, None if visit.status else article)
 
     def _stay(self, row: Row[Any], values: dict[str, Any], failure: str | None = None) -> Outcome:
         reason = Reason.stored(row)._replace(failed_check=failure)
@@ -128,11 +133,8 @@ class PageWriter:
             change = self.change
         if article:
             articles.add(self._connection, row.id, article, change)
-            self._copies.displaced.clear()
             if kept := self._copies.place(row.id, visit.fingerprint):
                 outcome = outcome._replace(status=Status.DUPLICATE, reason=copy_reason(kept.url))
-            elif self._run:
-                outcome = outcome._replace(displaced=sum(old.run_id == self._run for old in self._copies.displaced))
         self._copies.promote(orphans)
         return outcome
 

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from smartspider.collection.reasons import because
+from smartspider.collection import pagination
+from smartspider.collection.reasons import Reason, because
 from smartspider.store import Connection, frontier, links, revisits, shapes, sites
 from smartspider.store.statements import storable
 from smartspider.urls.shape import shape_of
@@ -22,11 +23,11 @@ def exclusion(cause: Cause, reason: str) -> dict[str, Any]:
     return because(reason, status=Status.EXCLUDED, cause=cause, due=False)
 
 
-def add(connection: Connection, targets: Sequence[tuple[Target, str]]) -> dict[str, int]:
+def add(connection: Connection, targets: Sequence[tuple[Target, str]], run: int | None = None) -> dict[str, int]:
     """Gives each target, with its kind, a row if it has none. Returns the id of every key."""
     known = frontier.known(connection, [target.key for target, _ in targets])
     new = [(target, kind) for target, kind in targets if target.key not in known]
-    frontier.insert(connection, [_new_row(target, kind) for target, kind in new])
+    frontier.insert(connection, [(*_new_row(target, kind), run if target.site else None) for target, kind in new])
     for target, _ in targets:
         row = known.get(target.key)
         # Another crawl, with other seeds or patterns, met it first.
@@ -41,6 +42,16 @@ def plant_seeds(connection: Connection, seeds: Sequence[Target]) -> None:
     ids = list(add(connection, [(seed, Kind.PAGE) for seed in seeds]).values())
     revisits.make_seeds(connection, ids, retried=[Cause.ROBOTS, Cause.PRIVATE])
     links.shorten_depths(connection, ids)
+
+
+def hold_back(connection: Connection, run: int, origin: str, cause: Cause, reason: str) -> None:
+    """Leaves a server's URLs due for the next run. Its seeds have failed, though one that was read loses nothing."""
+    for seed in frontier.hold_back(connection, run, origin, cause, reason):
+        if seed.status in (Status.QUEUED, Status.FAILED):
+            values = because(storable(reason), status=Status.FAILED, cause=cause, changed_by=run)
+        else:
+            values = Reason.stored(seed)._replace(failed_check=storable(reason)).columns()
+        frontier.change(connection, seed.id, seen_by=run, **values)
 
 
 def apply_scope(connection: Connection, scope: Scope) -> None:
@@ -75,8 +86,9 @@ def release_traps(connection: Connection, of_sites: Sequence[str] | None) -> Non
     revisits.change_trapped(connection, of_sites, QUEUE_AGAIN)
 
 
-def mark_announcers(connection: Connection, of_sites: Sequence[str] | None) -> None:
+def mark_announcers(connection: Connection, run: int, of_sites: Sequence[str] | None) -> None:
     revisits.mark_announcers(connection, of_sites)
+    pagination.mark_growing_ends(connection, run, of_sites)
     # A block, or a maintenance page that many addresses were sent to, may have been lifted.
     revisits.retry_blocked(connection, of_sites, _CROWD, doubts_below=MOST_FAILED_RUNS)
     shapes.forget_scouting(connection)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from smartspider.collection import queueing
+from smartspider.collection import pagination, queueing
 from smartspider.collection.page_writer import PageWriter, doubt_loss, leaves_page_as_it_was
 from smartspider.collection.splits import Judge, Splits
 from smartspider.collection.traps import TrapWatch
@@ -27,17 +27,22 @@ class Recorded:
     sites_with_work: set[str] = field(default_factory=set)
     # Leased to this run, to be fetched at once: where redirects lead, and the other pages of split articles.
     follow_ups: list[Lease] = field(default_factory=list)
-    moved: list[tuple[Status, Status]] = field(default_factory=list)  # earlier pages of this run, judged again
 
 
 class Recorder:
     def __init__(
-        self, detector: Detector | None, run: int | None = None, watch_traps: bool = False, judge: Judge | None = None
+        self,
+        detector: Detector | None,
+        run: int | None = None,
+        watch_traps: bool = False,
+        judge: Judge | None = None,
+        mark: int | None = None,
     ) -> None:
-        """`judge` scores and fingerprints an article that was joined from several pages."""
+        """`judge` scores and fingerprints an article that was joined from several pages. `mark` is an import's."""
         self._judge = judge
         self._detector = detector
         self._run = run
+        self._mark = mark or run
         self._traps = TrapWatch() if watch_traps else None
         self._ids: dict[Target, int] = {}
 
@@ -62,19 +67,23 @@ class Recorder:
             if visit.fetch and visit.fetch.http_status != 304 and not leaves_page_as_it_was(visit, rows[url_id])
         ]
         children = self._write_links(connection, rewritten, recorded)
+        if self._run:
+            recorded.sites_with_work |= pagination.follow_news(connection, self._run, rewritten)
 
         recovered = []  # pages with an article that they lacked before
-        writer = PageWriter(connection, self._detector, self._run)
-        splits = Splits(connection, writer, self._judge, visits, self._run) if self._judge and self._run else None
+        writer = PageWriter(connection, self._detector, self._run, self._mark)
+        pages = [visit for visit in visits if self._may_be_part(visit)]
+        splits = Splits(connection, writer, self._judge, pages) if self._judge and pages else None
         for visit, url_id in zip(visits, ids, strict=True):
             row = rows.pop(url_id, None)
             # An earlier visit of this batch may have changed a row that has a history.
             if row is None or row.status != Status.QUEUED:
                 row = frontier.row(connection, url_id)
             redirect_id = self._ids[visit.redirect] if visit.redirect else None
-            outcome = (
-                splits.write(visit, row, redirect_id, self._ids) if splits else writer.write(visit, row, redirect_id)
-            )
+            if splits and self._may_be_part(visit):
+                outcome = splits.write(visit, row, redirect_id, self._ids)
+            else:
+                outcome = writer.write(visit, row, redirect_id)
             recorded.outcomes.append(outcome)
             if visit.redirect and visit.lease:
                 recorded.sites_with_work.add(visit.lease.site)
@@ -89,7 +98,6 @@ class Recorder:
             ):
                 recorded.follow_ups += frontier.lease_url(connection, self._run, redirect_id)
         if splits and self._run:
-            recorded.moved = splits.moved
             for url_id in dict.fromkeys(splits.wanted):
                 recorded.follow_ups += frontier.lease_url(connection, self._run, url_id)
 
@@ -101,6 +109,10 @@ class Recorder:
             ]
             recorded.sites_with_work |= self._traps.review(connection, read, children, recovered)
         return recorded
+
+    def _may_be_part(self, visit: Visit) -> bool:
+        """An imported record is a whole article, unless it was read from a page with a pager or a page number."""
+        return bool(self._run or visit.paging)
 
     def _find_ids(self, connection: Connection, visits: Sequence[Visit], recorded: Recorded) -> None:
         if len(self._ids) > _REMEMBERED_IDS:
@@ -117,7 +129,9 @@ class Recorder:
         if not unknown:
             return
         forgotten = sites.forgotten(connection)
-        ids = queueing.add(connection, [(_unless_forgotten(t, forgotten), kind) for t, kind in unknown.items()])
+        ids = queueing.add(
+            connection, [(_unless_forgotten(t, forgotten), kind) for t, kind in unknown.items()], self._run
+        )
         self._ids |= {target: ids[target.key] for target in unknown}
         recorded.sites_with_work |= {target.site for target in unknown if target.site and not target.cause}
 

@@ -1,4 +1,4 @@
-"""Split articles. Each page passes through the frontier, and the whole is joined again in its transaction."""
+"""Split articles. Each page is recorded by itself, and the whole is joined again in its transaction."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -32,19 +32,15 @@ class Whole(NamedTuple):
 class Splits:
     """Lives for one transaction."""
 
-    def __init__(
-        self, connection: Connection, writer: PageWriter, judge: Judge, visits: Sequence[Visit], run: int
-    ) -> None:
+    def __init__(self, connection: Connection, writer: PageWriter, judge: Judge, visits: Sequence[Visit]) -> None:
         self._connection = connection
         self._writer = writer
         self._judge = judge
-        self._run = run
         self._stored = parts.stems_of(connection, [visit.lease.id for visit in visits if visit.lease])
         self._guessed = {visit.target.key: place_of(visit.target.key).stem for visit in visits}
         self._known = parts.known_stems(connection, list(self._guessed.values()))
         self._known |= {visit.paging.place.stem for visit in visits if visit.paging}
         self.wanted: list[int] = []  # the URLs to fetch at once, to complete an article
-        self.moved: list[tuple[Status, Status]] = []  # other pages of this run whose status changed, from and to
 
     def write(self, visit: Visit, row: Row[Any], redirect_id: int | None, ids: Mapping[Target, int]) -> Outcome:
         """As `PageWriter.write`, and then brings the other pages of its article, if it has any, up to date."""
@@ -61,7 +57,7 @@ class Splits:
         outcome = self._writer.write(judged, row, redirect_id)
         changed = fresh and outcome.changed
         for page in pages:
-            changed |= self._amend(page, whole, is_other=page is not own)
+            changed |= self._amend(page, whole)
         if not whole:
             if own and visit.kind == Kind.PAGE:
                 self._want([row.id], [url_id for url_id, number in own.pager.items() if number == 1])
@@ -77,6 +73,8 @@ class Splits:
         if visit.paging and visit.article and visit.status in (None, Status.OFF_TOPIC):
             (stem, number), numbers = visit.paging
             pager = {ids[lead.target]: numbers[lead.target.key] for lead in visit.leads if lead.target.key in numbers}
+            if not visit.lease:  # an import queues no links, so numbers below 0 stand in for their ids
+                pager = {-1 - number: number for number in numbers.values()}
             parts.save(self._connection, stem, Part(url_id, number, visit.article, pager))
 
     def _judged(self, visit: Visit, page: Part, whole: Whole | None) -> Visit:
@@ -95,21 +93,20 @@ class Splits:
         self._judge(judged)
         return judged
 
-    def _amend(self, page: Part, whole: Whole | None, is_other: bool) -> bool:
+    def _amend(self, page: Part, whole: Whole | None) -> bool:
         row = frontier.row(self._connection, page.url_id)
         if whole and page in whole.others:
             if row.redirect_to == whole.first.url_id:
                 return False
         elif not (whole and page is whole.first) and row.cause != Cause.PART and not row.split_note:
             return False
-        outcome = self._writer.amend(self._judged(replace(visit_of(row), note="", is_split=False), page, whole), row)
-        if is_other and row.run_id == self._run and outcome.status != row.status:
-            self.moved.append((Status(row.status), outcome.status))
-        return outcome.changed
+        visit = replace(visit_of(row), note="", is_split=False)
+        return self._writer.amend(self._judged(visit, page, whole), row).changed
 
     def _want(self, sources: list[int], targets: list[int], on_trial: bool = False) -> bool:
         """Whether any is still due. Until a second page has agreed, a wrong guess costs one fetch, not a pager's."""
         rows = frontier.rows(self._connection, targets)
+        targets = [url_id for url_id in targets if url_id in rows]
         due = [url_id for url_id in targets if rows[url_id].due]
         chosen = due[:1] if on_trial else due
         links.keep_depth(self._connection, sources, chosen if on_trial else targets)

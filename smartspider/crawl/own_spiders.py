@@ -50,8 +50,8 @@ class OwnArticles:
         if self._open:
             database, intake = self._open
             with database:
-                intake.finish()
-            counts = ", ".join(f"{count:,} {outcome}" for outcome, count in intake.outcomes.most_common())
+                outcomes = intake.finish()
+            counts = ", ".join(f"{count:,} {outcome}" for outcome, count in outcomes.most_common())
             console.say(f"The spider's own articles, in {database.name}: {counts}.")
 
 

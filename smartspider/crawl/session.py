@@ -9,13 +9,13 @@ from functools import partial
 from typing import Any
 
 from smartspider.base.errors import UserError
-from smartspider.collection import runs
+from smartspider.collection import queueing, runs
 from smartspider.collection.judging import Judging
 from smartspider.collection.recorder import Recorded, Recorder
 from smartspider.collection.rules import ALL_STAGES, Stage, adopt_rules, chosen_values
 from smartspider.crawl.extras import Extras
 from smartspider.crawl.fetch.pace import LONGEST_WAIT, Pace
-from smartspider.crawl.frontier.preparing import feeder_for, prepare_frontier, refuse_forgotten
+from smartspider.crawl.frontier.preparing import feeder_for, prepare_frontier, without_forgotten
 from smartspider.crawl.frontier.seeds import gather_seeds
 from smartspider.crawl.frontier.sharing import Grant, Sharing
 from smartspider.crawl.options import CrawlOptions
@@ -38,18 +38,17 @@ class Crawl:
         self.options = options
         self.extras = Extras(options)
         self.seeds = gather_seeds(options.seed, options.seeds)
-        self.scope = Scope(
-            [seed.address for seed in self.seeds], options.include, options.exclude, options.follow_external
-        )
+        self.scope = self._scope()
         chosen = chosen_values(options.rules)
         self.database = Database.open(options.data, create=True, url=options.database)
         self.tally = Tally()
         self.ending: Ending | None = None
         self.error: Exception | None = None
-        # None stands for every site.
-        self.sites = None if options.follow_external else self.scope.sites
         with self.database.write() as connection:
-            refuse_forgotten(connection, self.seeds)
+            self.seeds = without_forgotten(connection, self.seeds)
+            self.scope = self._scope()
+            # None stands for every site.
+            self.sites = None if options.follow_external else self.scope.sites
             self.rules = adopt_rules(connection, chosen, stages=stages)
             self.run = runs.begin(connection)
             self.feeder = feeder_for(options, self.run, self.rules)
@@ -116,7 +115,7 @@ class Crawl:
 
     async def hold_back(self, origin: str, reason: str, cause: Cause = Cause.UNREACHABLE) -> None:
         self.tally.held_back[origin] = reason
-        await self.transact(lambda connection: frontier.hold_back(connection, self.run, origin, cause, reason))
+        await self.transact(lambda connection: queueing.hold_back(connection, self.run, origin, cause, reason))
 
     def leave_if_hopeless(self, site: str) -> bool:
         """Closes a site for this run if it keeps failing, or asks for too long a wait."""
@@ -155,15 +154,17 @@ class Crawl:
                     revisits.finish_refresh(connection, self.sites)
             if self.ending not in (Ending.INTERRUPTED, Ending.FAILED):
                 with self.database.write() as connection:
-                    moves = self._judging.finish(connection)
-                for before, after in moves:
-                    self.tally.move(before, after)
+                    self._judging.finish(connection)
         except UserError as error:
             self.error = self.error or error
 
     def fail(self, error: Exception) -> None:
         self.error = self.error or error
         self.stop(Ending.FAILED)
+
+    def _scope(self) -> Scope:
+        options = self.options
+        return Scope([seed.address for seed in self.seeds], options.include, options.exclude, options.follow_external)
 
     def _is_paused(self, site: str) -> bool:
         return site in self._paces and self._paces[site].pause_left() > 0
@@ -228,7 +229,7 @@ class Crawl:
             self._last_search = time.monotonic()
 
     def _start_recording(self) -> None:
-        self._judging = Judging(self.rules)
+        self._judging = Judging(self.rules, self.run)
         self._recorder = Recorder(
             self.rules.detector, self.run, watch_traps=not self.options.follow_traps, judge=self._judging.judge_joined
         )
@@ -249,6 +250,4 @@ class Crawl:
             self.tally.count(visit, outcome)
             if visit.lease:
                 self.feeder.settle(visit.lease, tried=visit.fetch is not None and visit.kind not in DISCOVERY)
-        for before, after in recorded.moved:
-            self.tally.move(before, after)
         self._wake.set()

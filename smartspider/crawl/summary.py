@@ -8,7 +8,7 @@ from smartspider.base import console
 from smartspider.base.errors import UserError
 from smartspider.pages.walls import REASONS, Wall
 from smartspider.store import Connection, frontier, reports
-from smartspider.visits.outcomes import READ, WALLS, Cause, Ending, Status
+from smartspider.visits.outcomes import READ, UNCHANGED, WALLS, Cause, Ending, Status
 
 if TYPE_CHECKING:
     from smartspider.crawl.session import Crawl
@@ -46,16 +46,14 @@ class Report(NamedTuple):
 
     ending: Ending
     pages: int  # fetched
-    counts: dict[str, int]  # of this run's pages, by outcome
+    counts: dict[str, int]  # of this run's URLs, by their final outcome
     articles: int  # in the whole collection
 
 
 def counts_line(tally: Tally) -> str:
     counts = [f"{tally.statuses[Status.KEPT]:,} kept"]
-    counts += [
-        f"{tally.statuses[status]:,} {status}" for status in Status if status != Status.KEPT and tally.statuses[status]
-    ]
-    counts += [f"{tally.unchanged:,} unchanged"] if tally.unchanged else []
+    others = (outcome for outcome in (*Status, UNCHANGED) if outcome != Status.KEPT and tally.statuses[outcome])
+    counts += [f"{tally.statuses[outcome]:,} {outcome}" for outcome in others]
     speed = tally.fetched / max(tally.seconds, 0.001)
     pages = f"{tally.fetched:,} page{'s' * (tally.fetched != 1)}"
     return f"{pages} in {tally.seconds:.0f} s ({speed:.1f} a second): {', '.join(counts)}."
@@ -68,6 +66,7 @@ def report(crawl: Crawl) -> Report:
     crawl.stop(Ending.INTERRUPTED)
     tally = crawl.tally
     with crawl.database.read() as connection:
+        tally.statuses = reports.outcomes_of(connection, crawl.run)
         problems = {seed.address.url: _seed_problem(connection, crawl, seed.address) for seed in crawl.seeds}
         queued = reports.count_due(connection, crawl.sites)
         traps = reports.traps(connection, crawl.sites)
@@ -112,7 +111,7 @@ def report(crawl: Crawl) -> Report:
     if (
         tally.setbacks
         and not tally.statuses[Status.KEPT]
-        and not tally.unchanged
+        and not tally.statuses[UNCHANGED]
         and not (queued and tally.busy_replies)
     ):
         only_listings = all(status in (Status.NO_CONTENT, Status.REDIRECTED) for status, _ in tally.setbacks)
@@ -121,14 +120,13 @@ def report(crawl: Crawl) -> Report:
     lines.append(f"The collection holds {kept:,} article{'s' * (kept != 1)}.")
     for line in lines:
         console.say(line)
-    counts = {status.value: count for status, count in tally.statuses.items() if count}
-    counts |= {"unchanged": tally.unchanged} if tally.unchanged else {}
+    counts = dict(tally.statuses) | ({Status.QUEUED.value: queued} if queued else {})
     return Report(crawl.ending or Ending.FINISHED, tally.fetched, counts, kept)
 
 
 def _met_only_walls(tally: Tally) -> bool:
     """A sitemap may still answer while every page is walled."""
-    read = tally.unchanged or any(tally.statuses[status] for status in READ)
+    read = any(tally.statuses[outcome] for outcome in (*READ, UNCHANGED))
     return not read and any(cause in WALLS for _, cause in tally.setbacks)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from smartspider.store import Connection, sites
-from smartspider.visits.outcomes import DISCOVERY, READ, Cause, Status
+from smartspider.visits.outcomes import DISCOVERY, READ, UNCHANGED, Cause, Status
 from smartspider.visits.visit import Outcome, Visit
 
 
@@ -15,9 +15,9 @@ class Tally:
     started: float = field(default_factory=time.monotonic)
     fetched: int = 0
     answered: int = 0  # pages, sitemaps and feeds that could be read, or had not changed
-    unchanged: int = 0
     busy_replies: int = 0
-    statuses: Counter[Status] = field(default_factory=Counter)
+    # As each page was first judged, for the progress line, until the summary puts the final outcomes here.
+    statuses: Counter[str] = field(default_factory=Counter)
     setbacks: Counter[tuple[Status, str | None]] = field(default_factory=Counter)  # by status and cause
     examples: dict[tuple[Status, str | None], str] = field(default_factory=dict)
     seed_problems: dict[str, str] = field(default_factory=dict)  # by key
@@ -38,21 +38,12 @@ class Tally:
         # A stored article outlives a failed check, but the check still failed.
         status = visit.status if visit.cause and not outcome.changed and visit.status else outcome.status
         if not outcome.changed and not visit.cause:
-            self.unchanged += 1
+            self.statuses[UNCHANGED] += 1
             return
-        displaced = min(outcome.displaced, self.statuses[Status.KEPT])
-        self.statuses[Status.KEPT] -= displaced
-        self.statuses[Status.DUPLICATE] += displaced
         self.statuses[status] += 1
         if status != Status.KEPT:
             self.setbacks[status, visit.cause] += 1
             self.examples.setdefault((status, visit.cause), visit.reason if visit.cause else outcome.reason)
-
-    def move(self, before: Status, after: Status) -> None:
-        """A page that was counted has been judged again."""
-        if self.statuses[before]:
-            self.statuses[before] -= 1
-            self.statuses[after] += 1
 
 
 class TrafficLog:

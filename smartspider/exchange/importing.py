@@ -25,9 +25,10 @@ _MOST_WARNINGS = 20
 
 
 class Added(NamedTuple):
-    counts: dict[str, int]  # the records that were read, by outcome
+    counts: dict[str, int]  # the addresses that were read, by their final outcome
     refused: int  # could not be read
     passed_over: int  # held no article
+    repeated: int = 0  # had the address of an earlier record, and took its place
 
 
 def import_all(source: Any, arguments: argparse.Namespace, open_database: Callable[[], Database]) -> Added:
@@ -57,13 +58,14 @@ def import_all(source: Any, arguments: argparse.Namespace, open_database: Callab
                     importer.add_file(file, arguments.base_url, arguments.dates)
             else:
                 importer.add_records(group, arguments.dates)
-        importer.finish()
+        outcomes = importer.finish()
     if warnings > _MOST_WARNINGS:
         console.say(f"... and {warnings - _MOST_WARNINGS:,} more like that.")
-    if expects_some and not importer.outcomes:
+    if expects_some and not importer.records:
         raise UserError('no record could be read; give saved pages, or records with "url", "title" and "text"')
-    counts = {str(outcome): count for outcome, count in importer.outcomes.most_common()}
-    return Added(counts, importer.refused, importer.passed_over)
+    return Added(
+        dict(outcomes.most_common()), importer.refused, importer.passed_over, importer.records - outcomes.total()
+    )
 
 
 def _is_path(source: Any) -> bool:

@@ -13,7 +13,7 @@ from smartspider.pages.walls import find_wall
 from smartspider.urls import parse_address
 from smartspider.urls.address import ip_literal
 from smartspider.urls.sites import domain_splitter
-from smartspider.visits.cleaning import read_file, stop_at_wall
+from smartspider.visits.cleaning import note_paging, read_file, stop_at_wall
 from smartspider.visits.directives import heed_noindex
 from smartspider.visits.outcomes import Status
 from smartspider.visits.visit import DEFAULT_MEGABYTES, Visit
@@ -57,6 +57,8 @@ def page_entry(
         name_original(visit, page.canonical)
         if not article.text:
             visit.decide(Status.NO_CONTENT, "it has no article text")
+        else:
+            note_paging(visit, page)
     return Entry(place, visit=visit)
 
 

@@ -94,8 +94,8 @@ class RobotsMiddleware(CrawlComponent):
         except (Postponed, Refusal) as obstacle:
             return _Rules(obstacle=obstacle)
         except Exception as error:
-            _, why = describe_exception(error, self.crawl.options, f"{_LARGEST_DOWNLOAD >> 20} MB")
-            return await self._keep_out(origin, why, nothing_listens(error))
+            cause, why = describe_exception(error, self.crawl.options, f"{_LARGEST_DOWNLOAD >> 20} MB")
+            return await self._keep_out(origin, why, nothing_listens(error), answered=cause == Cause.LIMIT)
         if cause_of_status(response.status) == Cause.TEMPORARY:
             return await self._keep_out(origin, describe_status(response.status), False)
         if not 200 <= response.status < 300:
@@ -116,8 +116,9 @@ class RobotsMiddleware(CrawlComponent):
             url = target.url
         return response
 
-    async def _keep_out(self, origin: str, why: str, silent: bool) -> _Rules:
-        reason = f"{origin}/robots.txt could not be read ({why}), so that server is left for the next run"
+    async def _keep_out(self, origin: str, why: str, silent: bool, answered: bool = True) -> _Rules:
+        problem = f"{origin}/robots.txt could not be read ({why})" if answered else f"{why} ({origin})"
+        reason = f"{problem}, so that server is left for the next run"
         if self.crawl.scope.site_of(origin):  # others only serve a rendered page's scripts
             await self.crawl.hold_back(origin, reason)
         return _Rules(obstacle=Unreachable(silent))

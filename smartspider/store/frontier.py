@@ -88,8 +88,8 @@ def _lease(connection: Connection, statement: Executable, **parameters: Any) -> 
     return sorted(taken, key=lambda lease: (lease.depth, lease.id))
 
 
-def hold_back(connection: Connection, run: int, origin: str, cause: str | None, reason: str) -> None:
-    """Leases all that is due from one server to `run`, which will not fetch it; the next run may."""
+def hold_back(connection: Connection, run: int, origin: str, cause: str | None, reason: str) -> Sequence[Any]:
+    """Leases all that is due from one server to `run`, which will not fetch it. Returns the seeds among that."""
     mine = (urls.c.origin == origin) & DUE & (urls.c.lease.is_(None) | (urls.c.lease == run))
     queued = urls.c.status == Status.QUEUED
     explained = {
@@ -97,6 +97,7 @@ def hold_back(connection: Connection, run: int, origin: str, cause: str | None, 
         "reason": case((queued, storable(reason)), else_=urls.c.reason),
     }
     connection.execute(update(urls).where(mine).values(lease=run, **explained))
+    return connection.execute(select(urls).where(mine, urls.c.depth == 0)).all()
 
 
 def sites_with_work(connection: Connection) -> list[str]:
@@ -104,7 +105,7 @@ def sites_with_work(connection: Connection) -> list[str]:
 
 
 def insert(connection: Connection, rows: Sequence[tuple[Any, ...]]) -> None:
-    insert_rows(connection, urls, "key, url, origin, site, kind, shape, status, cause, reason, due", rows)
+    insert_rows(connection, urls, "key, url, origin, site, kind, shape, status, cause, reason, due, changed_by", rows)
 
 
 def known(connection: Connection, keys: Sequence[str]) -> dict[str, Row[Any]]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, case, delete, func, literal_column, select, update
 
-from smartspider.store.schema import links, urls
+from smartspider.store.schema import articles, links, urls
 from smartspider.store.statements import EACH, in_chunks, insert_rows, rows_for
 from smartspider.visits.outcomes import Relation
 
@@ -75,6 +75,25 @@ def anchors_from(connection: Connection, sources: Sequence[int]) -> dict[int, di
     for row in rows_for(connection, _FROM, sources):
         found[row.source_id][row.target_id] = row.anchor
     return found
+
+
+def landings(connection: Connection, source: int, site: str) -> Sequence[Any]:
+    """Where one page's links lead on its site, through redirects."""
+    linked = urls.alias("linked")
+    query = select(urls.c.id, urls.c.key, urls.c.continues).select_from(
+        links.join(linked, linked.c.id == links.c.target_id).join(
+            urls, urls.c.id == func.coalesce(linked.c.redirect_to, linked.c.id)
+        )
+    )
+    return connection.execute(query.where(links.c.source_id == source, urls.c.site == site)).all()
+
+
+def newest_only_in(connection: Connection, source: int, other: int) -> str | None:
+    """The latest date among the articles that one page links to, and another does not."""
+    own, shared = (select(links.c.target_id).where(links.c.source_id == page) for page in (source, other))
+    query = select(func.max(articles.c.published)).where(articles.c.url_id.in_(own.except_(shared)))
+    newest: str | None = connection.scalar(query)
+    return newest
 
 
 def remove_from(connection: Connection, sources: Sequence[int]) -> None:

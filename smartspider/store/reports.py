@@ -1,5 +1,6 @@
 """Questions that people ask of a collection."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -7,7 +8,7 @@ from sqlalchemy import Connection, Row, case, func, select
 
 from smartspider.store.frontier import DUE, IS_PAGE, TRAPPED, among
 from smartspider.store.schema import links, urls
-from smartspider.visits.outcomes import READ, STORED, Cause, Relation, Status
+from smartspider.visits.outcomes import READ, STORED, UNCHANGED, Cause, Relation, Status
 
 _COUNT = select(func.count()).select_from(urls)
 _LISTED = select(urls.c.id, urls.c.url, urls.c.title, urls.c.status, urls.c.reason)
@@ -24,7 +25,22 @@ def count_kept(connection: Connection) -> int:
 
 
 def count_due(connection: Connection, of_sites: Sequence[str] | None) -> int:
-    return connection.scalar(_COUNT.where(DUE, IS_PAGE, among(of_sites))) or 0
+    """Without the seeds that could not be reached, which count as failed."""
+    unreached = (urls.c.status == Status.FAILED) & urls.c.cause.is_not_distinct_from(Cause.UNREACHABLE)
+    return connection.scalar(_COUNT.where(DUE, IS_PAGE, ~unreached, among(of_sites))) or 0
+
+
+def outcomes_of(connection: Connection, mark: int) -> Counter[str]:
+    """How the URLs of one crawl or import stand now. A stored page outlives a failed check, but that check failed."""
+    outcome = case(
+        ((urls.c.changed_by == mark) | (urls.c.status == Status.EXCLUDED), urls.c.status),
+        (urls.c.failed_check.is_not(None), Status.FAILED.value),
+        else_=UNCHANGED,
+    )
+    touched = (urls.c.seen_by == mark) | (urls.c.changed_by == mark)
+    each = select(outcome.label("outcome")).where(touched, IS_PAGE, urls.c.status != Status.QUEUED).subquery()
+    counts = select(each.c.outcome, func.count()).group_by(each.c.outcome).order_by(each.c.outcome)
+    return Counter(dict(connection.execute(counts).all()))
 
 
 def count_barred_by_patterns(connection: Connection, of_sites: Sequence[str] | None) -> int:

@@ -1,6 +1,6 @@
 """The selections of known URLs that a run can make due again."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, case, func, select, update
@@ -9,7 +9,7 @@ from smartspider.store.frontier import DUE, TRAPPED, among, change_all, change_a
 from smartspider.store.schema import links as link_table
 from smartspider.store.schema import runs, sites, urls
 from smartspider.store.statements import clock, in_chunks
-from smartspider.visits.outcomes import DISCOVERY, PASSING_WALLS, TEMPORARY_REDIRECTS, WALLS, Cause, Kind, Status
+from smartspider.visits.outcomes import DISCOVERY, PASSING_WALLS, READ, TEMPORARY_REDIRECTS, WALLS, Cause, Kind, Status
 
 _AFRESH = {"due": True, "hops": 0}
 _NOT_FORGOTTEN = urls.c.cause.is_(None) | (urls.c.cause != Cause.FORGOTTEN)
@@ -54,18 +54,38 @@ def change_trapped(connection: Connection, of_sites: Sequence[str] | None, value
 
 
 def mark_announcers(connection: Connection, of_sites: Sequence[str] | None) -> None:
-    announces = (urls.c.depth == 0) | urls.c.kind.in_([Kind.LISTING, *DISCOVERY])
+    # The later pages of a listing wait for `turn_pages`, unless it led to one that could not be read.
+    listed = case((urls.c.continues, urls.c.failed_check.is_not(None)), else_=urls.c.kind == Kind.LISTING)
+    announces = listed | (urls.c.depth == 0) | urls.c.kind.in_(DISCOVERY)
     # Otherwise each daily run would read all that earlier ones had sampled of an endless calendar.
     trapped = select(urls.c.shape).where(TRAPPED, urls.c.shape.is_not(None)).correlate(None)
     worthwhile = urls.c.fruitful | (urls.c.depth <= 1) | urls.c.kind.in_(DISCOVERY) | urls.c.shape.not_in(trapped)
     other = urls.alias("other")
     # Such a redirect may lead to a new listing each day.
-    announces |= urls.c.redirect_to.in_(select(other.c.id).where(other.c.kind == Kind.LISTING))
+    announces |= urls.c.redirect_to.in_(select(other.c.id).where(other.c.kind == Kind.LISTING, ~other.c.continues))
     dormant = urls.c.id.in_(_indexed_sitemaps(select(other.c.id).where(other.c.kind == Kind.SITEMAP), changed=False))
     # A bounded run reads the likeliest places first, then new pages, then the listings that have waited longest.
     likeliest = (urls.c.depth == 0) | urls.c.kind.in_(DISCOVERY) | (urls.c.fruitful & (urls.c.depth <= 1))
     chosen = among(of_sites) & announces & worthwhile & ~dormant & urls.c.run_id.is_not(None)
     _make_due(connection, chosen, turn=case((likeliest, 0), else_=urls.c.run_id))
+
+
+def note_listings(connection: Connection, ids: Sequence[int], later_pages: Sequence[int]) -> None:
+    """For listings that were just read: nothing that is known by now will be news to them."""
+    newest = select(func.max(urls.alias("other").c.id)).scalar_subquery()
+    change_all(connection, urls.c.id.in_(ids), {"known_up_to": newest, "continues": urls.c.id.in_(later_pages)})
+
+
+def later_pages(connection: Connection, of_sites: Sequence[str] | None) -> Iterable[Any]:
+    query = select(urls.c.id, urls.c.key, urls.c.parent_id)
+    return connection.execute(query.where(urls.c.continues, urls.c.status.in_(READ), among(of_sites)))
+
+
+def turn_pages(connection: Connection, run: int, ids: Sequence[int], known_up_to: int) -> set[str]:
+    """Makes later pages of listings due. One that an earlier run left unread keeps its own idea of what is new."""
+    is_behind = ~urls.c.due & urls.c.failed_check.is_(None) & (urls.c.known_up_to < known_up_to)
+    values = _AFRESH | {"turn": 0, "known_up_to": case((is_behind, known_up_to), else_=urls.c.known_up_to)}
+    return change_and_name_sites(connection, urls.c.id.in_(ids) & (urls.c.run_id < run) & _NOT_FORGOTTEN, values)
 
 
 def retry_blocked(connection: Connection, of_sites: Sequence[str] | None, crowd: int, doubts_below: int) -> None:

@@ -129,6 +129,12 @@ urls = Table(
     Column("failed_check", Text),
     Column("learned", Boolean, nullable=False, server_default=false()),
     Column("outdated", Boolean, nullable=False, server_default=false()),
+    # The marks of the latest crawls or imports that came to it, and that gave it an outcome.
+    Column("seen_by", BigInteger),
+    Column("changed_by", BigInteger),
+    # Of a listing: whether it is a later page of one, and the highest URL id that is no news to it.
+    Column("continues", Boolean, nullable=False, server_default=false()),
+    Column("known_up_to", BigInteger),
     Index("urls_key", "key", unique=True),
     Index("urls_origin", "origin"),
     _partial_index("urls_by_depth", "site", "turn", "depth", "id", where="due AND lease IS NULL"),
@@ -141,6 +147,8 @@ urls = Table(
     _partial_index("urls_forgotten", "id", where="cause = 'forgotten'"),
     _partial_index("urls_copies", "duplicate_of", where="duplicate_of IS NOT NULL"),
     _partial_index("urls_redirects", "redirect_to", where="redirect_to IS NOT NULL"),
+    _partial_index("urls_seen", "seen_by", where="seen_by IS NOT NULL"),
+    _partial_index("urls_changed", "changed_by", where="changed_by IS NOT NULL"),
     sqlite_autoincrement=True,
 )
 

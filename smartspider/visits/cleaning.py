@@ -1,12 +1,16 @@
 """From a parsed page to its article, or to the reason why it has none."""
 
+from dataclasses import replace
+
 from smartspider.base.article import Article
 from smartspider.pages import MAX_LINKS, Document, File, NoArticle, Unreadable, extract_article
 from smartspider.pages.empty import Likeness, says_it_is_missing
 from smartspider.pages.paging import find_paging
 from smartspider.pages.walls import REASONS, Wall
+from smartspider.urls import parse_address
 from smartspider.visits.outcomes import Cause, Kind, Status
-from smartspider.visits.visit import Visit
+from smartspider.visits.scope import Scope
+from smartspider.visits.visit import Lead, Visit
 
 _HEADLINE_WORDS = 3
 _HEADLINES = 3
@@ -51,6 +55,17 @@ def _announces_pages(visit: Visit, article: Article) -> bool:
     if len(headlines.intersection(article.text.split("\n"))) >= _HEADLINES:
         return True
     return not article.published and sum(len(lead.anchor) for lead in inside) > len(article.text) / 2
+
+
+def note_paging(visit: Visit, document: Document) -> None:
+    """As `clean` does, for a page whose links are not followed."""
+    if visit.article and (paging := find_paging(document)) and (address := parse_address(document.url)):
+        target_of = Scope([address]).target
+        leads = [Lead(target, anchor) for url, anchor, _ in document.links if (target := target_of(url))]
+        if _announces_pages(replace(visit, leads=leads), visit.article):
+            visit.kind = Kind.LISTING
+        if visit.kind == Kind.PAGE or paging.place.number != 1:
+            visit.paging = paging
 
 
 def read_file(visit: Visit, file: File) -> None:

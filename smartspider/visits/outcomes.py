@@ -17,6 +17,7 @@ class Status(StrEnum):
 
 STORED = (Status.KEPT, Status.DUPLICATE)
 READ = (*STORED, Status.OFF_TOPIC, Status.NO_CONTENT)
+UNCHANGED = "unchanged"  # in a summary, for a page that was found as it is stored
 
 
 class Cause(StrEnum):

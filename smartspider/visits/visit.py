@@ -87,7 +87,6 @@ class Outcome(NamedTuple):
     changed: bool = True
     depth: int | None = None
     fetched_at: str | None = None
-    displaced: int = 0  # pages that this run had kept, and that are now copies of this one
     is_part: bool = False  # of a split article, as its first page or another
     whole: tuple[Visit, Outcome] | None = None  # that article, if this page was the last that it waited for
 

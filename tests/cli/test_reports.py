@@ -5,6 +5,8 @@ import subprocess
 import sys
 
 from smartspider import Collection
+from smartspider.cli.reports import _print_sites
+from smartspider.visits.outcomes import Status
 from tests.support.site import article, listing, paragraphs, redirect
 
 TOPIC = "name: bees\nconcepts: [honey, hive]\n"
@@ -53,3 +55,16 @@ def test_status_and_the_list_of_topics_load_no_slow_library(tmp_path):
 assert main(["status", "--data", sys.argv[1]]) == main(["topic", "list"]) == 0
 assert not {"numpy", "chardet", "psutil", "scrapy"} & sys.modules.keys()"""
     subprocess.run([sys.executable, "-c", script, tmp_path], check=True)
+
+
+def test_the_status_table_fits_80_columns_and_loses_no_figure(capsys):
+    names = ["a.test", "a-rather-long-name.example.com", "very-" * 20 + "long.test"]
+    figures = {"harvest_rate": 0.5, "mean_fetch_seconds": 0.25, "pages_per_second": 12.5, "bytes": 9 * 10**12}
+    counts = [{status: 10**6 + 100 * n + place for place, status in enumerate(Status)} for n in range(3)]
+    sites = [{"site": name, "counts": its, **figures} for name, its in zip(names, counts, strict=True)]
+    _print_sites({"topic": None, "articles": 3, "duplicates": "overlap", "sites": sites, "traps": []})
+    out = capsys.readouterr().out
+    assert max(map(len, out.splitlines())) <= 80
+    assert all(name in out.replace("\n", "") for name in [*names, *Status])
+    assert all(out.split().count(f"{count:,}") == 1 for its in counts for count in its.values())
+    assert [out.split().count(shown) for shown in ("50%", "0.250", "12.5", "9,000,000,000,000")] == [3] * 4

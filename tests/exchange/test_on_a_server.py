@@ -44,6 +44,6 @@ def test_an_import_waits_out_a_restart(shared, postgres):
             importer.add_file(file)
         finally:
             event.remove(Engine, "before_cursor_execute", restart)
-        importer.finish()
-    assert restarts and importer.outcomes == {"kept": 2}
+        outcomes = importer.finish()
+    assert restarts and outcomes == {"kept": 2}
     assert set(shared.pages(status="kept")) == {record["url"] for record in RECORDS}

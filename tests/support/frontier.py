@@ -8,7 +8,7 @@ from smartspider.collection import queueing, runs
 from smartspider.collection.recorder import Recorder
 from smartspider.crawl.frontier.feeder import Feeder
 from smartspider.urls import parse_address
-from smartspider.visits.outcomes import Kind, Relation, Status
+from smartspider.visits.outcomes import Ending, Kind, Relation, Status
 from smartspider.visits.scope import Scope
 from smartspider.visits.visit import Fetch, Lead, Visit
 
@@ -20,7 +20,9 @@ def rows(folder, query):
         return connection.execute(query).fetchall()
 
 
-def walk(collection, page, *, shuffle=None, max_depth=None, detector=None, traps=True, new=False, most=3000):
+def walk(
+    collection, page, *, shuffle=None, max_depth=None, detector=None, traps=True, new=False, most=3000, stop_at=None
+):
     """`page(path)` gives a text and the paths that it links to. Returns the paths that were read, in order."""
     scope = Scope([parse_address(ORIGIN + "/")], (), (), False)
 
@@ -41,10 +43,10 @@ def walk(collection, page, *, shuffle=None, max_depth=None, detector=None, traps
         run = runs.begin(connection)
         queueing.plant_seeds(connection, [scope.target(ORIGIN + "/")])
         if new:
-            queueing.mark_announcers(connection, scope.sites)
+            queueing.mark_announcers(connection, run, scope.sites)
         feeder, recorder = Feeder(run, 24, None, max_depth), Recorder(detector, run, watch_traps=traps)
         feeder.offer(scope.sites)
-        while not feeder.idle:
+        while not feeder.idle and stop_at not in read:
             assert len(read) < most, f"still going at {read[-5:]}"
             leases = feeder.lease(connection, feeder.wanted(lambda site: False))
             feeder.took(leases)
@@ -56,4 +58,5 @@ def walk(collection, page, *, shuffle=None, max_depth=None, detector=None, traps
             for lease in batch:
                 feeder.settle(lease, tried=True)
                 read.append(lease.url.removeprefix(ORIGIN))
+        runs.end(connection, run, Ending.FINISHED)
     return read

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 
+from smartspider.base import console
 from smartspider.base.errors import UsageError, UserError
 from smartspider.collection import forgetting, queueing, runs
 from smartspider.collection.page_writer import timestamp
@@ -17,10 +18,16 @@ from smartspider.visits.scope import Scope
 _CENTURY = 100 * 365 * 86400
 
 
-def refuse_forgotten(connection: Connection, seeds: Sequence[Seed]) -> None:
-    for seed in seeds:
-        if name := forgetting.covering(connection, seed.address):
-            raise UserError(f"{name} was forgotten; run `smartspider forget --undo {name}` to crawl it again")
+def without_forgotten(connection: Connection, seeds: Sequence[Seed]) -> list[Seed]:
+    """Says which are passed over. Raises UserError if none is left."""
+    names = {seed: forgetting.covering(connection, seed.address) for seed in seeds}
+    left = [seed for seed, name in names.items() if not name]
+    for name in dict.fromkeys(filter(None, names.values())):
+        why = f"{name} was forgotten; run `smartspider forget --undo {name}` to crawl it again"
+        if not left:
+            raise UserError(why)
+        console.say(f"A seed is passed over: {why}.")
+    return left
 
 
 def prepare_frontier(
@@ -35,7 +42,7 @@ def prepare_frontier(
     queueing.apply_scope(connection, scope)
     queueing.retry_temporary(connection, of_sites)
     if options.new:
-        queueing.mark_announcers(connection, of_sites)
+        queueing.mark_announcers(connection, run, of_sites)
     if options.refresh:
         age = options.older_than
         before = timestamp(datetime.now(UTC) - timedelta(seconds=min(age, _CENTURY))) if age else None

@@ -1,4 +1,4 @@
-"""Columns for the parts of a reason, filled from its wording, which stays as it is."""
+"""Columns for counts, pagination and the parts of a reason, which are filled from its unchanged wording."""
 
 from typing import Any
 
@@ -16,7 +16,12 @@ TEXTS, FLAGS = ("verdict", "split_note", "failed_check"), ("learned", "outdated"
 def upgrade() -> None:
     for name in TEXTS:
         op.add_column("urls", sa.Column(name, sa.Text()))
-    for name in FLAGS:
+    for name in ("seen_by", "changed_by", "known_up_to"):
+        op.add_column("urls", sa.Column(name, sa.BigInteger()))
+    for index, name in (("urls_seen", "seen_by"), ("urls_changed", "changed_by")):
+        where = sa.text(f"{name} IS NOT NULL")
+        op.create_index(index, "urls", [name], sqlite_where=where, postgresql_where=where)
+    for name in (*FLAGS, "continues"):
         op.add_column("urls", sa.Column(name, sa.Boolean(), server_default=sa.false(), nullable=False))
     urls = sa.table("urls", *map(sa.column, ("id", "reason", *TEXTS, *FLAGS)))
     marked = sa.or_(*(urls.c.reason.contains(mark) for mark in (OUTDATED, LEARNED, SPLIT, CHECK)))
