@@ -15,8 +15,8 @@ _CURSOR = re.compile(r"[?&](?:after|before|cursor|updated-max|max_id|page_?token
 _UNNUMBERED = 10**7  # the number of every page behind a cursor
 _BARE = re.compile(r"(?:[/_-]|[?&]\w+=|(?<=index))(\d{1,4})(?=/?$|\.\w+$)")
 _PAGER_ANCHOR = re.compile(
-    r"\W*(?:(?:page|halaman)?\W*\d{1,3}|[>»›→]+)\W*$"
-    r"|\W*(?:next|older|last|(?:load )?more\W*$|selanjutnya|berikut|lebih lama|terakhir)",
+    r"[>»›→\s]+|\W*(?:(?:page|halaman)\W+)?"
+    r"(?:\d{1,3}|next|older|last|load more|selanjutnya|berikutnya|lebih lama|terakhir)(?: page| posts| entries)?\W*",
     re.IGNORECASE,
 )
 _ENDING = re.compile(r"(?:/index)?(?:\.[a-z]{3,5})?$")
@@ -88,8 +88,8 @@ def _continues(row: Row[Any], parent: Row[Any], anchor: str | None) -> bool:
     if parent.kind != Kind.LISTING and not _is_listing(parent):
         return False
     own = _place_of(row.key)
-    is_next = _place_of(parent.key) == own._replace(number=own.number - 1)
-    return bool(row.continues or own.is_marked or (is_next and own.number > 2) or _PAGER_ANCHOR.match(anchor or ""))
+    is_next = own.number > 2 and _place_of(parent.key) == own._replace(number=own.number - 1)
+    return bool(row.continues or own.is_marked or is_next or _PAGER_ANCHOR.fullmatch(anchor or ""))
 
 
 def _place_of(key: str) -> _Place:

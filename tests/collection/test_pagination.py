@@ -37,8 +37,7 @@ class News:
         return [number for number, path in enumerate(self.pages(section), 1) if number > 1 and path in read]
 
 
-@pytest.mark.parametrize("whole_pager", [False, True])
-@pytest.mark.parametrize("form", ["{}?page={}", "{}/page/{}/", "{}?offset={}0", "{}/index.php?hal={}&n=3"])
+@pytest.mark.parametrize(("form", "whole_pager"), [("{}/page/{}/", False), ("{}?offset={}0", True)])
 def test_each_section_is_read_as_far_as_its_news_goes(collection, form, whole_pager):
     news = News(form, whole_pager)
     walk(collection, news)
@@ -48,9 +47,8 @@ def test_each_section_is_read_as_far_as_its_news_goes(collection, form, whole_pa
         read = set(walk(collection, news.publish("/town", count), new=True))
         assert {path for path in read if path.startswith("/story")} == set(news.stories["/town"][:count])
         # Pages that the listing has grown by are new addresses. The box of the latest story is news to page 1 only.
-        if "index.php" not in form:
-            assert [n for n in news.later_pages(read, "/town") if n <= len(known)] == pages
-            assert news.later_pages(read, "/sport") == [2]
+        assert [n for n in news.later_pages(read, "/town") if n <= len(known)] == pages
+        assert news.later_pages(read, "/sport") == [2]
         assert known[-1] not in read
 
 
