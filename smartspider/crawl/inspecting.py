@@ -11,8 +11,9 @@ from smartspider.base import console
 from smartspider.base.article import Article
 from smartspider.base.errors import UserError
 from smartspider.collection.rules import Rules
-from smartspider.pages import File, Form, NoArticle, Unreadable, extract_article, form_of, parse_html
+from smartspider.pages import File, Form, NoArticle, Unreadable, form_of, parse_html
 from smartspider.pages.empty import looks_empty
+from smartspider.pages.extraction import LISTS_POSTS, extract
 from smartspider.pages.files import saved_type
 from smartspider.pages.walls import REASONS, find_wall
 from smartspider.topics.belief import strength_of, weigh, words_of
@@ -50,8 +51,10 @@ def _article(source: str) -> Article:
                 raise UserError(f"{source}: {REASONS[wall]}")
             if looks_empty(body, document):
                 console.say(f"{source}: needs JavaScript; `crawl --render browser` runs its scripts")
-            return extract_article(document)
-        article, note = File(form, body, url).read()
+            article, note, lists_posts = extract(document)
+            note = LISTS_POSTS if lists_posts else note
+        else:
+            article, note = File(form, body, url).read()
         if note:
             console.say(f"{source}: {note}")
         return article

@@ -7,8 +7,9 @@ from urllib.parse import quote, unquote, urlsplit
 
 from smartspider.exchange.entries import Entry
 from smartspider.exchange.fields import name_original, target_of
-from smartspider.pages import Document, File, extract_article
+from smartspider.pages import Document, File
 from smartspider.pages.empty import looks_empty, says_it_is_missing
+from smartspider.pages.extraction import LISTS_POSTS, extract
 from smartspider.pages.walls import find_wall
 from smartspider.urls import parse_address
 from smartspider.urls.address import ip_literal
@@ -50,13 +51,13 @@ def page_entry(
         read_file(visit, page)
     elif looks_empty(body, page):  # not recorded, as that would replace an article that a crawl has drawn
         return Entry(place, problem=f"{url} needs JavaScript; `crawl --render browser` runs its scripts")
-    elif says_it_is_missing(article := extract_article(page)):
+    elif says_it_is_missing((found := extract(page)).article):
         return Entry(place)
     else:
-        visit.article = article
+        visit.article, visit.note = found.article, found.note
         name_original(visit, page.canonical)
-        if not article.text:
-            visit.decide(Status.NO_CONTENT, "it has no article text")
+        if not found.article.text:
+            visit.decide(Status.NO_CONTENT, LISTS_POSTS if found.lists_posts else "it has no article text")
         else:
             note_paging(visit, page)
     return Entry(place, visit=visit)

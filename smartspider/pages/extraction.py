@@ -1,10 +1,16 @@
 """The article in a page."""
 
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborHTMLParser
+
 from indexer.io.decoding import undoubled
 from smartspider.base.article import Article
 from smartspider.pages.authors import find_author
+from smartspider.pages.body.blocks import read_line
 from smartspider.pages.body.selection import main_text
 from smartspider.pages.bylines import without_byline
+from smartspider.pages.cleaning import one_line
 from smartspider.pages.dates import writes_day_first
 from smartspider.pages.document import Document
 from smartspider.pages.language import detect_language
@@ -12,13 +18,26 @@ from smartspider.pages.metadata import find_description, find_title, meta_values
 from smartspider.pages.publication import find_published
 from smartspider.pages.schema_org import Schema, advert_items, read_advert
 
+MOST_CHARACTERS = 8_000_000
+LISTS_POSTS = "a list of posts that have pages of their own"
+
+
+class Extract(NamedTuple):
+    article: Article
+    note: str = ""  # what was left unread
+    lists_posts: bool = False
+
 
 def extract_article(document: Document) -> Article:
     """The page's article. Its text is empty when there is none, as on a bare list of links."""
+    return extract(document).article
+
+
+def extract(document: Document) -> Extract:
     tree = document.tree
     meta, schema = meta_values(tree), Schema(tree, document.url)
     site = site_names(meta, document.url, schema)
-    title = find_title(tree, meta, document.url, site)
+    title = _with_marks_read(find_title(tree, meta, document.url, site), tree)
     main = main_text(tree, title, find_description(meta))
     text, near = "\n".join(main.lines), main.around_headline
 
@@ -30,11 +49,24 @@ def extract_article(document: Document) -> Article:
     adverts = advert_items(schema, title)
     published = find_published(tree, meta, items + adverts, title, near, day_first)
     author = find_author(tree, meta, schema, items, near, site)
-    return Article(
+    text, note = "\n".join(without_byline(main.lines, published, author, day_first)), ""
+    if len(text) > MOST_CHARACTERS:
+        text, note = text[:MOST_CHARACTERS], f"its text was cut at the limit of {MOST_CHARACTERS:,} characters"
+    article = Article(
         title=undoubled(title),
-        text="\n".join(without_byline(main.lines, published, author, day_first)),
+        text=text,
         language=language,
         published=published,
         author=author and undoubled(author),
         **(read_advert(schema, adverts, day_first)._asdict() if adverts else {}),
     )
+    return Extract(article, note, main.lists_posts)
+
+
+def _with_marks_read(title: str, tree: LexborHTMLParser) -> str:
+    """A headline's footnote marks and exponents are read as the text's are."""
+    if any(map(str.isdigit, title)):
+        for heading in tree.css("h1, h2")[:5]:
+            if heading.css_first("sup") and one_line(heading.text()) == title:
+                return one_line(read_line(heading)) or title
+    return title

@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from smartspider.base.article import Article
-from smartspider.pages import MAX_LINKS, Document, File, NoArticle, Unreadable, extract_article
+from smartspider.pages import MAX_LINKS, Document, File, NoArticle, Unreadable
 from smartspider.pages.empty import Likeness, says_it_is_missing
+from smartspider.pages.extraction import LISTS_POSTS, extract
 from smartspider.pages.paging import find_paging
 from smartspider.pages.walls import REASONS, Wall
 from smartspider.urls import parse_address
@@ -19,25 +20,27 @@ _SHORTEST_POST = 100
 
 def clean(visit: Visit, document: Document, missing_page: Likeness | None) -> None:
     paging = find_paging(document)
-    article = extract_article(document)
+    article, note, lists_posts = extract(document)
     if visit.cause == Cause.SCRIPT:
         missing_page = None  # such a site sends one shell for every address
     if says_it_is_missing(article) or (missing_page and missing_page.resembles(Likeness.of(document, article))):
         visit.leads = []
         visit.decide(Status.FAILED, "a missing page, although it answers HTTP 200", Cause.MISSING)
         return
-    if _announces_pages(visit, article):
+    if lists_posts or _announces_pages(visit, article):
         visit.kind = Kind.LISTING
     if visit.status:
         return
     visit.article = article
-    if not article.text:
+    if lists_posts:
+        visit.decide(Status.NO_CONTENT, LISTS_POSTS)
+    elif not article.text:
         visit.decide(Status.NO_CONTENT, "a list of links with no article" if visit.leads else "it has no article text")
     # A short last page can look like a listing, so only the first page has to look like an article.
     elif paging and (visit.kind == Kind.PAGE or paging.place.number != 1):
         visit.paging = paging
-    if document.links_cut:
-        visit.note = f"only its first {MAX_LINKS} links were read"
+    links_note = f"only its first {MAX_LINKS} links were read" * document.links_cut
+    visit.note = "; ".join(filter(None, [visit.note, note, links_note]))
 
 
 def stop_at_wall(visit: Visit, wall: Wall, redirected_to: str | None = None) -> None:

@@ -152,3 +152,36 @@ def test_a_blog_s_name_and_byline_are_neither_title_nor_text():
     )
     article = extract_article(parse_html(page.encode(), "https://blog.test/a"))
     assert (article.title, article.text.split("\n")) == ("Saluran air diperbaiki", NEWS)
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ("merkuri<sup><a href='#c1'>1</a></sup>", "merkuri"),
+        ("merkuri<sup><a>1</a></sup>", "merkuri"),
+        ("merkuri<a href='#fn1'><sup>1</sup></a>", "merkuri"),
+        ("merkuri<a href='https://kabar.test/a#_ftn1'>[1]</a>", "merkuri"),
+        ("merkuri<a class='footnote-anchor' href='#footnote-1'>1</a>dan", "merkuri dan"),
+        ("merkuri<sup class='reference'><a href='#n'><span>[</span>12<span>]</span></a></sup>", "merkuri"),
+        ("merkuri<sup>[<i><a href='/wiki/R'>butuh rujukan</a></i>]</sup>", "merkuri"),
+        ("merkuri<span style='vertical-align: super'>4</span>", "merkuri"),
+        ("merkuri.<sup>1,3–5</sup> Timbal<sup>a</sup>, seng<sup>†</sup>", "merkuri. Timbal, seng"),
+        ("merkuri<sup>1</sup><sup>,</sup><sup>2</sup> dan timbal <sup>3)</sup>", "merkuri dan timbal"),
+        ("2016<sup>3</sup>, Covid-19<sup>2</sup>, (WHO)<sup>2</sup>", "2016, Covid-19, (WHO)"),
+        ("10<sup><a href='#c3'>3</a></sup> orang", "10 orang"),
+        ("tabel <a href='#t3'>3</a>", "tabel 3"),
+        ("10<sup>3</sup>, 1,5x10<sup>−6</sup>, 2<sup>n+1</sup>", "10^3, 1,5x10^−6, 2^(n+1)"),
+        ("2<sup>n</sup>, 2<sup>10</sup>, e<sup>x</sup>, kg ha<sup>-1</sup>", "2^n, 2^10, e^x, kg ha^-1"),
+        ("<math><msup><mn>10</mn><mn>3</mn></msup></math>", "10^3"),
+        ("5 km<sup>2</sup>, 9m<sup>3</sup>/s, mc<sup>2</sup>, (a+b)<sup>2</sup>", "5 km², 9m³/s, mc², (a+b)²"),
+        ("CO<sub>2</sub><sup>7</sup>, H<sub>2</sub>O, Ca<sup>2+</sup>, <sup>14</sup>C", "CO2, H2O, Ca2+, 14C"),
+        ("SO<sub>4</sub><sup>2-</sup>, 101<sub>2</sub>", "SO4^2-, 101_2"),
+        ("1<sup>st</sup>, 22<sup>nd</sup>, XIX<sup>e</sup>, M<sup>me</sup>", "1st, 22nd, XIXe, Mme"),
+        ("30<sup>o</sup>C, 30<sup>0</sup>C, $19<sup>99</sup>", "30°C, 30°C, $19.99"),
+        ("1<sup>1</sup>/<sub>2</sub> dan <sup>3</sup>/<sub>4</sub>", "1 1/2 dan 3/4"),
+        ("Merek<sup>TM</sup>, Merek<sup>®</sup>", "Merek™, Merek®"),
+    ],
+)
+def test_raised_and_lowered_text_changes_no_word(markup, text):
+    sentence = "Laporan dinas yang terbit pekan lalu menyebut {} dalam uraian tentang air sungai itu."
+    assert news(f"<p>{sentence.format(markup)}</p>").split("\n")[2] == sentence.format(text)

@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from smartspider.pages.body import marks
+
 _UNSEEN_TAGS = (
     "script style svg select option textarea template iframe object embed canvas audio video map rt rp title "
     "annotation annotation-xml noembed noframes datalist -comment"
@@ -17,6 +19,7 @@ _INLINE_TAGS = (
 )
 _UNSEEN, _INLINE = frozenset(_UNSEEN_TAGS.split()), frozenset(_INLINE_TAGS.split())
 _HEADING_MARKS = ("¶", "#", "§", "🔗")
+_MATH_PARTS, _MATH_SIGNS = frozenset(["mi", "mn", "mrow"]), {"msup": "^", "mfrac": "/"}
 _EMPHASIS = frozenset(["b", "strong", "em", "i"])
 _NOT_IN_A_DATA_ROW = "table, ul, ol, br, h1, h2, h3, pre, form"
 _LONGEST_DATA_ROW = 600
@@ -63,6 +66,15 @@ def read_layout(tree: LexborHTMLParser) -> Layout:
     return reader.layout
 
 
+def read_line(node: LexborNode) -> str:
+    """The text of one element, such as a heading."""
+    reader = _Reader()
+    reader.open_box(node, "body")
+    reader.read_children(node)
+    reader.close_box(node)
+    return " ".join(reader.layout.texts)
+
+
 class _Reader:
     def __init__(self) -> None:
         self.layout = Layout()
@@ -86,13 +98,14 @@ class _Reader:
                         self._emphasised += len(text.strip())
             elif tag == "a":
                 href = node.attrs.get("href")
-                if not (href and href[0] == "#" and node.text(strip=True) in _HEADING_MARKS):
+                if not (href and "#" in href and self._skips_mark(node, href)):
                     was, self._in_link = self._in_link, self._in_link or href is not None
                     self._links += href is not None
                     self.read_children(node)
                     self._in_link = was
             elif tag in _INLINE:
-                self.read_children(node)
+                if not ((self._parts or tag == "sup") and self._writes_mark(node, tag)):
+                    self.read_children(node)
             elif tag in _EMPHASIS:
                 was, self._in_emphasis = self._in_emphasis, True
                 self.read_children(node)
@@ -114,6 +127,42 @@ class _Reader:
                 self.read_children(node)
                 self.close_box(node)
             node = node.next
+
+    def _before(self) -> str:
+        return "".join(self._parts[-4:])[-marks.CONTEXT :]
+
+    def _skips_mark(self, link: LexborNode, href: str) -> bool:
+        if href[0] == "#" and link.text(strip=True) in _HEADING_MARKS:
+            return True
+        if not self._parts or self._in_pre or not marks.is_note_link(link, self._before()):
+            return False
+        self._close_gap(link)
+        return True
+
+    def _close_gap(self, mark: LexborNode) -> None:
+        after = mark.next.text()[:1] if mark.next else ""
+        if after.isalnum():
+            self._parts.append(" ")
+        elif after in (".", ","):
+            self._parts[-1] = self._parts[-1].rstrip()
+
+    def _writes_mark(self, node: LexborNode, tag: str) -> bool:
+        """Whether all of the element's text is dealt with."""
+        if tag == "sup" or (tag == "span" and not self._parts[-1][-1:].isspace() and marks.is_raised(node)):
+            if (mark := marks.raised(node, self._before())) is None:
+                return False
+            if mark:
+                self._parts.append(mark)
+                self._linked += self._in_link * len(mark)
+            elif self._parts:
+                self._close_gap(node)
+            return True
+        if tag == "sub" and self._parts[-1][-1:].isdigit() and node.text()[:1].isdigit():
+            self._parts.append("_")
+        elif tag in _MATH_PARTS and node.parent and node.parent.tag in _MATH_SIGNS:
+            first = next(node.parent.iter())
+            self._parts.append("" if first.mem_id == node.mem_id else _MATH_SIGNS[node.parent.tag])
+        return False
 
     def open_box(self, node: LexborNode, tag: str) -> None:
         self._end_block()

@@ -20,6 +20,8 @@ _CHARACTER_KINDS = (" ", ".!?。！？।؟", ",;、，", "0123456789", "ABCDEFG
 _KIND_OF_CHARACTER = np.full(0x10000, len(_CHARACTER_KINDS), dtype=np.intp)
 for _kind, _members in enumerate(_CHARACTER_KINDS):
     _KIND_OF_CHARACTER[list(map(ord, _members))] = _kind
+# The networks have met few pages larger than this, and guess wildly beyond it, so larger ones are described as this.
+_MOST_BLOCKS, _MOST_TEXT = 2000, 100_000
 _KINDS = len(_CHARACTER_KINDS) + 1
 
 
@@ -82,7 +84,7 @@ def context_features(page: Page, chance: Floats) -> Floats:
         page.inside(int(np.argmax(box_mass - 0.25 * box_weight))),
         here < run_start,
         here >= run_end,
-        np.full(page.count, np.log(total)),
+        np.full(page.count, np.log(min(total, _MOST_TEXT))),
         np.full(page.count, (mass * chance).sum() / total),
     ]
     return np.column_stack(columns).astype(np.float32)
@@ -110,6 +112,10 @@ def _wording(page: Page, word_weights: Mapping[bytes, float]) -> Floats:
     return np.column_stack([np.tanh(np.add.reduceat(scores, starts) / 3), marks])
 
 
+def _capped(blocks: ArrayLike) -> Floats:
+    return np.asarray(np.minimum(blocks, _MOST_BLOCKS), dtype=np.float32)
+
+
 def _unpacked(bits: ArrayLike, count: int) -> Floats:
     return ((np.asarray(bits, dtype=np.int64)[:, None] >> np.arange(count)) & 1).astype(np.float32)
 
@@ -122,8 +128,8 @@ def _position(page: Page, prose: Floats) -> Floats:
     if headline is not None:
         after = np.maximum(prose_before - prose_before[headline], 0)
         sides = here < headline, here == headline, here > headline
-        relative = np.column_stack([*sides, np.log1p(abs(here - headline)), after, _closeness(page, headline)])
-    whole = [np.log(page.count), np.log1p(prose.sum()), prose.sum() / page.weight.sum()]
+        relative = np.column_stack([*sides, np.log1p(_capped(abs(here - headline))), after, _closeness(page, headline)])
+    whole = [np.log(_capped(page.count)), np.log1p(min(prose.sum(), _MOST_TEXT)), prose.sum() / page.weight.sum()]
     return np.column_stack([(here + 0.5) / page.count, prose_before, relative, np.tile(whole, (page.count, 1))])
 
 
@@ -163,7 +169,13 @@ def _surroundings(page: Page, prose: Floats, prose_share: Floats) -> Floats:
         np.column_stack([page.weight, page.weight * page.link_share, page.pictures])
     ).T
     of_boxes = np.column_stack(
-        [prose_share, linked / weight, np.log(page.sizes), np.log(weight / page.sizes), np.log1p(pictures / page.sizes)]
+        [
+            prose_share,
+            linked / weight,
+            np.log(_capped(page.sizes)),
+            np.log(weight / page.sizes),
+            np.log1p(pictures / page.sizes),
+        ]
     )
     # The box whose own children hold most of the prose.
     direct = (
@@ -180,7 +192,7 @@ def _surroundings(page: Page, prose: Floats, prose_share: Floats) -> Floats:
         direct[page.rings[0]] / (direct[densest] + 1),
         page.kin_sums(prose) / (prose.sum() + 1),
         page.kin_sums(page.weight * page.link_share) / kin_weight,
-        np.log(kin_count),
+        np.log(_capped(kin_count)),
         np.log(kin_weight / kin_count),
     ]
     return np.column_stack(columns)

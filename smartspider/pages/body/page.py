@@ -10,6 +10,8 @@ Indexes = NDArray[np.intp]
 
 RINGS = 4
 _HEADING_RANK = {"h1": 0, "h2": 1, "h3": 2}
+_HEADING_TAGS = frozenset(["h1", "h2", "h3", "h4"])
+_SHORTEST_PROSE = 60
 _SAMPLE = 36
 # One long block must not outweigh a page.
 _HEAVIEST_BLOCK = 600
@@ -17,7 +19,7 @@ _HEAVIEST_BLOCK = 600
 
 class Page:
     def __init__(self, layout: Layout, title: str = "", description: str = "") -> None:
-        self.layout = layout
+        self.layout, self._title, self._description = layout, title, description
         self.count = len(layout.texts)
         facts = np.array(layout.facts, dtype=np.intp)
         self.box: Indexes = facts[:, 0]
@@ -29,10 +31,16 @@ class Page:
         self.starts: Indexes = np.array(layout.starts)
         self.ends: Indexes = np.array(layout.ends)
         self.sizes = self.ends - self.starts
+        # Characters of running text.
+        self.prose: Floats = self.length * (self.length >= _SHORTEST_PROSE) * (self.link_share < 0.5)
+        self.headings = {layout.starts[box]: tag for box, tag in enumerate(layout.tags) if tag in _HEADING_TAGS}
         self.rings = self._rings()
         self.kin = self._kin()
         self.headline = self._headline(title.casefold())
         self.lead = self._lead(description)
+
+    def without(self, blocks: NDArray[np.bool_]) -> "Page":
+        return Page(self.layout.only(~blocks), self._title, self._description)
 
     def box_sums(self, values: Floats) -> Floats:
         """Each box's total of a value, or of columns of values, over the blocks inside it."""

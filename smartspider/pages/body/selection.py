@@ -8,7 +8,7 @@ import numpy as np
 from selectolax.lexbor import LexborHTMLParser
 
 from indexer.io.decoding import undoubled
-from smartspider.pages.body import trimmings
+from smartspider.pages.body import stories, trimmings
 from smartspider.pages.body.blocks import read_layout
 from smartspider.pages.body.classifier import Classifier, shipped_classifier
 from smartspider.pages.body.page import Floats, Page
@@ -24,6 +24,7 @@ LISTING_LINK_SHARE = 0.9
 _LINK_BLOCK = 0.8
 _PROSE_LINK_SHARE = 0.3
 _SURE = 0.8
+_DROWNING = 3  # times as much text in comments as outside them
 _MOST_BLOCKS_TO_ASK = 400  # trafilatura takes a tenth of a second and more on larger pages
 # Fewer unlinked characters than this, beside a list of links, are only its label.
 _LABEL, _LIST = 40, 5
@@ -48,6 +49,7 @@ class Surroundings(NamedTuple):
 class MainText(NamedTuple):
     lines: list[str]
     around_headline: Surroundings = Surroundings()
+    lists_posts: bool = False
 
 
 def main_text(tree: LexborHTMLParser, title: str, description: str, classifier: Classifier | None = None) -> MainText:
@@ -62,8 +64,12 @@ def main_text(tree: LexborHTMLParser, title: str, description: str, classifier: 
     if unlinked.sum() < (_LABEL if page.links.sum() >= _LIST else 1):
         return MainText([])
 
-    chances = (classifier or shipped_classifier()).chances(page)
-    chances *= ~trimmings.comments(page, chances)
+    if stories.lists_whole_posts(page, tree):
+        return MainText([], lists_posts=True)
+    if (others := stories.other_stories(page, tree)).any():
+        page = page.without(others)
+    page, chances = _rated_without_comments(page, classifier or shipped_classifier())
+    chances = np.maximum(chances, _SURE * stories.long_text(page, chances))
     if page.headline is not None:
         chances[page.headline] = 0
     chosen, expected = _best_guess(page, chances)
@@ -79,6 +85,21 @@ def main_text(tree: LexborHTMLParser, title: str, description: str, classifier: 
         chosen &= (page.link_share < 0.95) | (chances > _SURE)
     chosen &= ~trimmings.inserts(page, chosen)
     return MainText(_lines(page, chosen), _surroundings(page, chosen))
+
+
+def _rated_without_comments(page: Page, classifier: Classifier) -> tuple[Page, Floats]:
+    replies, chances = trimmings.comments(page), classifier.chances(page)
+    if not replies.any():
+        return page, chances
+    post = page.length[(chances > 0.5) & ~replies].sum()
+    is_post = trimmings.are_under_a_post(page, post, page.length * chances)
+    if page.prose @ replies > (_DROWNING if is_post else 1) * (page.prose @ ~replies) > 0:
+        # So many pass for the article, and make the article look like their introduction.
+        rest = page.without(replies)
+        alone = classifier.chances(rest)
+        if trimmings.are_under_a_post(page, rest.length[alone > 0.5].sum(), page.prose):
+            return rest, alone
+    return page, chances * ~replies if is_post else chances
 
 
 def _is_dated_list(page: Page, chosen: Marks) -> bool:

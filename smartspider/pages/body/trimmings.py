@@ -1,6 +1,7 @@
 """What is never the article, however like it: notices, comments and inserts. The lists are model-written."""
 
 import re
+from bisect import bisect_left
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,9 +19,19 @@ _NOTICE_NAME = re.compile(
 )
 _NOTICE_WORDS = re.compile(r"cookie|consent|kuki|persetujuan", re.I)
 _FORUM_NAME = re.compile(
-    r"forum|discourse|bbcode|postbit|topic-?(?:body|post)|(?<![a-z])(?:question|answer)\s|signature", re.I
+    r"forum|discourse|bbcode|postbit|topic-?(?:body|post)|(?<![a-z])(?:question|answer)\s|signature"
+    r"|(?:topic|thread)-?view|ctopic|block--messages|nestedlisting",
+    re.I,
 )
-_SHORTEST_POST = 250
+_BLOG_COMMENTS = re.compile(r"comments?[-_]?list|comments?[-_](?:area|holder|block)|komentar|disqus", re.I)
+_COMMENTS_HEADING = re.compile(
+    r"(?:(?:[\d.,]+|all|readers?['’]?s?|semua) )?(?:comments|komentar|tanggapan)(?: pembaca)?\W*\d*\W*$"
+    r"|[\d.,]+ (?:comments?|responses?|replies|thoughts?|komentar|tanggapan|balasan|pemikiran)"
+    r"(?:\W*$| (?:on|to|untuk|pada) [“\"‘])",
+    re.I,
+)
+_MANY_REPLIES = 20
+_SHORTEST_POST, _SHORTEST_BLOG_POST = 250, 60
 
 _POINTER = (
     r"(?:(?:baca|lihat|simak|tonton|cek) (?:juga|pula|lagi)|baca(?: selengkapnya)?|(?:baca |simak |tonton )?"
@@ -69,28 +80,50 @@ def without_notices(layout: Layout) -> Layout:
     for box, (tag, names) in enumerate(zip(layout.tags, layout.names, strict=True)):
         if tag == "dialog" or (cues.name_bits(names) & _OVERLAY and _NOTICE_NAME.search(names)):
             start, end = layout.starts[box], layout.ends[box]
-            inner = (t for t, s in zip(layout.tags[box:], layout.starts[box:], strict=True) if s < end)
+            inner = (layout.tags[n] for n in range(box, bisect_left(layout.starts, end)))
             whole_page = end - start > 0.7 * len(keep) and not {"h1", "main", "article"}.isdisjoint(inner)
             if not whole_page and any(map(_NOTICE_WORDS.search, layout.texts[start : min(end, start + 4)])):
                 keep[start:end] = False
     return layout if keep.all() else layout.only(keep)
 
 
-def comments(page: Page, chances: Floats) -> Marks:
-    """Readers' replies to an article. On a forum the replies are the page, and are not marked."""
+def comments(page: Page) -> Marks:
+    """What is named or headed as readers' replies."""
     named = np.array([bool(cues.name_bits(names) & _COMMENTS) for names in page.layout.names])
     if page.headline is not None:
         # "has-comments" around the whole post, or an opinion column.
         named &= (page.starts > page.headline) | (page.ends <= page.headline)
-    if named.any():
-        marks: Marks = page.most_above(named.astype(np.float32)) > 0
-        post = page.length[(chances > 0.5) & ~marks].sum()
-        held = page.box_sums(page.length * chances) > 0.05 * (page.length @ chances)
-        if post >= _SHORTEST_POST and not any(
-            _FORUM_NAME.search(page.layout.names[box]) for box in np.flatnonzero(held)
+    marks: Marks = page.most_above(named.astype(np.float32)) > 0 if named.any() else np.zeros(page.count, dtype=bool)
+    for heading in page.headings:
+        if (
+            heading > (page.headline or 0)
+            and not marks[heading]
+            and _COMMENTS_HEADING.match(page.layout.texts[heading])
         ):
-            return marks
-    return np.zeros(page.count, dtype=bool)
+            end = page.ends[page.rings[0][heading]]
+            if _are_replies(page, heading, end):
+                marks[heading:end] = True
+                break
+    return marks
+
+
+def _are_replies(page: Page, heading: int, end: int) -> bool:
+    """A manual may have a section on comments, but gives no count of them and no box to each."""
+    below = slice(heading + 1, end)
+    if any(page.layout.tags[box] == "pre" for box in page.box[below]):
+        return False
+    boxes, lengths = page.rings[0][below], page.length[below]
+    is_boxed = len(set(boxes)) > 1 and lengths @ (boxes != page.rings[0][heading]) > 0.8 * lengths.sum()
+    is_counted = any(map(str.isdigit, page.layout.texts[heading]))
+    own_box = page.starts[page.rings[0][heading]] == heading
+    return bool(is_boxed or (is_counted and own_box) or (own_box and len(boxes) >= _MANY_REPLIES))
+
+
+def are_under_a_post(page: Page, post: float, mass: Floats) -> bool:
+    """On a forum the replies are the page. `post` counts the article's characters; `mass` is where text lies."""
+    names = [page.layout.names[box] for box in np.flatnonzero(page.box_sums(mass) > 0.05 * mass.sum())]
+    least = _SHORTEST_BLOG_POST if any(map(_BLOG_COMMENTS.search, names)) else _SHORTEST_POST
+    return post >= least and not any(map(_FORUM_NAME.search, names))
 
 
 def inserts(page: Page, among: Marks) -> Marks:
