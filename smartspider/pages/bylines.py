@@ -25,11 +25,11 @@ _ANOTHER_DATE = (
 _LABEL = re.compile(rf"\b(?:({_PUBLISHED})|{_ANOTHER_DATE})\b|©")
 _BYLINE_WORD = re.compile(
     rf"{_PUBLISHED}|{_ANOTHER_DATE}|by|on|in|at|and|last|first|originally|min\w*|read\w*|comments?|views?|ago|under"
-    r"|oleh|pada|dan|pukul|tanggal|menit|(?:di)?baca|(?:di)?lihat|kali|komentar|wib|wita?|[ap]m|van|von|de[lr]?|bin|binti"
+    r"|oleh|pada|dan|pukul|tanggal|menit|(?:di)?baca|(?:di)?lihat|kali|komentar|wib|wita?|[ap]m|[ecmp]t|van|von|de[lr]?|bin|binti"
 )
 _LOWER_CASE_WORD = re.compile(r"(?<![\w.@'’-])[a-z]{2,}\b(?![.@]\w)")
 _RANGE = re.compile(r"(?:^|\s)\d\d? ?(?:[-–]|s\.?d\.?|s/d|to) ?$")
-_YEAR = re.compile(r"(?:19|20)\d\d")
+_YEAR = re.compile(r"(?:19|20)\d\d|\d[-/]\d\d?[-/]\d\d|\d[ /-][A-Za-z]{3,9}\.?[ /-]\d\d|['’]\d\d")
 _FOREIGN_BOX = re.compile(
     r"comment|komentar|related|terkait|sidebar|popul[ae]r|trending|latest|terbaru|teaser|ticker|caption|today|clock"
     r"|current-?_?date|top-?_?bar|masthead"

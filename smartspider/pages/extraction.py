@@ -46,7 +46,7 @@ def extract(document: Document) -> Extract:
     language = detect_language(f"{title}\n{text}", locale, quick=not text)
     day_first = writes_day_first(language, locale)
     items = list(schema.articles(title))
-    adverts = advert_items(schema, title)
+    adverts = advert_items(schema, title, text)
     published = find_published(tree, meta, items + adverts, title, near, day_first)
     author = find_author(tree, meta, schema, items, near, site)
     text, note = "\n".join(without_byline(main.lines, published, author, day_first)), ""

@@ -4,6 +4,7 @@ import html
 import json
 import re
 from collections.abc import Iterator
+from datetime import date, timedelta
 from typing import Any, NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -13,21 +14,35 @@ from smartspider.pages.dates import normalise_date
 
 Item = dict[str, Any]
 
-_ARTICLES = ("Article", "Posting", "Report", "Recipe", "HowTo", "Question")
+_ARTICLES = ("Article", "BlogPosting", "MediaPosting", "ForumPosting", "Report", "Recipe", "HowTo", "Question")
 _WRAPPING = re.compile(r"^\s*(?:(?://|/\*)?\s*<!\[CDATA\[\s*(?:\*/)?|<!--)")
 _TRAILING_COMMA = re.compile(r",\s*(?=[}\]])")
 _DECODER = json.JSONDecoder(strict=False)
-_MICRODATA = ", ".join(f"[itemscope][itemtype*={kind}]" for kind in (*_ARTICLES, "Event"))
+_MICRODATA = ", ".join(f"[itemscope][itemtype*={kind}]" for kind in (*_ARTICLES, "JobPosting", "Event", "Festival"))
 _MOST_SCOPES = 30
 _PROPERTIES = frozenset(
     {"headline", "name", "title", "url", "author", "datePublished", "datePosted", "validThrough", "startDate"}
     | {"endDate", "hiringOrganization", "organizer", "jobLocation", "jobLocationType", "location", "address"}
-    | {"addressLocality", "addressRegion", "addressCountry"}
+    | {"addressLocality", "addressRegion", "addressCountry", "description", "eventStatus", "duration"}
+    | {"eventSchedule", "subEvent", "repeatFrequency", "byDay"}
 )
+_SIDE_BOX = re.compile(r"sidebar|widget|related|terkait|upcoming|promo")
 
 MAX_FIELD = 200
-_EVENTS = ("Event", "Festival", "Hackathon", "CourseInstance")
+_EVENTS = ("Event", "Festival", "Hackathon", "CourseInstance", "EventSeries")
 _ADDRESS_PARTS = ("addressLocality", "addressRegion", "addressCountry")
+_WORD = re.compile(r"[^\W\d_]+")
+_TAG = re.compile(r"<[^<>]*>")
+_DAYS_LONG = re.compile(r"P(\d{1,3})([DW])")
+# Model-written: what the title of an advert adds to its name.
+_VACANCY = re.compile(
+    r"\b(?:jobs?|vacanc(?:y|ies)|careers?|hiring|wanted|apply|position|opening"
+    r"|lowongan|loker|kari[er]+|rekrutmen|dicari|dibutuhkan)\b"
+)
+_TRIMMINGS = frozenset(
+    {"at", "in", "on", "the", "and", "for", "tickets", "event", "events", "register", "registration", "details"}
+    | {"remote", "full", "part", "time", "di", "dan", "kerja", "tiket", "acara", "agenda", "pendaftaran", "jadwal"}
+)
 
 
 class Schema:
@@ -47,7 +62,7 @@ class Schema:
         yield from self._naming_page([item for item in self._microdata if is_a(item, *kinds)], title)
 
     def articles(self, title: str) -> Iterator[Item]:
-        yield from self.about_page(title, *_ARTICLES)
+        yield from (item for item in self.about_page(title, *_ARTICLES) if not self._names_another(item, title))
         yield from self._naming_page([item for item in self.linked if is_a(item, "Page") or _is_untyped(item)], title)
 
     def values(self, value: object) -> list[Any]:
@@ -60,6 +75,7 @@ class Schema:
         return list(dict.fromkeys(filter(None, names)))
 
     def _naming_page(self, items: list[Item], title: str) -> list[Item]:
+        items = [item for item in items if item.get("is beside") is not True]
         if len(items) > 1 and len({(letters(name_of(item)), text_of(item.get("url"))) for item in items}) > 1:
             return [item for item in items if self.names_page(item, title)]
         return [item for item in items if not item.get("teaser") or self.names_page(item, title)]
@@ -68,11 +84,24 @@ class Schema:
         name, title = letters(name_of(item)), letters(title)
         if name and title and (name in title or title in name) and 0.5 < len(name) / len(title) < 2:
             return True
-        addresses = (item.get(key) for key in ("url", "mainEntityOfPage"))
-        return item.get("holds h1") is True or any(
-            _address(text_of(address.get("@id") if isinstance(address, dict) else address)) == self._url
-            for address in addresses
-        )
+        return self.is_placed_here(item)
+
+    def is_placed_here(self, item: Item) -> bool:
+        return item.get("holds h1") is True or self._url in _addresses(item)
+
+    def _names_another(self, item: Item, title: str) -> bool:
+        words = _words(name_of(item))
+        is_unlike = bool(words and title) and len(words & _words(title)) < 0.2 * len(words)
+        return is_unlike and any(_addresses(item)) and not self.is_placed_here(item)
+
+
+def _addresses(item: Item) -> list[str]:
+    stated = (item.get(key) for key in ("url", "mainEntityOfPage"))
+    return [_address(text_of(one.get("@id") if isinstance(one, dict) else one)) for one in stated]
+
+
+def _words(text: str) -> set[str]:
+    return set(_WORD.findall(text.casefold()))
 
 
 def is_a(item: Item, *kinds: str) -> bool:
@@ -125,6 +154,7 @@ def _own_items(data: object, depth: int = 3) -> Iterator[Item]:
 def _microdata_item(scope: LexborNode, depth: int = 3) -> Item:
     item: Item = {"@type": (scope.attrs.get("itemtype") or "").rstrip("/ ").split()}
     item["holds h1"] = scope.css_first("h1") is not None
+    item["is beside"] = _is_beside(scope)
     for node in scope.css("[itemprop]")[:200]:
         names = _PROPERTIES.intersection((node.attrs.get("itemprop") or "").split())
         if not names or _scope_of(node) != scope.mem_id:
@@ -142,6 +172,20 @@ def _microdata_item(scope: LexborNode, depth: int = 3) -> Item:
     return item
 
 
+def _is_beside(scope: LexborNode) -> bool:
+    """Whether it stands in a side box, away from the page's headline."""
+    node: LexborNode | None = scope
+    while node is not None and node.tag != "body" and node.is_element_node:
+        if node.tag in ("aside", "nav", "footer"):
+            return True
+        if node.css_first("h1"):
+            return False
+        if _SIDE_BOX.search(f"{node.attrs.get('class')} {node.attrs.get('id')}".lower()):
+            return not node.css_first("main, article")
+        node = node.parent
+    return False
+
+
 def _scope_of(node: LexborNode) -> int | None:
     parent = node.parent
     while parent is not None and parent.is_element_node:
@@ -157,9 +201,10 @@ class Advert(NamedTuple):
     expires: str | None
 
 
-def advert_items(schema: Schema, title: str) -> list[Item]:
+def advert_items(schema: Schema, title: str, text: str) -> list[Item]:
     # Sites put their next event or vacancy on every page. It must not take an article out of the results.
-    return [item for item in schema.about_page(title, "JobPosting", *_EVENTS) if _is_the_subject(schema, item, title)]
+    items = schema.about_page(title, "JobPosting", *_EVENTS)
+    return [item for item in items if _is_the_subject(schema, item, title, text)]
 
 
 def read_advert(schema: Schema, items: list[Item], day_first: bool) -> Advert:
@@ -169,20 +214,38 @@ def read_advert(schema: Schema, items: list[Item], day_first: bool) -> Advert:
     if text_of(item.get("jobLocationType")).upper() == "TELECOMMUTE":
         places.append("Remote")
     place = "; ".join(dict.fromkeys(filter(None, places)))
-    ends = [_end(one, day_first) for one in items]  # an event may be given once for each performance
-    return Advert(organisation[:MAX_FIELD] or None, place[:MAX_FIELD] or None, max(filter(None, ends), default=None))
+    ends = [_end(schema, one, day_first) for one in items]  # an event may be given once for each performance
+    return Advert(organisation[:MAX_FIELD] or None, place[:MAX_FIELD] or None, _last(ends))
 
 
-def _is_the_subject(schema: Schema, item: Item, title: str) -> bool:
-    reported = any(is_a(other, "NewsArticle", "BlogPosting") for other in schema.linked)
-    if is_a(item, "JobPosting"):
-        return not reported or schema.names_page(item, title) or _shares_words(item, title)
-    return not reported and (schema.names_page(item, title) or _shares_words(item, title))
-
-
-def _shares_words(item: Item, title: str) -> bool:
-    words = text_of(item.get("title") or item.get("name")).casefold().split()
-    return sum(word in title.casefold() for word in words) > 0.6 * len(words)
+def _is_the_subject(schema: Schema, item: Item, title: str, text: str) -> bool:
+    is_job = is_a(item, "JobPosting")
+    articles = list(schema.articles(title))
+    if not is_job and any(is_a(other, "NewsArticle", "BlogPosting") for other in articles):
+        return False  # a report of an event outlives it
+    reported = any(is_a(other, *_ARTICLES) for other in articles)
+    name, headline = _words(text_of(item.get("title") or item.get("name"))), _words(title)
+    is_named = len(name & headline) > 0.6 * len(name)
+    if schema.is_placed_here(item) and (is_named or not reported):
+        return True
+    if not name or not headline:
+        return is_job and not reported
+    organisation = _words(" ".join(schema.names(item.get("hiringOrganization") or item.get("organizer"))))
+    places = schema.values(item.get("jobLocation") or item.get("location"))
+    known = name | organisation | _words(" ".join(_place(schema, place) for place in places))
+    # "Guru" is in the headline "Gaji guru naik tahun depan" too, but explains little of it.
+    rest = headline - _TRIMMINGS
+    opening = _words(re.split(r" [-–—|] |[(:,]| at | tickets", title.casefold())[0])
+    if is_named and (len(rest & known) >= 0.6 * len(rest) or (opening - _TRIMMINGS <= known and not reported)):
+        return True
+    shown = letters(text)
+    if is_job and _VACANCY.search(title.casefold()):
+        is_bare = not _words(_VACANCY.sub("", title.casefold())) - _TRIMMINGS - known
+        if is_named or is_bare or letters(name_of(item)) in shown:
+            return True
+    # A page under a title of its own still opens with the advert's description.
+    description = letters(_TAG.sub(" ", text_of(item.get("description"))))[:80]
+    return len(description) >= 40 and description in shown[: len(shown) // 3 + 80] and (is_named or not reported)
 
 
 def _place(schema: Schema, place: object) -> str:
@@ -199,10 +262,34 @@ def _place(schema: Schema, place: object) -> str:
     return ", ".join(dict.fromkeys(part for part in parts if part.strip("- ")))
 
 
-def _end(item: Item, day_first: bool) -> str | None:
+def _end(schema: Schema, item: Item, day_first: bool, depth: int = 2) -> str | None:
+    """None for what has no known end, such as a weekly market or a postponed concert."""
+    if text_of(item.get("eventStatus")).endswith("Postponed"):
+        return None
     end = normalise_date(text_of(item.get("validThrough") or item.get("endDate")), day_first)
-    if end:
-        # A bare midnight is how software writes a day, and the advert lasts through that day.
-        return end[:10] if end[10:] == "T00:00:00" else end
-    start = normalise_date(text_of(item.get("startDate")), day_first) if is_a(item, *_EVENTS) else None
-    return start and start[:10]
+    # A bare midnight is how software writes a day, and the advert lasts through that day.
+    end = end and end.removesuffix("T00:00:00")
+    if is_a(item, "JobPosting"):
+        return end
+    starts = [normalise_date(text_of(one), day_first) for one in schema.values(item.get("startDate"))]
+    start = _last([one and one[:10] for one in starts])
+    schedules = [one for one in schema.values(item.get("eventSchedule")) if isinstance(one, dict)]
+    parts = [one for one in schema.values(item.get("subEvent") or item.get("subEvents")) if isinstance(one, dict)]
+    ends = [_end(schema, one, day_first, depth - 1) for one in schedules + parts] if depth else []
+    if None in ends[: len(schedules)]:
+        # Beside an open schedule, the event's own dates may be those of its first time only.
+        return end if end and start and _later(start, 7) <= end else None
+    repeats = any(item.get(key) for key in ("repeatFrequency", "byDay", "byMonthDay")) or is_a(item, "EventSeries")
+    if not end and start and not repeats:
+        lasts = _DAYS_LONG.match(text_of(item.get("duration")))
+        end = _later(start, int(lasts[1]) * (7 if lasts[2] == "W" else 1)) if lasts else start
+    return _last([end, *ends])
+
+
+def _later(day: str, days: int) -> str:
+    return (date.fromisoformat(day) + timedelta(days)).isoformat()
+
+
+def _last(ends: list[str | None]) -> str | None:
+    """A whole day outlasts any time in it."""
+    return max(filter(None, ends), key=lambda end: end + "Z", default=None)

@@ -225,3 +225,96 @@ def test_ordinary_pages_do_not_load_the_language_model(monkeypatch):
     assert read().language == "id"
     assert language.detect_language("Options for the server", "en") == "en"
     assert extract_article(parse_html(listing(["/a"]).encode(), "http://a.test/")).text == ""
+
+
+def event(**fields):
+    return {"@type": "Event", "name": TITLE, "startDate": "2020-01-04T08:00", **fields}
+
+
+SIDE_JOB = (
+    "<div itemscope itemtype=https://schema.org/JobPosting><b itemprop=title>{}</b>"
+    "<meta itemprop=validThrough content=2020-02-01><meta itemprop=datePosted content=2020-01-02></div>"
+).format
+OTHER_STORY = {"@type": "NewsArticle", "headline": "Harga cabai", "url": "http://kabar.test/b"}
+
+
+@pytest.mark.parametrize(
+    "where",
+    [
+        {"head": linked(job("Akuntan", "2020-02-01"))},
+        {"head": linked(job("Warga", "2020-02-01"))},
+        {"head": linked([{"@type": "Article", "headline": TITLE}, job("Akuntan", "2020-02-01")])},
+        {"head": linked(event(name="Saluran air", organizer="Karang Taruna"))},
+        {"head": linked(OTHER_STORY | {"datePublished": "2020-01-02"})},
+        {"top": f"<aside>{SIDE_JOB(TITLE)}</aside>"},
+        {"top": f"<div class=sidebar>{SIDE_JOB('Akuntan')}</div>"},
+        {"top": SIDE_JOB("Akuntan")},
+    ],
+)
+def test_data_about_something_else_gives_no_field(where):
+    found = read(**where)
+    assert (*advert(found), found.published) == (None, None, None, None)
+
+
+@pytest.mark.parametrize(
+    ("title", "fields"),
+    [
+        ("Lowongan Kerja PT Air", {}),
+        ("Staf Gudang di Medan", {}),
+        ("Staf Gudang (kontrak enam bulan, gaji menarik)", {}),
+        ("Dibutuhkan segera staf gudang yang teliti dan jujur", {}),
+        ("Job details", {}),
+        ("Bergabunglah dengan kami", {"url": "https://kabar.test/a"}),
+        ("Bergabunglah dengan kami", {"description": f"<p>{INDONESIAN[0]}</p>"}),
+    ],
+)
+def test_a_vacancy_under_another_title_keeps_its_fields(title, fields):
+    found = read(head=linked(job("Staf Gudang", "2020-02-01") | fields), title=title, heading=title)
+    assert (found.expires, found.published) == ("2020-02-01", "2020-01-02")
+
+
+@pytest.mark.parametrize(
+    ("fields", "expires"),
+    [
+        ({"eventSchedule": {"repeatFrequency": "P1W", "endDate": "2099-12-26"}}, "2099-12-26"),
+        ({"eventSchedule": [{"endDate": "2020-03-01"}, {"endDate": "2020-06-01"}]}, "2020-06-01"),
+        ({"eventSchedule": {"byDay": "Saturday", "startDate": "2020-01-04"}, "endDate": "2020-01-04T12:00"}, None),
+        ({"eventSchedule": {"byDay": "Saturday"}, "endDate": "2020-09-01"}, "2020-09-01"),
+        ({"subEvent": [event(startDate="2020-01-09"), event(endDate="2020-01-09T12:00")]}, "2020-01-09"),
+        ({"startDate": ["2020-01-04", "2020-02-04"]}, "2020-02-04"),
+        ({"duration": "P3D"}, "2020-01-07"),
+        ({"@type": "EventSeries"}, None),
+        ({"eventStatus": "https://schema.org/EventPostponed"}, None),
+    ],
+)
+def test_an_event_lasts_to_its_last_time(fields, expires):
+    assert read(head=linked(event(**fields))).expires == expires
+
+
+@pytest.mark.parametrize(
+    ("byline", "lang", "expected"),
+    [
+        ("July 3, 2024 4:05 PM ET", "en", "2024-07-03T16:05:00-04:00"),
+        ("Jan. 3, 2024, 4 p.m. ET", "en", "2024-01-03T16:00:00-05:00"),
+        ("9:30 AM CT, Wed April 3, 2024", "en", "2024-04-03T09:30:00-05:00"),
+        ("December 3, 2024 16:05 (MT)", "en", "2024-12-03T16:05:00-07:00"),
+        ("March 10, 2024 3:30 am Pacific Time", "en", "2024-03-10T03:30:00-07:00"),
+        ("November 3, 2024 1:30 am ET", "en", "2024-11-03T01:30:00"),
+        ("January 3, 2024 4:05 pm CST", "en", "2024-01-03T16:05:00-06:00"),
+        ("2024-01-03 16:05 CST", "en", "2024-01-03T16:05:00"),
+        ("3 April 2024 10:15 PT Lumbung", "id", "2024-04-03T10:15:00"),
+        ("03/04/24, 10:15 WIB", "id", APRIL),
+        ("Rabu, 3 Apr 24 10:15 WIB", "id", APRIL),
+        ("03-Apr-98", "en", "1998-04-03"),
+        ("Apr 3, '24", "en", "2024-04-03"),
+        ("12/25/23", "en", "2023-12-25"),
+        ("03/04/24", "en", None),
+        ("24/04/03", "en", None),
+        ("3 Apr 10:15", "en", None),
+        ("3 April 20 Orang", "id", None),
+        ("17 Agustus 45", "id", None),
+        ("Versi 3.4.24", "id", None),
+    ],
+)
+def test_american_zones_and_two_digit_years(byline, lang, expected):
+    assert read(byline, lang=lang).published == expected
