@@ -47,7 +47,8 @@ _BACK = (
 
 SIGNS = {
     Wall.BOT_CHECK: Signs(
-        title=r"(?:just a|one) (?:moment|second)(?:,? please)?|please wait|hold on|one more step|attention required"
+        title=r"(?:just a|one) (?:moment|second)(?:,? please)?|please wait|(?:hold|hang) on(?: a \w+)?"
+        r"|one more step|attention required"
         r"|access (?:denied|blocked)|request (?:rejected|blocked)|pardon (?:our|the) interruption|ddos.guard|captcha"
         r"|(?:(?:security|browser|human|bot|robot|captcha) )(?:check(?:point)?|verification|challenge)(?: required)?"
         r"|verification(?: required)?|verifying|client challenge|too many requests|akses (?:ditolak|diblokir)"
@@ -72,14 +73,16 @@ SIGNS = {
         r"|selesaikan (?:captcha|pemeriksaan keamanan|verifikasi)[\w ]{0,20} untuk (?:melanjutkan|mengakses)",
         hint=r"ray id|reference #|incident id|support id|javascript and cookies|javascript dan (?:cookie|kuki)"
         r"|not a robot|bukan robot|automated (?:traffic|access|requests)|your (?:ip|request|connection)"
-        r"|(?:ip|permintaan|koneksi) anda|characters you see|ddos protection",
+        r"|(?:ip|permintaan|koneksi) anda|characters you see|ddos protection"
+        r"|\b(?:human|real person|(?:ro)?bots?|captcha|manusia)\b|(?:check|verify)\w* your|verifikasi (?:anda|browser)",
         path=r"(?:sg|show|re)?captcha(?:-delivery)?|(?:bot|human|browser)[-_]?(?:check|verification)|perfdrive",
         code=rb"_cf_chl_opt|cf-browser-verification|/orchestrate/(?:chl_page|jsch|managed)|captcha-delivery\.com"
         rb"|px-captcha|gokuProps|sucuri_cloudproxy_js|anubis_challenge|ddos-guard/js-challenge|/sgcaptcha/"
         rb"|slowAES\.decrypt|bm-verify|_Incapsula_Resource\?(?!SWJIYLWA)|/_fs-ch-",
     ),
     Wall.PARKED: Signs(
-        title=r"(?:parked|expired) domain|domain (?:parked|parking|expired|for sale|dijual|kedaluwarsa)|coming soon"
+        title=r"(?:parked|expired) domain.{0,40}"
+        r"|domain (?:parked|parking|expired|for sale|dijual|kedaluwarsa)|coming soon"
         r"|(?:account|website) suspended|akun ditangguhkan|segera hadir|welcome to nginx|it works"
         r"|apache2 \w+ default page|default web ?site page",
         says=r"(?:(?:this|the) (?:domain|web ?page|website)(?: name)?(?: \S+\.\w+)?|^\S+\.[a-z]{2,12})"
@@ -93,7 +96,7 @@ SIGNS = {
         r"(?:\w+ )?ditangguhkan",
         hint=r"this domain|domain ini|hosting provider|penyedia hosting|web server is|if you (?:can )?"
         r"(?:see|read) this page"
-        r"|related searches",
+        r"|related searches|your domain|domain anda",
         path=r"suspendedpage|sedoparking|hugedomains|afternic|parkingcrew",
         code=rb"sedoparking\.com|parkingcrew\.net|parking-lander|window\.park\s*=|adsense/domains/caf\.js"
         rb"|location\.href\s*=\s*[\"']/lander",
@@ -115,7 +118,9 @@ SIGNS = {
         rf"(?:{_WORKS}(?! (?:jalan|jembatan|gedung|pipa|jaringan))|diperbaiki|diperbarui)"
         rf"|^sedang (?:dalam )?{_WORKS}\W*$|tidak tersedia (?:\w+ ){{0,3}}(?:karena|untuk) pemeliharaan",
         hint=rf"{_BACK}|(?:check|come) back (?:soon|later|shortly|in a)|try again (?:later|in a)"
-        r"|(?:coba|kembali|kunjungi)(?: lagi| kembali)? (?:nanti|beberapa saat)",
+        r"|(?:coba|kembali|kunjungi)(?: lagi| kembali)? (?:nanti|beberapa saat)"
+        r"|\bbe back\b|back online|available (?:again|soon|shortly)|patience|inconvenience|ketidaknyamanan|kesabaran"
+        r"|kembali (?:normal|online)|(?:our|the) (?:servers?|(?:web)?site)\b",
         path=r"(?:under[-_]?)maintenance|maintenance(?:[-_]?mode)?",
     ),
     Wall.LOGIN: Signs(
@@ -139,7 +144,9 @@ SIGNS = {
         hint=r"forgot(?:ten)? (?:your )?password\?|lupa (?:kata sandi|password)\?|(?:continue|sign in) with "
         r"(?:google|apple)"
         r"|n't have an account\?|belum punya akun\?|session has expired|sesi anda (?:telah|sudah)"
-        r"|please (?:log|sign) ?in|silah?kan (?:masuk|login)",
+        r"|please (?:log|sign) ?in|silah?kan (?:masuk|login)|need an account|(?:with|to) your account"
+        r"|(?:registered|only) (?:users|members|subscribers)|harus (?:masuk|login)|"
+        r"(?:anggota|pengguna|akun) .{0,15}terdaftar",
         path=r"(?:wp-|service)?log[-_]?(?:in|on)|sign[-_]?in|masuk|sso|authwall|authorize|paywall",
     ),
     Wall.CONSENT: Signs(
@@ -147,6 +154,7 @@ SIGNS = {
         r"(?: choices| matters)?"
         r"|(?:cookie |privacy )?consent(?: required)?|cookie ?wall|(?:cookie|privacy) (?:settings|preferences|choices)"
         r"|(?:we use|this (?:web)?site uses) cookies|age verification|verifikasi (?:usia|umur)"
+        r"|cookies on .{1,30}"
         r"|sebelum (?:anda )?melanjutkan.{0,40}|kami (?:menghargai|menghormati) privasi anda|privasi anda"
         r"|persetujuan(?: (?:cookie|kuki|privasi))?|pengaturan (?:cookie|kuki|privasi)",
         says=r"(?:^|(?:please|must|need to|have to) )(?:accept|agree to|consent to|allow)"
@@ -159,19 +167,29 @@ SIGNS = {
         rf"|^(?:untuk|sebelum) {_BACA}[\w ]{{0,30}},? [\w ]{{0,20}}(?:setujui|menyetujui|persetujuan)",
         hint=r"(?:accept|reject|allow) (?:all|cookies)|\bi (?:agree|accept)\b|(?:accept|agree) and continue|^"
         r"(?:accept|agree)$"
-        r"|(?:terima|tolak|setujui) semua|saya setuju|^(?:setuju|terima)$",
+        r"|(?:terima|tolak|setujui) semua|saya setuju|^(?:setuju|terima)$"
+        r"|we and our .{0,15}partners|we use cookies and data|whether you agree|your consent|anda menyetujui"
+        r"|persetujuan anda",
         path=r"(?:cookie[-_]?|collect)?consent|cookie[-_]?wall|guce",
     ),
 }
 
 # Sentences and headlines that tell of walls, where a wall itself speaks.
 TELLING = re.compile(
-    r"\b(?:says?|said|reads|saying|asks?|asked|asking|messages?|means|often|sometimes"
+    r"\b(?:says?|said|reads|saying|asks?|asked(?! for)|asking|messages?|means|often|sometimes"
     r"|usually|sites|websites|will be (?:down|un)"
-    r"|kata(?! sandi)|ujar|menurut|pesan|tulisan|bertuliskan|meminta|diminta|sering|biasanya|artinya)\b"
+    r"|is an? \w+ (?:that|which)|adalah (?:sebuah|suatu)"
+    r"|kata(?! sandi)|ujar|menurut|pesan|tulisan|bertuliskan|meminta|(?<!yang )diminta|sering|biasanya|artinya)\b"
 )
 EXPLAINING = re.compile(
     r"\b(?:how|why|what|guide|tips|explained|fix(?:ing)?|cara|mengapa|kenapa|apa itu|panduan|mengatasi|pengumuman)\b"
+)
+SPEAKS_TO_VISITOR = re.compile(r"\b(?:your?|we|our|please|sorry|anda|kamu|kami|mohon|maaf|silah?kan|harap)\b")
+# Work on a road or a pump is news, and so is work that is yet to come.
+ON_THE_WEB = re.compile(r"\b(?:web|(?:this|our) (?:site|page|blog|store)|^site|server|situs|laman|halaman|portal)")
+TO_COME = re.compile(
+    r"will be (?:unavailable|offline|down|closed)|akan (?:di(?:hentikan|lakukan|tutup)|melakukan|tidak)"
+    r"|\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|weekend|tomorrow|senin|selasa|rabu|kamis|jumat|sabtu|besok)\b"
 )
 # Sentences that carry on a wall's talk, and so are not the page's own matter.
 SMALL_TALK = re.compile(

@@ -9,7 +9,15 @@ from selectolax.lexbor import LexborHTMLParser
 
 from smartspider.pages import Document, Unreadable, parse_html
 from smartspider.pages.dates import dates_in
-from smartspider.pages.wall_phrases import EXPLAINING, SIGNS, SMALL_TALK, TELLING
+from smartspider.pages.wall_phrases import (
+    EXPLAINING,
+    ON_THE_WEB,
+    SIGNS,
+    SMALL_TALK,
+    SPEAKS_TO_VISITOR,
+    TELLING,
+    TO_COME,
+)
 from smartspider.pages.wall_phrases import Wall as Wall
 
 REASONS = {
@@ -36,6 +44,9 @@ _BOXES = ", ".join(
 _BLOCKS = "p, div, h1, h2, h3, li, td, br, button, label, form, section, noscript"
 _DATED = "meta[property='article:published_time'], [itemprop~=datePublished], article time"
 _CAPTCHA = ".g-recaptcha, .h-captcha, .cf-turnstile, #challenge-form"
+_CONTROLS = {Wall.LOGIN: "input[type=password i]", Wall.BOT_CHECK: _CAPTCHA}
+# A site may put these under an article's own headline, date and first lines.
+_TEASING = (Wall.LOGIN, Wall.CONSENT)
 _FIELDS = "textarea, input[type=email i], input[type=password i]"
 _QUOTED = re.compile(r"[\"“‘][^\"“”]{8,200}[\"”]|(?<!\w)['‘][^\n]{8,200}?'(?!\w)")
 _SENTENCE_END = re.compile(r"(?<=[.!?…]) ")
@@ -53,6 +64,7 @@ class _Page(NamedTuple):
     sentences: list[str]  # after the headline
     tree: LexborHTMLParser  # without menus
     is_dated: bool
+    matter: int  # characters that are not small talk
 
     @property
     def length(self) -> int:
@@ -64,7 +76,7 @@ def find_wall(body: bytes, document: Document) -> Wall | None:
     if len(document.links) > _MOST_LINKS or _has_much_prose(document.tree):
         return None
     page = _read(document.tree)
-    if page.length > _LONGEST or EXPLAINING.search(page.headline):
+    if not page or page.matter > 3 * _MOST_MATTER or EXPLAINING.search(page.headline):
         return None
     return next((wall for wall in Wall if _is_worded_as(wall, page)), None) or _marked(body, page)
 
@@ -101,7 +113,8 @@ def _plain(text: str) -> str:
     return " ".join(text.lower().replace("’", "'").split())
 
 
-def _read(whole: LexborHTMLParser) -> _Page:
+def _read(whole: LexborHTMLParser) -> _Page | None:
+    """None if it says too much to be a wall."""
     title = _plain(node.text()) if (node := whole.css_first("title")) else ""
     is_dated = bool(whole.css_first(_DATED)) or any("datePublished" in node.text() for node in whole.css("script"))
     tree = whole.clone()
@@ -116,49 +129,59 @@ def _read(whole: LexborHTMLParser) -> _Page:
     heading = tree.css_first("h1") or tree.css_first("h2")
     headline = _plain(heading.text(separator=" ")) if heading else ""
     if len(tree.text(strip=True)) > _LONGEST:
-        sentences = [tree.text()]
-    else:
-        for node in tree.css(_BLOCKS):
-            node.insert_before(_BREAK)
-            node.insert_after(_BREAK)
-        lines = (line for part in tree.text().split(_BREAK) if (line := _plain(part)) and line != headline)
-        sentences = [one for line in lines for one in _SENTENCE_END.split(_QUOTED.sub("_", line))]
+        return None
+    for node in tree.css(_BLOCKS):
+        node.insert_before(_BREAK)
+        node.insert_after(_BREAK)
+    lines = (line for part in tree.text().split(_BREAK) if (line := _plain(part)) and line != headline)
+    sentences = [one for line in lines for one in _SENTENCE_END.split(_QUOTED.sub("_", line))]
     names = [name.strip(" .!…") for whole_name in (title, headline) for name in _TITLE_PARTS.split(whole_name[:300])]
-    return _Page(names, headline or title, sentences, tree, is_dated)
+    matter = sum(len(one) for one in sentences if not SMALL_TALK.search(one))
+    return _Page(list(dict.fromkeys(names)), headline or title, sentences, tree, is_dated, matter)
+
+
+def _is_said(wall: Wall, sentence: str) -> bool:
+    return bool(_pattern(SIGNS[wall].says).search(sentence)) and not TELLING.search(sentence)
 
 
 def _is_worded_as(wall: Wall, page: _Page) -> bool:
-    signs = SIGNS[wall]
-    says, hint = _pattern(signs.says), _pattern(signs.hint)
-
-    def is_said(sentence: str) -> bool:
-        return bool(says.search(sentence)) and not TELLING.search(sentence)
-
-    # A site may put this wall under an article's own headline, date and first lines.
-    may_tease = wall in (Wall.LOGIN, Wall.CONSENT)
-    matter = sum(len(one) for one in page.sentences if not SMALL_TALK.search(one)) if page.length <= _LONGEST else 0
-    if (page.is_dated and not may_tease) or matter > (3 if wall == Wall.CONSENT else 1.5) * _MOST_MATTER:
+    if page.is_dated and wall not in _TEASING:
         return False
-    announced = any(map(is_said, page.names))
-    titled = announced or any(map(_pattern(signs.title).fullmatch, page.names))
-    if not titled and (page.length > _LONGEST_UNTITLED or matter > _MOST_MATTER):
+    if any(_is_said(wall, name) or _pattern(SIGNS[wall].title).fullmatch(name) for name in page.names):
+        return _bears_out_its_title(wall, page)
+    if page.length > _LONGEST_UNTITLED or page.matter > _MOST_MATTER:
         return False
-    said = [place for place, sentence in enumerate(page.sentences) if is_said(sentence)]
-    # A notice of work to come, or of work elsewhere, names its day.
-    is_notice = wall == Wall.MAINTENANCE and any(any(dates_in(one, True)) for one in page.sentences)
-    if not titled:
-        if not said or is_notice:
+    said = next((one for one in page.sentences if _is_said(wall, one)), None)
+    if not said:
+        return False
+    has_headline = len(page.headline.split()) >= _HEADLINE_WORDS
+    if wall == Wall.MAINTENANCE:
+        is_ours = ON_THE_WEB.search(said) or (not has_headline and not page.matter)
+        if not is_ours or _announces_work(page):
             return False
-        has_headline = len(page.headline.split()) >= _HEADLINE_WORDS
-        return not has_headline or said[0] == 0 or (may_tease and said[0] <= 3)
-    if said or (announced and matter <= _MOST_MATTER / 2 and not page.is_dated):
+    return not has_headline or page.sentences.index(said) <= (3 if wall in _TEASING else 0)
+
+
+def _bears_out_its_title(wall: Wall, page: _Page) -> bool:
+    if page.matter > (3 if wall == Wall.CONSENT else 1.5) * _MOST_MATTER:
+        return False
+    if any(_is_said(wall, one) for one in page.sentences):
         return True
-    if wall == Wall.LOGIN and page.tree.css_first("input[type=password i]"):
+    if wall in _CONTROLS and page.tree.css_first(_CONTROLS[wall]):
         return True
-    if wall == Wall.BOT_CHECK and page.tree.css_first(_CAPTCHA):
+    if page.is_dated or (wall == Wall.MAINTENANCE and _announces_work(page)):
+        return False
+    if wall == Wall.BOT_CHECK and not page.length and "just a moment" in page.names:
         return True
-    hinted = any(hint.search(one) and not TELLING.search(one) for one in page.sentences)
-    return hinted and not is_notice and not page.is_dated
+    speaks = page.length <= _NEXT_TO_NOTHING or any(map(SPEAKS_TO_VISITOR.search, page.sentences))
+    if speaks and page.matter <= _MOST_MATTER / 2 and any(_is_said(wall, name) for name in page.names):
+        return True
+    hinted = any(_pattern(SIGNS[wall].hint).search(one) and not TELLING.search(one) for one in page.sentences)
+    return hinted and (speaks or wall == Wall.PARKED)
+
+
+def _announces_work(page: _Page) -> bool:
+    return any(TO_COME.search(one) or any(dates_in(one, True)) for one in page.sentences)
 
 
 def _marked(body: bytes, page: _Page) -> Wall | None:
@@ -175,6 +198,6 @@ def _marked(body: bytes, page: _Page) -> Wall | None:
     in_forms = sum(len(_plain(form.text())) for form in tree.css("form"))
     if page.length - in_forms > _NEXT_TO_NOTHING or len(tree.css("a[href]")) - len(tree.css("form a[href]")) > 2:
         return None
-    if tree.css_first("input[type=password i]"):
+    if tree.css_first(_CONTROLS[Wall.LOGIN]):
         return Wall.LOGIN
     return Wall.BOT_CHECK if tree.css_first(_CAPTCHA) and not tree.css_first(_FIELDS) else None
