@@ -92,7 +92,10 @@ class Schema:
     def _names_another(self, item: Item, title: str) -> bool:
         words = _words(name_of(item))
         is_unlike = bool(words and title) and len(words & _words(title)) < 0.2 * len(words)
-        return is_unlike and any(_addresses(item)) and not self.is_placed_here(item)
+        # One page may have several addresses, as for each language, but they end alike.
+        endings = {address.rpartition("/")[2] for address in _addresses(item) if address}
+        is_elsewhere = bool(endings) and self._url.rpartition("/")[2] not in endings
+        return is_unlike and is_elsewhere and item.get("holds h1") is not True
 
 
 def _addresses(item: Item) -> list[str]:
