@@ -5,6 +5,7 @@ import io
 import json
 import os
 import re
+import shlex
 import sys
 from collections.abc import Sequence
 from itertools import pairwise
@@ -15,6 +16,7 @@ from indexer.io.printing import printable
 from indexer.io.program import run_program
 from indexer.io.views import damage_notice
 from indexer.model.options import FEEDBACK_DOCUMENTS, FEEDBACK_TERMS, MOST_FEEDBACK, RANKINGS, SORTS
+from indexer.query.notices import Notice
 from indexer.ranking.results import Hit, SearchResult
 
 _SWITCHES = {
@@ -175,6 +177,12 @@ def _print_text(result: SearchResult, explain: bool) -> None:
         print(printable(f"By {kind}: {', '.join(f'{name} {count:,}' for name, count in counts.items()) or 'none'}"))
     for line in [*result.notices, *([f"Did you mean: {result.did_you_mean}"] if result.did_you_mean else [])]:
         print(printable(line))
+        if isinstance(line, Notice) and line.code == "left_out":
+            print(printable(f"In a shell, quote it whole: {_for_the_shell(str(line.values['query']))}"))
+
+
+def _for_the_shell(query: str) -> str:
+    return '"' + query.replace('"', '\\"') + '"' if os.name == "nt" else shlex.quote(query)
 
 
 def _wants_style() -> bool:

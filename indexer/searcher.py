@@ -15,10 +15,12 @@ from indexer.model.arrays import Array
 from indexer.model.manifest import MANIFEST_NAME, DamagedModelError, OlderModelError, read_fields
 from indexer.model.mapped import NO_DATE, Model
 from indexer.model.options import FEEDBACK_DOCUMENTS, FEEDBACK_TERMS, MOST_FEEDBACK, RANKINGS, SORTS
-from indexer.query.matching import Filter
+from indexer.query.exclusions import exclusions, left_out_notice
+from indexer.query.matching import Filter, Masks
+from indexer.query.notices import Notice, notice
 from indexer.query.parsing import Query, parse_query
 from indexer.query.spelling import corrected
-from indexer.query.words import QueryReader
+from indexer.query.words import QueryReader, QueryWord
 from indexer.ranking.counting import count_hits
 from indexer.ranking.pipeline import Method, Ranked, rank, rank_similar
 from indexer.ranking.results import Hit, SearchResult, StoredArticle
@@ -27,6 +29,8 @@ from indexer.ranking.snippets import Snippet, make_snippet
 
 if TYPE_CHECKING:
     from indexer.model.vectorizer import VectorSpace
+
+_MOST_NAMED = 8
 
 
 class Searcher:
@@ -93,6 +97,7 @@ class Searcher:
         snippets: bool = True,
         explain: bool = False,
         counts: bool = False,
+        filters: str = "",
     ) -> SearchResult:
         """docs/searching.md describes each option. A switch left at None is on for `best` and off for the others."""
         _check(ranking, sort, sklearn, min(limit, offset), (feedback_documents, feedback_terms))
@@ -110,26 +115,41 @@ class Searcher:
             self._vector_space.scores if sklearn and len(self._model.features) else None,
             by_score=sort == "score",
         )
-        parsed = parse_query(query, operators, self._model.analysis_version)
+        parsed = self._parse(query, operators, filters)
         try:
-            ranked = self._rank(parsed, method)
+            masks: Masks = {}
+            allowed = self._filter.allowed(parsed.conditions, masks)
+            ranked = self._rank(parsed, method, allowed)
             result = self._page(query, ranked, "date" if not parsed.tokens else sort, offset, limit, snippets, counts)
-            unknown = {word.text for word in ranked.words if not word.terms} & set(parsed.tokens)
-            suggestion = corrected(self._model, query, unknown) if unknown and operators and snippets else None
+            typed = [word for word in ranked.words if word.readings and word.text in parsed.tokens]
+            suggestion = corrected(self._model, query, typed) if operators and snippets else None
+            notices = [
+                *parsed.notices,
+                *self._left_out(query, parsed, ranked, masks),
+                *_unmatched(ranked, typed, result),
+            ]
         except (LookupError, ValueError) as error:
             # Opening checks only the ends of each file; damage further in shows as an impossible number or string.
             raise DamagedModelError(self._model.root, error) from error
-        return result._replace(did_you_mean=suggestion, notices=tuple(parsed.notices))
+        return result._replace(did_you_mean=suggestion, notices=tuple(notices))
 
     def similar(
-        self, url: str, *, query: str = "", limit: int = 10, offset: int = 0, sort: str = "score", counts: bool = False
+        self,
+        url: str,
+        *,
+        query: str = "",
+        limit: int = 10,
+        offset: int = 0,
+        sort: str = "score",
+        counts: bool = False,
+        filters: str = "",
     ) -> SearchResult:
         """The articles most like the one at `url`. Of `query`, only the operators are used."""
         _check("best", sort, False, min(limit, offset), (1,))
         document = self._model.document_at(url)
         if document is None:
             raise IndexerError(f"The model has no article at {url}. Give an address as a search shows it.")
-        allowed = self._filter.allowed(parse_query(query, True, self._model.analysis_version).conditions)
+        allowed = self._filter.allowed(self._parse(query, True, filters).conditions)
         ranked = rank_similar(self._model, document, allowed, self._model.expired(time.time()))
         return self._page(query or url, ranked, sort, offset, limit, True, counts)
 
@@ -142,14 +162,31 @@ class Searcher:
         known |= {"text": self._model.texts[document], "language": self._model.language(document)}
         return StoredArticle._make(known.get(name) for name in StoredArticle._fields)
 
-    def _rank(self, query: Query, method: Method) -> Ranked:
-        allowed, expired = self._filter.allowed(query.conditions), self._model.expired(time.time())
+    def _parse(self, text: str, operators: bool, filters: str) -> Query:
+        query = parse_query(text, operators, self._model.analysis_version)
+        query.conditions.extend(parse_query(filters, True, self._model.analysis_version).conditions)
+        return query
+
+    def _rank(self, query: Query, method: Method, allowed: Array | None) -> Ranked:
+        expired = self._model.expired(time.time())
         if query.tokens or allowed is None:
             return rank(self._reader, query, method, allowed, expired)
         scores = Scores(self._model.size)
         scores.values[allowed] = 1
         scores.values[expired] = 0
         return Ranked(scores, [], [], [])
+
+    def _left_out(self, text: str, query: Query, ranked: Ranked, masks: Masks) -> list[Notice]:
+        """Counts the real matches that only a minus keeps from being hits."""
+        if not (causes := exclusions(self._model, text, query)):
+            return []
+        lifted = masks | dict.fromkeys(causes, np.ones(self._model.size, bool))
+        hidden = (ranked.scores.values == 0) & self._filter.allowed(query.conditions, lifted)
+        if ranked.matching is not None:
+            hidden &= ranked.matching
+        hidden[self._model.expired(time.time())] = False
+        causes = [one for one in causes if (hidden & ~masks[one]).any()]
+        return [left_out_notice(text, causes, int(np.count_nonzero(hidden)))] if causes else []
 
     def _page(
         self, query: str, ranked: Ranked, sort: str, offset: int, limit: int, snippets: bool, counts: bool
@@ -190,6 +227,13 @@ class Searcher:
             language=self._model.language(document),
             parts=ranked.scores.parts_of(document),
         )
+
+
+def _unmatched(ranked: Ranked, typed: list[QueryWord], result: SearchResult) -> list[Notice]:
+    if result.total:
+        return [notice("only_loose")] if ranked.is_loose else []
+    missing = [word.text for word in typed if not word.terms and not any(one.is_stop_word for one in word.readings)]
+    return [notice("missing", words=", ".join(missing[:_MOST_NAMED]))] if missing else []
 
 
 def _check(ranking: str, sort: str, sklearn: bool, least_place: int, feedback_sizes: tuple[int, ...]) -> None:

@@ -13,19 +13,20 @@ from indexer.query.inflection import other_forms
 from indexer.query.matching import holds_phrase
 from indexer.query.spelling import nearest_word
 from indexer.query.variants import spellings
-from indexer.query.words import QueryReader, QueryWord, main_analysis
+from indexer.query.words import QueryReader, QueryWord, is_telling, main_analysis
 
 # The user's own word weighs 1. The synonyms that one source gives for it share a weight; other stand-ins each have one.
 _SHARED_WEIGHTS = {"own": 0.6, "starter": 0.3, "office": 0.1}
 _HEAVIEST_SYNONYM = 0.4
-_WEIGHTS = {"spelling": 0.7, "cognate": 0.5, "lookalike": 0.2}
+_WEIGHTS = {"spelling": 0.7, "guess": 0.7, "cognate": 0.5, "lookalike": 0.2}
 _LONGEST_PHRASE = 6
 _SHORTEST_PREFIX, _PREFIX_SHARE, _WORDS_WITH_PREFIX, _MOST_COGNATES = 5, 0.6, 200, 3
 # A lone word's cognates (internet, internal) would be noise. Among other words they only break near-ties.
 _WORDS_FOR_COGNATES = 3
 # A longer query finds enough by its own words, and LibreOffice's loose synonyms only blur it.
 _WORDS_FOR_OFFICE = 4
-_LOOSE_SOURCES = ("office", "cognate", "lookalike")
+_WORDS_FOR_GUESSES = 20
+_LOOSE_SOURCES = ("office", "guess", "cognate", "lookalike")
 # A word that this many articles hold has other meanings than the one it is listed for.
 _COMMON_SHARE, _COMMON_LEAST = 0.05, 20
 
@@ -35,6 +36,7 @@ class StandIn(NamedTuple):
     words: tuple[str, ...]  # several are a phrase
     weight: float
     is_loose: bool  # too unsure to make a hit of an article while there are real matches
+    is_guess: bool = False  # the nearest spelling of a word that no article holds
 
 
 def stand_ins(reader: QueryReader, tokens: Sequence[str], words: Sequence[QueryWord]) -> list[StandIn]:
@@ -51,7 +53,11 @@ def stand_ins(reader: QueryReader, tokens: Sequence[str], words: Sequence[QueryW
         office = sources.pop("office", [])
         if len(words) <= _WORDS_FOR_OFFICE and (len(span) > 1 or span[0] not in in_a_phrase):
             sources["office"] = [phrase for phrase in office if _is_plausible(reader, original[-1], phrase)]
-        sources["spelling"] = _spellings(model, span, original[0], len(words))
+        sources["spelling"] = _spellings(model, span)
+        # Alone, a misspelt word is better answered by "did you mean".
+        is_unknown = len(span) == 1 and not original[0].terms and not sources["spelling"]
+        if is_unknown and 1 < len(words) <= _WORDS_FOR_GUESSES and (near := nearest_word(model, span[0])):
+            sources["guess"] = [(near,)]
         if len(span) == 1 and len(words) >= _WORDS_FOR_COGNATES:
             sources |= _cognates(model, original[0])
         for source, phrases in sources.items():
@@ -60,7 +66,7 @@ def stand_ins(reader: QueryReader, tokens: Sequence[str], words: Sequence[QueryW
             for phrase in new:
                 weight = _WEIGHTS.get(source) or min(_SHARED_WEIGHTS[source] / len(new), _HEAVIEST_SYNONYM)
                 if phrase != span and (phrase not in found or found[phrase].weight < weight):
-                    found[phrase] = StandIn(original, phrase, weight, source in _LOOSE_SOURCES)
+                    found[phrase] = StandIn(original, phrase, weight, source in _LOOSE_SOURCES, source == "guess")
     return list(found.values())
 
 
@@ -69,6 +75,8 @@ def _is_plausible(reader: QueryReader, word: QueryWord, phrase: tuple[str, ...])
     model = reader.model
     if len(phrase) > 1:
         return holds_phrase(model, phrase)
+    if not is_telling(phrase[0]):
+        return False
     terms, number = reader.terms_of(phrase[0]), model.words.find(phrase[0])
     if not terms or number is None or (word.terms and main_analysis(model, terms) != main_analysis(model, word.terms)):
         return False
@@ -102,15 +110,10 @@ def _synonyms(reader: QueryReader, span: tuple[str, ...]) -> dict[str, list[tupl
     return sources
 
 
-def _spellings(model: Model, span: tuple[str, ...], first: QueryWord, query_words: int) -> list[tuple[str, ...]]:
+def _spellings(model: Model, span: tuple[str, ...]) -> list[tuple[str, ...]]:
     if len(span) > 2:
         return []
-    found = [words for words in spellings(model, span) if len(words) == 1 or holds_phrase(model, words)]
-    if found or len(span) > 1:
-        return found
-    # Alone, a misspelt word is better answered by "did you mean".
-    near = nearest_word(model, first.text) if not first.terms and 1 < query_words <= 20 else None
-    return [(near,)] if near else []
+    return [words for words in spellings(model, span) if len(words) == 1 or holds_phrase(model, words)]
 
 
 def _cognates(model: Model, word: QueryWord) -> dict[str, list[tuple[str, ...]]]:

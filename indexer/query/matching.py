@@ -9,8 +9,10 @@ import numpy as np
 
 from indexer.model.arrays import Array
 from indexer.model.mapped import NO_DAY, Model
-from indexer.query.parsing import Condition
+from indexer.query.conditions import Condition, Group
 from indexer.query.variants import inflections, spellings
+
+Masks = dict[Condition, Array]
 
 
 def phrase_places(model: Model, words: Sequence[str]) -> tuple[Array, Array]:
@@ -41,21 +43,42 @@ class Filter:
         self._model = model
         self._hosts = lru_cache(maxsize=256)(lambda site: _hosts_within(model, site))
 
-    def allowed(self, conditions: Sequence[Condition]) -> Array | None:
-        """A mask of the documents, or None when all are allowed."""
-        if not conditions:
-            return None
+    def allowed(self, conditions: Sequence[Condition | Group], known: Masks | None = None) -> Array | None:
+        """A mask of the documents, or None when all are allowed. `known` gives and collects each condition's mask."""
+        return self._beside(conditions, {} if known is None else known) if conditions else None
+
+    def _beside(self, nodes: Sequence[Condition | Group], known: Masks) -> Array:
         allowed = np.ones(self._model.size, bool)
+        wanted = [one for one in nodes if isinstance(one, Condition) and not one.negated]
+        settled: list[Condition] = []
         for field in ("site", "lang"):
             # No article is on two sites or in two languages, so naming several means any of them.
-            if choices := [self._meeting(one) for one in conditions if one.field == field and not one.negated]:
-                allowed &= np.logical_or.reduce(choices)
-        for condition in conditions:
-            if condition.negated:
-                allowed &= ~self._meeting(condition)
-            elif condition.field not in ("site", "lang"):
-                allowed &= self._meeting(condition)
+            if choices := [one for one in wanted if one.field == field]:
+                allowed &= np.logical_or.reduce([self._mask(one, known) for one in choices])
+                settled += choices
+        plain = [one for one in wanted if one.field == "word"]
+        stop_words = [one for one in plain if self._is_stop_word(one)]
+        if len(stop_words) < len(plain):
+            settled += stop_words
+        for node in nodes:
+            if node not in settled:
+                allowed &= self._mask(node, known)
         return allowed
+
+    def _is_stop_word(self, condition: Condition) -> bool:
+        return any(listed.issuperset(condition.words) for listed in self._model.stop_words.values())
+
+    def _mask(self, node: Condition | Group, known: Masks) -> Array:
+        if isinstance(node, Condition):
+            if node not in known:
+                known[node] = ~self._meeting(node) if node.negated else self._meeting(node)
+            return known[node]
+        if node.kind == "beside":
+            meeting = self._beside(node.members, known)
+        else:
+            join = np.logical_and if node.kind == "AND" else np.logical_or
+            meeting = join.reduce([self._mask(member, known) for member in node.members])
+        return ~meeting if node.negated else meeting
 
     def _meeting(self, condition: Condition) -> Array:
         model, value = self._model, condition.words[0]

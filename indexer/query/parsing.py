@@ -5,15 +5,32 @@ from datetime import date
 from typing import NamedTuple
 
 from indexer.analysis import ANALYSIS_VERSION, tokenize
+from indexer.query.conditions import (
+    CONNECTIVES,
+    FILTERS,
+    Condition,
+    Connective,
+    Group,
+    Operand,
+    combined,
+    leaves,
+    negation,
+)
+from indexer.query.notices import Notice, notice
 
 MOST_CHARACTERS = 10_000
 MOST_WORDS = 500
 MOST_OPERATORS = 30
+MOST_BOOLEAN_TERMS = 100
 
 _QUOTES = str.maketrans(dict.fromkeys("“”„«»＂", '"'))
+_FIELD = r"(?:(?P<field>site|title|lang|after|before):\s?)?"
+_INITIAL = r"(?<![\w.])[a-z]\. (?=[a-z]\.(?!\w))"  # J. K. is one word
 _PIECE = re.compile(
-    r'(?P<sign>(?<!\S)[-+](?=[\w".]))?(?:(?P<field>site|title|lang|after|before):\s?)?'
-    r'(?:"(?P<quoted>[^"]*)"|(?P<bare>(?:(?<![\w.])[a-z]\. (?=[a-z]\.(?!\w))|[^\s"])+))',  # J. K. is one word
+    rf'(?P<sign>(?<!\S)[-+](?=[\w".]))?{_FIELD}(?:"(?P<quoted>[^"]*)"|(?P<bare>(?:{_INITIAL}|[^\s"])+))', re.IGNORECASE
+)
+_BOOLEAN_PIECE = re.compile(
+    rf'(?P<sign>(?<![^\s(])[-+](?=[\w".(]))?{_FIELD}(?:"(?P<quoted>[^"]*)"|(?P<bare>(?:{_INITIAL}|[^\s"()])+|\())|\)',
     re.IGNORECASE,
 )
 _WORD = re.compile(r"\.?\w.*")
@@ -23,37 +40,35 @@ _DAY = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?")
 _LANGUAGE_NAMES = {"indonesia": "id", "indonesian": "id", "english": "en", "inggris": "en"}
 
 
-class Condition(NamedTuple):
-    field: str  # text, phrase, title, site, lang, after or before
-    words: tuple[str, ...]  # tokens that must stand together; for the last four fields, the one value
-    negated: bool = False
-
-
 class Query(NamedTuple):
     tokens: list[str]  # all that is to be scored, in order
-    conditions: list[Condition]
-    notices: list[str]
+    conditions: list[Condition | Group]
+    notices: list[Notice]
     joined: list[tuple[str, ...]]  # the tokens of each word that was typed in parts, as covid-19 is
     analysis_version: int = ANALYSIS_VERSION  # that of the model
+    is_boolean: bool = False  # The conditions alone say which articles are hits.
 
 
 def parse_query(text: str, operators: bool = True, analysis_version: int = ANALYSIS_VERSION) -> Query:
     query = Query([], [], [], [], analysis_version)
+    used = text[:MOST_CHARACTERS].translate(_QUOTES)
     if not operators:
-        _add_words(text[:MOST_CHARACTERS], query)
-    for piece in _PIECE.finditer(text[:MOST_CHARACTERS].translate(_QUOTES)) if operators else ():
-        _read_piece(piece, query)
+        _add_words(used, query)
+    elif pieces := _boolean_pieces(used, query.notices):
+        query = query._replace(is_boolean=True)
+        _read_boolean(pieces, query)
+    else:
+        _read_plain(used, query)
     if len(text) > MOST_CHARACTERS or len(query.tokens) > MOST_WORDS or len(query.conditions) > MOST_OPERATORS:
-        query.notices.append(f"Only the first {MOST_WORDS} words and {MOST_OPERATORS} operators were used.")
-    return query._replace(
-        tokens=query.tokens[:MOST_WORDS],
-        conditions=query.conditions[:MOST_OPERATORS],
-        joined=query.joined[:MOST_OPERATORS],
-    )
+        query.notices.append(notice("too_long", words=MOST_WORDS, operators=MOST_OPERATORS))
+    del query.tokens[MOST_WORDS:], query.conditions[MOST_OPERATORS:], query.joined[MOST_OPERATORS:]
+    return query
 
 
 def with_words_required(text: str) -> str:
-    """The query with a + before each plain word."""
+    """The query with a + before each plain word. AND, OR and NOT say for themselves what is required."""
+    if parse_query(text).is_boolean:
+        return text
 
     def required(piece: re.Match[str]) -> str:
         is_plain = piece["bare"] and not piece["sign"] and not piece["field"]
@@ -68,23 +83,80 @@ def _add_words(text: str, query: Query) -> None:
     query.joined.extend(parts for parts in joined if 1 < len(parts) <= _MOST_PARTS)
 
 
-def _read_piece(piece: re.Match[str], query: Query) -> None:
-    field, negated = (piece["field"] or "").lower(), piece["sign"] == "-"
+def _read_plain(text: str, query: Query) -> None:
+    for piece in _PIECE.finditer(text):
+        if condition := _condition(piece, "", query):
+            if condition.field != "word":
+                query.conditions.append(condition)
+            if not condition.negated and condition.field not in FILTERS:
+                _add_words(condition.value, query)
+
+
+def _boolean_pieces(text: str, notices: list[Notice]) -> list[re.Match[str]]:
+    """Empty unless a capital AND, OR or NOT stands between words, and the words are not all capitals too."""
+    if not any(name in text for name in CONNECTIVES):
+        return []
+    pieces = list(_BOOLEAN_PIECE.finditer(text))
+    worded = [piece for piece in pieces if tokenize(piece[0])]
+    operands = [piece for piece in worded if piece[0] not in CONNECTIVES]
+    connectives = [piece for piece in worded if piece[0] in CONNECTIVES]
+    words = "".join(piece[0] for piece in operands if (piece["field"] or "").lower() not in FILTERS)
+    if not operands or not connectives or words.isupper():
+        return []
+    if any(operands[0].start() < piece.start() < operands[-1].start() for piece in connectives):
+        return pieces
+    notices.append(notice("dangling", operator=connectives[0][0]))
+    return []
+
+
+class _Bracket(NamedTuple):
+    items: list[Operand | Connective]
+    field: str = ""  # title:(a OR b)
+    negated: bool = False
+
+
+def _read_boolean(pieces: list[re.Match[str]], query: Query) -> None:
+    """A bracket that is left open ends with the query, and one that closes nothing is ignored."""
+    brackets, terms = [_Bracket([])], 0
+    for piece in pieces:
+        if piece[0] in CONNECTIVES:
+            brackets[-1].items.append(Connective(piece[0], piece.start()))
+        elif piece["bare"] == "(":
+            brackets.append(_Bracket([], piece["field"] or brackets[-1].field, piece["sign"] == "-"))
+        elif piece[0] == ")":
+            if len(brackets) > 1:
+                _close(brackets)
+        elif condition := _condition(piece, brackets[-1].field, query):
+            if (terms := terms + 1) > MOST_BOOLEAN_TERMS:
+                query.notices.append(notice("too_many_terms", terms=MOST_BOOLEAN_TERMS))
+                break
+            brackets[-1].items.append(Operand(condition, condition.negated or condition.field in FILTERS))
+    while len(brackets) > 1:
+        _close(brackets)
+    if whole := combined(brackets[0].items):
+        query.conditions.append(Group("AND", (whole,)))
+    for condition, negated in leaves(query.conditions):
+        if not negated and condition.field not in FILTERS:
+            _add_words(condition.value, query)
+
+
+def _close(brackets: list[_Bracket]) -> None:
+    items, _, negated = brackets.pop()
+    if node := combined(items):
+        brackets[-1].items.append(Operand(negation(node) if negated else node, negated))
+
+
+def _condition(piece: re.Match[str], outer_field: str, query: Query) -> Condition | None:
+    field, negated = (piece["field"] or outer_field).lower(), piece["sign"] == "-"
     value = piece["bare"] or piece["quoted"]
-    if field and field != "title":
+    if field in FILTERS:
         if setting := _setting(field, value):
-            query.conditions.append(Condition(field, (setting,), negated))
-            return
+            return Condition(field, (setting,), negated, value, piece.span())
         if field in ("after", "before"):
-            query.notices.append(
-                f"{field}:{value[:20]} is not a date such as {field}:2024-03-31, so it was read as words."
-            )
-    words = tokenize(value, query.analysis_version)[:MOST_WORDS]
-    if words and (field == "title" or piece["quoted"] or piece["sign"]):
-        kind = "title" if field == "title" else "phrase" if piece["quoted"] else "text"
-        query.conditions.append(Condition(kind, tuple(words), negated))
-    if not negated:
-        _add_words(value, query)
+            query.notices.append(notice("no_date", typed=f"{field}:{value[:20]}", field=field))
+    kind = "title" if field == "title" else "phrase" if piece["quoted"] else "text" if piece["sign"] else "word"
+    words = tuple(tokenize(value, query.analysis_version)[:MOST_WORDS])
+    return Condition(kind, words, negated, value, piece.span()) if words else None
 
 
 def _setting(field: str, value: str) -> str | None:

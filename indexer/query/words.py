@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
+from unicodedata import east_asian_width
 
 from indexer.analysis.stemming import stem_in
 from indexer.model.mapped import Model
@@ -58,6 +59,11 @@ class QueryReader:
                 terms = tuple(one.term for one in wanted if one.term is not None)
                 words.append(QueryWord(word, float(count), wanted, terms))
         return words
+
+
+def is_telling(word: str) -> bool:
+    """A number or a single letter is not, so it is never added to a query. A Chinese character is a word."""
+    return any(map(str.isalpha, word)) and (len(word) > 1 or east_asian_width(word) == "W")
 
 
 def main_analysis(model: Model, terms: Sequence[int]) -> str:

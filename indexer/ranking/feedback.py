@@ -1,13 +1,14 @@
 """Steps that draw on other articles (feedback, neighbours), and what keeps them from misleading a short query."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 import numpy as np
 
 from indexer.model.arrays import Array
 from indexer.model.mapped import Model
 from indexer.query.variants import with_endings
-from indexer.query.words import QueryWord, main_analysis
+from indexer.query.words import QueryWord, is_telling, main_analysis
 from indexer.ranking.scores import Scores, top_documents
 from indexer.ranking.textbook import bm25_idf
 
@@ -32,17 +33,18 @@ MOST_EXACT_WORDS = 3
 LEFT_BY_EXACT_MATCHES = 0.25
 
 
-def feedback_terms(model: Model, scores: Scores, documents: int, count: int) -> tuple[Array, Array]:
+def feedback_terms(model: Model, values: Array, documents: int, count: int) -> tuple[Array, Array]:
     """The key terms of the best articles, with weights of which the largest is 1."""
-    top = scores.top(documents)
+    top = top_documents(values, documents)
     if not len(top):
         return top, top
-    say = np.exp((scores.values[top] / scores.values[top[0]] - 1) / TEMPERATURE)
+    say = np.exp((values[top] / values[top[0]] - 1) / TEMPERATURE)
     say[say < _LEAST_SAY] = 0
     terms, places = np.unique(model.key_terms[top].ravel(), return_inverse=True)
     weights = np.bincount(places, (model.key_weights[top] * say[:, None]).ravel())
-    chosen = top_documents(weights, count)
-    return terms[chosen], weights[chosen] / max(weights.max(), 1e-30)
+    telling = (place for place in top_documents(weights, len(weights)) if is_telling(model.word_of(terms[place])))
+    chosen = np.fromiter(islice(telling, count), np.int64)
+    return terms[chosen], weights[chosen] / weights[chosen].max(initial=1e-30)
 
 
 def term_scores(model: Model, terms: Array, weights: Array) -> tuple[Array, Array]:

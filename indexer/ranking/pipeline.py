@@ -10,7 +10,7 @@ from indexer.model.mapped import Model
 from indexer.model.options import FEEDBACK_DOCUMENTS, FEEDBACK_TERMS
 from indexer.query.expansion import StandIn, stand_ins
 from indexer.query.parsing import Query
-from indexer.query.words import QueryReader, QueryWord
+from indexer.query.words import QueryReader, QueryWord, is_telling
 from indexer.ranking import compounds, feedback, lexical, textbook
 from indexer.ranking.results import Term
 from indexer.ranking.scores import Scores, top_documents
@@ -19,6 +19,7 @@ from indexer.ranking.scores import Scores, top_documents
 PAGERANK = 0.04
 _WORDS_OF_AN_AMBIGUOUS_QUERY = 2
 _TERMS_FOR_SIMILAR = 25
+_LEAST_SCORE = 1e-6
 
 
 class Method(NamedTuple):
@@ -38,21 +39,29 @@ class Ranked(NamedTuple):
     terms: list[Term]
     words: list[QueryWord]  # to look for in a snippet
     related_words: list[QueryWord]  # for a hit that has none of those
+    matching: Array | None = None  # a mask of the real matches, before the operators; None if they alone decide
+    is_loose: bool = False  # None of the hits is a real match.
 
 
 def rank(reader: QueryReader, query: Query, method: Method, allowed: Array | None, expired: Array) -> Ranked:
-    model, is_cosine = reader.model, method.ranking == "cosine"
-    scores = Scores(model.size, method.explain, np.float64 if is_cosine else np.float32)
-    words = reader.read_as_vector(query.tokens) if is_cosine else reader.read(query.tokens)
+    model = reader.model
+    if len(expired):
+        allowed = np.ones(model.size, bool) if allowed is None else allowed.copy()
+        allowed[expired] = False
+    words = reader.read_as_vector(query.tokens) if method.ranking == "cosine" else reader.read(query.tokens)
     others = stand_ins(reader, query.tokens, words) if method.thesaurus else []
-    if is_cosine:
-        _match_by_cosine(scores, reader, query, method, words, others)
-    real = None if is_cosine else _match(scores, reader, query, method, words, others)
+    scores, firm = _first_scores(reader, query, method, words, others)
+    matches = scores.values > 0 if firm is None else firm
+    real = matches if allowed is None else matches & allowed
+    has_real = bool(real.any())
+    if not has_real and any(one.is_guess for one in others):
+        # With no word to bear it out, a guess at a spelling is only a suggestion.
+        others = [one for one in others if not one.is_guess]
+        scores, _ = _first_scores(reader, query, method, words, others)
     if allowed is not None:
         scores.values *= allowed
-    scores.values[expired] = 0
-    if real is not None:
-        _limit_loose_matches(scores, real, method.by_score)
+    if firm is not None:
+        _limit_loose_matches(scores, real.copy(), method.by_score)
     exact_matches = np.zeros(0, np.int64)
     if method.ranking == "best":
         in_order = lexical.add_places(scores, model, query.tokens, words, scores.top(feedback.CANDIDATES))
@@ -61,30 +70,47 @@ def rank(reader: QueryReader, query: Query, method: Method, allowed: Array | Non
     terms = [Term(word.text, word.weight, "query") for word in words]
     terms += [Term(" ".join(one.words), one.weight, "thesaurus") for one in others]
     related = []
-    if method.feedback:
-        if len(expired):
-            allowed = np.ones(model.size, bool) if allowed is None else allowed.copy()
-            allowed[expired] = False
-        related = _feed_back(scores, reader, method, words, allowed, exact_matches)
+    if method.feedback and has_real:
+        sources = scores.values if firm is None else scores.values * real
+        related = _feed_back(scores, reader, method, words, allowed, exact_matches, sources)
         terms += [Term(word.text, word.weight, "feedback") for word in related]
     if method.pagerank and model.has_links:
         matching = np.flatnonzero(scores.values)
         scores.add(
             "pagerank", matching, PAGERANK * scores.values[matching] * model.arrays["documents.pagerank"][matching]
         )
-    return Ranked(scores, terms, words + [lexical.as_matched(reader, one) for one in others], related)
+    marked = words + [lexical.as_matched(reader, one) for one in others]
+    if query.is_boolean and allowed is not None:
+        # An article may meet `a OR NOT b` with no word to score.
+        unscored = np.flatnonzero(allowed & (scores.values == 0))
+        scores.add("operators", unscored, np.full(len(unscored), _LEAST_SCORE))
+        return Ranked(scores, terms, marked, related)
+    return Ranked(scores, terms, marked, related, matches, not has_real)
+
+
+def _first_scores(
+    reader: QueryReader, query: Query, method: Method, words: list[QueryWord], others: list[StandIn]
+) -> tuple[Scores, Array | None]:
+    """By the words and their stand-ins, with a mask of the real matches if there may be others."""
+    is_cosine = method.ranking == "cosine"
+    scores = Scores(reader.model.size, method.explain, np.float64 if is_cosine else np.float32)
+    return scores, (_match_by_cosine if is_cosine else _match)(scores, reader, query, method, words, others)
 
 
 def _match_by_cosine(
     scores: Scores, reader: QueryReader, query: Query, method: Method, words: list[QueryWord], others: list[StandIn]
-) -> None:
-    added = [word._replace(weight=one.weight / len(one.words)) for one in others for word in reader.read(one.words)]
-    if method.vector_scores and not added and len(reader.model.features):
-        found = method.vector_scores(" ".join(query.tokens))
-    else:
-        found = textbook.cosine(reader.model, words + added)
+) -> Array | None:
+    def cosine(some: list[StandIn]) -> Array:
+        added = [word._replace(weight=one.weight / len(one.words)) for one in some for word in reader.read(one.words)]
+        if method.vector_scores and not added and len(reader.model.features):
+            return method.vector_scores(" ".join(query.tokens))
+        return textbook.cosine(reader.model, words + added)
+
+    found = cosine(others)
     matching = np.flatnonzero(found)
     scores.add("cosine", matching, found[matching])
+    firm = [one for one in others if not one.is_loose]
+    return cosine(firm) > 0 if len(firm) < len(others) else None
 
 
 def _match(
@@ -134,12 +160,13 @@ def _feed_back(
     words: list[QueryWord],
     allowed: Array | None,
     exact_matches: Array,
+    sources: Array,
 ) -> list[QueryWord]:
-    """Returns the words that it added."""
+    """Returns the words that it added. `sources` are the scores of the articles that it may learn from."""
     model = reader.model
     own = [term for word in words for term in word.terms]
     strong = feedback.strong_matches(scores) if len(words) <= _WORDS_OF_AN_AMBIGUOUS_QUERY else None
-    terms, weights = feedback.feedback_terms(model, scores, method.feedback_documents, method.feedback_terms)
+    terms, weights = feedback.feedback_terms(model, sources, method.feedback_documents, method.feedback_terms)
     strength, before = (feedback.LEFT_BY_EXACT_MATCHES, scores.values.copy()) if len(exact_matches) else (1.0, None)
     feedback.add_feedback(scores, model, terms, weights, allowed, strength)
     if method.ranking == "best":
@@ -166,4 +193,5 @@ def rank_similar(model: Model, document: int, allowed: Array | None, expired: Ar
     scores.add("cosine", candidates, feedback.similarities(model, np.append(document, candidates))[0, 1:])
     pairs = zip(terms.tolist(), weights.tolist(), strict=True)
     words = [QueryWord(model.word_of(term), weight, (), (term,)) for term, weight in pairs]
+    words = [word for word in words if is_telling(word.text)]
     return Ranked(scores, [Term(word.text, word.weight, "feedback") for word in words], words, [])

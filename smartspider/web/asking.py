@@ -67,16 +67,16 @@ class Asked(BaseModel):
         return f"{path}?{urlencode(self.parameters(**changes))}".removesuffix("?")
 
     def answer(self, searcher: Searcher, **changes: Any) -> SearchResult:
-        # The filters go first, where an open quote or the limit on operators cannot reach them.
         operators = "".join(f"{name}:{value} " for name, value in self.filters.items())
         page = self.model_dump(include={"limit", "offset", "sort", "counts"}) | changes
         if self.similar:
             if searcher.article(self.similar) is None:
                 raise HTTPException(404, "error_no_article")
-            return searcher.similar(self.similar, query=operators + self.q, **page)
-        method = self.model_dump(include={"ranking", "thesaurus", "feedback", "pagerank", "explain"})
-        result = searcher.search(operators + self.q, **page, **method)
-        return result._replace(did_you_mean=result.did_you_mean and result.did_you_mean.removeprefix(operators))
+            result = searcher.similar(self.similar, query=self.q, filters=operators, **page)
+        else:
+            method = self.model_dump(include={"ranking", "thesaurus", "feedback", "pagerank", "explain"})
+            result = searcher.search(self.q, filters=operators, **page, **method)
+        return result._replace(query=operators + self.q or result.query)
 
     def or_everything(self) -> "Asked":
         return self.model_copy(update={"q": _EVERYTHING}) if self.is_blank else self

@@ -1,5 +1,6 @@
 import json
 import os
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -42,7 +43,7 @@ def test_text_output(search):
     assert lines[:2] == ["1. Antena baru", "https://news.test/0"]
     assert lines[2].startswith("2024-03-04, score ")
     assert lines[3:] == ["Teknisi **memasang** **antena**.", "", '1 of 1 hit for "pemasangan antena"']
-    assert search("qzx").out == 'No hits for "qzx"\n'
+    assert search("qzx").out == 'No hits for "qzx"\nNo article has these words: qzx.\n'
 
 
 @pytest.mark.parametrize("form", ["text", "json", "trec"])
@@ -75,6 +76,12 @@ def test_similar_uses_the_words_and_refuses_what_it_would_ignore(indexed, data, 
     assert [hit["url"] for hit in json.loads(capsys.readouterr().out)["hits"]] == ["https://news.test/1"]
     assert search_cli.main([*similar, "--ranking", "bm25", "--no-feedback"]) == 2
     assert "Leave out --ranking and --no-feedback." in capsys.readouterr().err
+
+
+def test_a_minus_that_left_out_hits_gives_a_query_that_survives_the_shell(search):
+    *_, said, for_shell = search("beras", "-turun").out.splitlines()
+    assert said == '-turun left out 1 hit. To search for the text itself, write: beras "-turun"'
+    assert "1 of 1 hit" in search(*shlex.split(for_shell.partition(": ")[2])).out
 
 
 def test_json_output(search):

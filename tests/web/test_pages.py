@@ -4,6 +4,7 @@ from datetime import date
 import pytest
 from lxml import html
 
+from indexer.query.notices import NOTICES
 from smartspider import Collection
 from smartspider.web.holdings import Holdings, Report
 from smartspider.web.languages import words_in
@@ -49,6 +50,22 @@ def test_a_suggestion_keeps_the_filters_out_of_the_box(web):
     shown = follow(web, page(web, "/", q="harbuor", site="b.example"), "//p[@class='suggestion']/a")
     assert shown.xpath("//input[@type='search']/@value") == ["harbour"]
     assert hits(shown) and all(url.startswith("https://b.example/") for url in hits(shown))
+
+
+def test_a_filter_holds_for_every_branch_of_a_query(web):
+    found = web.get("/api/search", params={"q": "NOT report OR marker4 OR marker5", "site": "b.example"}).json()
+    assert [hit["url"] for hit in found["hits"]] == ["https://b.example/5"]
+
+
+def test_a_minus_that_left_out_hits_links_to_the_text_itself(web):
+    shown = page(web, "/", q="report -marker4", site="a.example", hl="id")
+    web.cookies.clear()
+    assert "-marker4 menyingkirkan 1 hasil" in shown.text_content()
+    assert hits(follow(web, shown, "//p[@class='notice']/a")) == ["https://a.example/4"]
+
+
+def test_the_page_can_say_every_notice():
+    assert all(f"notice_{code}" in words_in("en").messages for code in NOTICES)
 
 
 def test_a_bad_filter_leaves_the_query_in_the_box(web):

@@ -166,6 +166,15 @@ def test_libreoffice_gives_nothing_for_a_root_another_language_or_an_everyday_wo
     assert added(searcher, "beruang") == {"berduit"}
 
 
+def test_loose_matches_alone_are_announced_and_feed_nothing(indexed, office):
+    office("en", big="large|0|u", large="big")
+    searcher = indexed(english(*["large hive honey"] * 3, *["hive honey"] * 3, "0 u"))
+    for ranking in ("best", "bm25", "cosine"):
+        result = searcher.search("big", ranking=ranking, thesaurus=True, feedback=True)
+        assert result.total == 3 and [term.term for term in result.terms] == ["big", "large"]
+        assert result.notices[0].startswith("No article matches the query itself")
+
+
 @pytest.mark.parametrize(("real", "total", "by_date"), [(0, 10, 10), (4, 10, 4), (12, 12, 12)])
 def test_loose_synonyms_only_fill_the_first_page(indexed, data, office, real, total, by_date):
     office("en", big="large", large="big")

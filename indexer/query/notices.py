@@ -1,0 +1,24 @@
+"""What a search says about itself, beside its hits."""
+
+NOTICES = {
+    "too_long": "Only the first {words} words and {operators} operators were used.",
+    "too_many_terms": "Only the first {terms} terms around AND, OR and NOT were used.",
+    "no_date": "{typed} is not a date such as {field}:2024-03-31, so it was read as words.",
+    "dangling": "{operator} does not stand between two words, so it was read as a word.",
+    "left_out": "{typed} left out {n:,} hit{s}. To search for the text itself, write: {query}",
+    "missing": "No article has these words: {words}.",
+    "only_loose": "No article matches the query itself. These hits have only a part of it, or a related word.",
+}
+
+
+class Notice(str):
+    """An English sentence. Its code and values let a page say it in another language."""
+
+    code: str
+    values: dict[str, str | int]
+
+
+def notice(code: str, **values: str | int) -> Notice:
+    said = Notice(NOTICES[code].format(s="s" * (values.get("n") != 1), **values))
+    said.code, said.values = code, values
+    return said
