@@ -61,7 +61,10 @@ def rank(reader: QueryReader, query: Query, method: Method, allowed: Array | Non
     if allowed is not None:
         scores.values *= allowed
     if firm is not None:
-        _limit_loose_matches(scores, real.copy(), method.by_score)
+        kept = real.copy()
+        if method.by_score and any(one.is_guess for one in others):
+            kept[scores.top(feedback.FIRST_PAGE)] = True  # The misspelt word may be the one that matters.
+        _limit_loose_matches(scores, kept, method.by_score)
     exact_matches = np.zeros(0, np.int64)
     if method.ranking == "best":
         in_order = lexical.add_places(scores, model, query.tokens, words, scores.top(feedback.CANDIDATES))
@@ -70,7 +73,8 @@ def rank(reader: QueryReader, query: Query, method: Method, allowed: Array | Non
     terms = [Term(word.text, word.weight, "query") for word in words]
     terms += [Term(" ".join(one.words), one.weight, "thesaurus") for one in others]
     related = []
-    if method.feedback and has_real:
+    # Behind a loose match, the real ones are too weak to learn from.
+    if method.feedback and has_real and (firm is None or real[scores.values.argmax()]):
         sources = scores.values if firm is None else scores.values * real
         related = _feed_back(scores, reader, method, words, allowed, exact_matches, sources)
         terms += [Term(word.text, word.weight, "feedback") for word in related]

@@ -41,6 +41,12 @@ def test_unknown_words_find_nothing_and_say_so(searcher, ranking):
     assert result.notices == ("No article has these words: vaksin, corona.",)
 
 
+def test_a_misspelt_word_may_lead_but_then_nothing_is_learned(searcher):
+    result = searcher.search("gudang corona")
+    assert "corong" in result.hits[0].snippet and result.total == 63
+    assert all(term.source != "feedback" for term in result.terms)
+
+
 def test_feedback_learns_only_words_and_only_from_real_matches(searcher):
     result = searcher.search("liga corona")
     assert {term.term for term in result.terms if term.source == "feedback"} == {"liga", "pemain"}
