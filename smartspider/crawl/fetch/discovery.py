@@ -28,6 +28,7 @@ MOST_GZIP_MEMBERS = 2 * MOST_ENTRIES
 
 _GZIP = b"\x1f\x8b\x08"
 _HEAD_BYTES = 2**16
+_MOST_FIELDS = 1000  # of one entry
 _UNKNOWN = "\ufffd"
 
 
@@ -53,7 +54,9 @@ _BOUNDS = {
 _CHANNEL = re.compile(b"<" + _tag(b"channel"))
 # These have a link and a title of their own.
 _NESTED = re.compile(rb"<(source|image)>%b</\1>" % _up_to(rb"</\1>", rb"<\1>"), re.DOTALL)
-_FIELD = re.compile(b"<" + _tag(b"loc|link|guid|title|lastmod") + rb"(?P<text>[^<]*+)(?=<)")
+_FIELD = re.compile(
+    b"<" + _tag(b"loc|link|guid|title|lastmod") + rb"(?P<text>[^<]*+)(?=<(?P<closed>/(?P=prefix)?(?P=name))?)"
+)
 _ATTRIBUTE = re.compile(rb"""(?<![\w:])([\w:]++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"']++))""")
 _ENTITY = re.compile(r"&(?:#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|(\w{1,32};))")
 
@@ -141,9 +144,10 @@ def _xml_entries(xml: bytes, kind: Kind, base: str) -> Iterator[Entry]:
 
 
 def _entry(start: re.Match[bytes], content: bytes, base: str) -> Entry:
-    fields = list(islice(_FIELD.finditer(_NESTED.sub(b"", content)), 1000))
+    fields = list(islice(_FIELD.finditer(_NESTED.sub(b"", content)), _MOST_FIELDS))
     # Other namespaces hold pictures and translations, but also the title of a news item.
-    fields.sort(key=lambda field: field["prefix"] != start["prefix"])
+    # A bare tag that is never closed is more likely a word in a title.
+    fields.sort(key=lambda field: (field["prefix"] != start["prefix"], not (field["closed"] or field["attributes"])))
     url = ""
     for field in (field for name in (b"loc", b"link", b"guid") for field in fields if field["name"] == name):
         if reference := _reference(field, start):

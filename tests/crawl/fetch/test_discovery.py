@@ -57,7 +57,7 @@ SLIPS = ["\x0b", "\0", "&#0;", "&", "&what;", "1 < 2", "<br>" * 300, "</b></div>
 
 
 @pytest.mark.parametrize(
-    "slip", [*SLIPS, "]]>", "<?php", "<x:y>", "\udce9", "</channel></rss>"], ids=lambda s: ascii(s[:9])
+    "slip", [*SLIPS, "]]>", "<?php", "<x:y>", "a <link> tag", "\udce9", "</channel></rss>"], ids=lambda s: ascii(s[:9])
 )
 def test_a_slip_spoils_no_address(slip):
     rest = f"<link>{ESCAPED}</link><description><![CDATA[a]]><!-- b --></description></item>"
