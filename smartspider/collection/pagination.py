@@ -40,7 +40,7 @@ def follow_news(connection: Connection, run: int, read: Sequence[tuple[Visit, Ro
     parents = frontier.rows(connection, [row.parent_id for row in numbered])
     anchors = links.anchors_from(connection, list(parents))
     later = {row.id for row in numbered if _continues(row, parents[row.parent_id], anchors[row.parent_id].get(row.id))}
-    revisits.note_listings(connection, [row.id for row in listings], sorted(later))
+    revisits.note_listings(connection, [row.id for row in listings], later)
     sites: set[str] = set()
     for row in listings:
         if row.run_id is not None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Row, case, delete, func, literal_column, select, update
+from sqlalchemy import Connection, Row, bindparam, case, delete, func, literal_column, select, update
 
 from smartspider.store.schema import articles, links, urls
 from smartspider.store.statements import EACH, in_chunks, insert_rows, rows_for
@@ -43,6 +43,13 @@ _LISTED = (
     .where(links.c.source_id.in_(EACH))
     .where(urls.c.parent_id != links.c.source_id, urls.c.shape.is_not(None), urls.c.fruitful | urls.c.due)
 )
+_named = urls.alias("named")
+_LANDINGS = (
+    select(urls.c.id, urls.c.key, urls.c.continues)
+    .join_from(links, _named, _named.c.id == links.c.target_id)
+    .join(urls, urls.c.id == func.coalesce(_named.c.redirect_to, _named.c.id))
+    .where(links.c.source_id == bindparam("source"), urls.c.site == bindparam("of_site"))
+)
 _FROM = select(links).where(links.c.source_id.in_(EACH))
 _FORGOTTEN = select(urls.c.id).where(literal_column("cause") == literal_column("'forgotten'"))
 _BLANK = (
@@ -79,13 +86,7 @@ def anchors_from(connection: Connection, sources: Sequence[int]) -> dict[int, di
 
 def landings(connection: Connection, source: int, site: str) -> Sequence[Any]:
     """Where one page's links lead on its site, through redirects."""
-    linked = urls.alias("linked")
-    query = select(urls.c.id, urls.c.key, urls.c.continues).select_from(
-        links.join(linked, linked.c.id == links.c.target_id).join(
-            urls, urls.c.id == func.coalesce(linked.c.redirect_to, linked.c.id)
-        )
-    )
-    return connection.execute(query.where(links.c.source_id == source, urls.c.site == site)).all()
+    return connection.execute(_LANDINGS, {"source": source, "of_site": site}).all()
 
 
 def newest_only_in(connection: Connection, source: int, other: int) -> str | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, case, func, select, update
+from sqlalchemy import ColumnElement, Connection, Select, bindparam, case, func, select, update
 
 from smartspider.store.frontier import DUE, TRAPPED, among, change_all, change_and_name_sites
 from smartspider.store.schema import links as link_table
@@ -13,6 +13,8 @@ from smartspider.visits.outcomes import DISCOVERY, PASSING_WALLS, READ, TEMPORAR
 
 _AFRESH = {"due": True, "hops": 0}
 _NOT_FORGOTTEN = urls.c.cause.is_(None) | (urls.c.cause != Cause.FORGOTTEN)
+_NEWEST_ID = select(func.max(urls.alias("other").c.id)).scalar_subquery()
+_NOTE_LISTING = update(urls).where(urls.c.id == bindparam("url_id")).values(known_up_to=_NEWEST_ID)
 
 
 def make_seeds(connection: Connection, ids: Sequence[int], retried: Sequence[Cause]) -> None:
@@ -70,10 +72,9 @@ def mark_announcers(connection: Connection, of_sites: Sequence[str] | None) -> N
     _make_due(connection, chosen, turn=case((likeliest, 0), else_=urls.c.run_id))
 
 
-def note_listings(connection: Connection, ids: Sequence[int], later_pages: Sequence[int]) -> None:
+def note_listings(connection: Connection, ids: Sequence[int], later_pages: set[int]) -> None:
     """For listings that were just read: nothing that is known by now will be news to them."""
-    newest = select(func.max(urls.alias("other").c.id)).scalar_subquery()
-    change_all(connection, urls.c.id.in_(ids), {"known_up_to": newest, "continues": urls.c.id.in_(later_pages)})
+    connection.execute(_NOTE_LISTING, [{"url_id": url_id, "continues": url_id in later_pages} for url_id in ids])
 
 
 def later_pages(connection: Connection, of_sites: Sequence[str] | None) -> Iterable[Any]:
@@ -83,6 +84,8 @@ def later_pages(connection: Connection, of_sites: Sequence[str] | None) -> Itera
 
 def turn_pages(connection: Connection, run: int, ids: Sequence[int], known_up_to: int) -> set[str]:
     """Makes later pages of listings due. One that an earlier run left unread keeps its own idea of what is new."""
+    if not ids:
+        return set()
     is_behind = ~urls.c.due & urls.c.failed_check.is_(None) & (urls.c.known_up_to < known_up_to)
     values = _AFRESH | {"turn": 0, "known_up_to": case((is_behind, known_up_to), else_=urls.c.known_up_to)}
     return change_and_name_sites(connection, urls.c.id.in_(ids) & (urls.c.run_id < run) & _NOT_FORGOTTEN, values)
