@@ -13,6 +13,8 @@ from indexer.io.location import MODEL_NAME
 _CAUSES = {"SQLITE_CORRUPT": "parts of it are missing or garbled", "SQLITE_NOTADB": "it is not a SQLite database"}
 # sqlite.org/fileformat2.html, 4.1: of the log's header its salt, and of a frame's header its page and its salt.
 _LOG_HEADER, _FRAME_HEADER = struct.Struct(">16x8s8x"), struct.Struct(">I4x8s8x")
+# The last page of a long text has no structure to check. No stored text holds a NUL, so zeros there are damage.
+_ZEROED_TEXT = "SELECT 1 FROM index_articles WHERE instr(CAST(text AS BLOB), zeroblob(8)) LIMIT 1"
 _LOCK_BYTE = 2**30  # its page is never written
 
 
@@ -75,6 +77,8 @@ def _damage(path: Path, every_page: bool, timeout: float) -> str | None:
                 return "it is cut short"
         if every_page and connection.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
             return _CAUSES["SQLITE_CORRUPT"]
+        if every_page and connection.execute(_ZEROED_TEXT).fetchall():
+            return "a text in it is garbled"
     return None
 
 

@@ -61,10 +61,12 @@ def test_a_cut_file_is_named_by_every_call_and_nothing_changes(news, damage):
     assert contents(news.folder) == before
 
 
-def test_a_zeroed_part_of_a_page_stops_what_reads_every_article(news, tmp_path):
+@pytest.mark.parametrize("word", [b"marker11", b"lastword"], ids=["short text", "end of a long text"])
+def test_a_zeroed_part_of_a_page_stops_what_reads_every_article(news, tmp_path, word):
+    news.add({"url": "https://a.test/long", "title": "Long", "text": "A word. " * 2000 + "lastword"})
     file = news.folder / "crawl.sqlite"
     content = bytearray(file.read_bytes())
-    page = content.rindex(b"marker11") // 4096 * 4096
+    page = content.rindex(word) // 4096 * 4096
     content[page + 100 : page + 4096] = bytes(3996)
     file.write_bytes(content)
     for call in (news.index, lambda: news.export(tmp_path / "out"), lambda: news.copy_to(Collection(tmp_path / "b"))):

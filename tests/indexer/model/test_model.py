@@ -180,5 +180,5 @@ def test_unusable_databases(data):
         build_model(write_views(data, ["gaji"], schema_version=2))
     for content in (b"", b"not a database" * 100):
         (data / "crawl.sqlite").write_bytes(content)
-        with pytest.raises(IndexerError, match="Cannot read"):
+        with pytest.raises(IndexerError, match="is damaged"):
             build_model(data)
