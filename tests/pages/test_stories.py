@@ -12,6 +12,7 @@ from tests.pages.test_body import MENU, as_html
 from tests.support.site import paragraphs
 
 TITLES = ["Saluran air kota diperbaiki", "Harga beras naik lagi", "Pasar induk mulai sepi", "Jalan tol baru dibuka"]
+OPENINGS = [paragraphs(n)[0] for n in range(50)]
 FOOTER = "<footer>Hak cipta dilindungi undang-undang.</footer>"
 
 
@@ -120,7 +121,7 @@ def test_live_blogs_and_lists_stay_whole(frame, part):
     ],
 )
 def test_a_very_long_text_is_kept_whole(count, frame, each):
-    texts = [f"{paragraphs(n % 50)[0][: 20 + n * 37 % 200].strip()} alinea {n}." for n in range(count)]
+    texts = [f"{OPENINGS[n % 50][: 20 + n * 37 % 200].strip()} alinea {n}." for n in range(count)]
     lines = lines_of(f"<h1>{TITLES[0]}</h1>" + frame.format("".join(map(each.format, texts))))
     assert [line for line in lines if line != "Pasal"] == texts
 
@@ -175,3 +176,11 @@ def test_crawl_import_and_inspect_say_the_same(body, said, monkeypatch, tmp_path
     (tmp_path / "a.html").write_bytes(html)
     assert _article(str(tmp_path / "a.html")) == crawled.article
     assert said in capsys.readouterr().err
+
+
+def test_a_long_text_of_mixed_markup_is_whole_and_its_many_comments_stay_out():
+    kinds = ["<p>{}</p>", "<p class='b'>{}</p>", "<ul><li>{}</li></ul>", "<blockquote>{}</blockquote>", "<div>{}</div>"]
+    texts = [f"{OPENINGS[n % 50][:150].strip()} alinea {n}." for n in range(2500)]
+    story = "".join(kinds[n % 5].format(text) for n, text in enumerate(texts[:1000]))
+    body = f"<article><h1>{TITLES[0]}</h1><div>{story}</div><div id='comments'>{as_html(texts[1000:])}</div></article>"
+    assert lines_of(body) == texts[:1000]

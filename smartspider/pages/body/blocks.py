@@ -120,8 +120,11 @@ class _Reader:
                     self._parts.append("\n" if self._in_pre else _CELL_BREAK if tag in ("td", "th") else " ")
                 self.read_children(node)
             elif tag == "br":
-                self._end_block()
+                if self._parts:
+                    self._end_block()
                 self._after_break = True
+            elif node.first_child is None and not self._parts:
+                self._after_break = False
             else:
                 self.open_box(node, tag)
                 self.read_children(node)
@@ -165,7 +168,8 @@ class _Reader:
         return False
 
     def open_box(self, node: LexborNode, tag: str) -> None:
-        self._end_block()
+        if self._parts:
+            self._end_block()
         layout = self.layout
         layout.parents.append(self._box)
         self._box = len(layout.tags)
@@ -177,7 +181,8 @@ class _Reader:
         self._in_row = tag == "tr" and not node.css_first(_NOT_IN_A_DATA_ROW) and len(node.text()) < _LONGEST_DATA_ROW
 
     def close_box(self, node: LexborNode) -> None:
-        self._end_block()
+        if self._parts:
+            self._end_block()
         layout, box = self.layout, self._box
         self._box = layout.parents[box]
         self._in_pre = self._in_row = self._after_break = False
@@ -188,8 +193,6 @@ class _Reader:
             del layout.tags[box], layout.names[box], layout.parents[box], layout.starts[box], layout.ends[box]
 
     def _end_block(self) -> None:
-        if not self._parts:
-            return
         text = "".join(self._parts)
         if self._in_pre:
             text = "\n".join(line.rstrip() for line in text.splitlines() if line.strip())

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import repeat
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -31,7 +32,7 @@ class Network(NamedTuple):
 
 
 def describe(page: Page, names: Mapping[str, float], words: Mapping[bytes, float]) -> Floats:
-    score_of = {each: sum(names.get(word, 0.0) for word in name_words(each)) for each in set(page.layout.names)}
+    score_of = {each: sum(map(names.get, name_words(each), repeat(0.0))) for each in set(page.layout.names)}
     name_scores = np.tanh(np.array([score_of[each] for each in page.layout.names], dtype=np.float32) / 3)
     return first_features(page, name_scores, words)
 

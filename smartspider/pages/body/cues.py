@@ -15,7 +15,7 @@ _NAME_GROUPS = {
     "side": "sidebar aside side widget widgets rail complementary secondary",
     "related": "related terkait recommended recommendations rekomendasi popular populer terpopuler trending latest "
     "terbaru terkini more lainnya recent next prev previous baca bacajuga similar outbrain taboola teaser recirc",
-    "comments": "comment comments komentar disqus respond commentlist reply replies discussion",
+    "comments": "comment comments komentar disqus respond commentlist reply replies discussion tanggapan",
     "share": "share sharing sharedaddy social sosmed bagikan follow",
     "advert": "ad ads advert advertisement iklan sponsor sponsored promo banner adv",
     "signup": "newsletter subscribe subscription signup login register cta langganan paywall search form",

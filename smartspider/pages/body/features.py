@@ -49,7 +49,7 @@ def first_features(page: Page, name_scores: Floats, word_weights: Mapping[bytes,
         np.minimum(page.emphasised / page.length, 1),
         page.after_break,
         page.link_share > 0.9,
-        np.log([repeats[text] for text in page.layout.texts]),
+        np.log(list(map(repeats.__getitem__, page.layout.texts))),
         [text in seen or bool(seen.add(text)) for text in page.layout.texts],  # type: ignore[func-returns-value]
         page.shifted(np.column_stack([own[:, :4], tags[:, 0], tags[:, 2] + tags[:, 3]]), -1, 1),
         page.window_means(prose / page.weight, 3, 10),
@@ -98,7 +98,7 @@ def _characters(page: Page) -> tuple[Floats, Floats]:
     counts = counts.reshape(page.count, _KINDS)[:, :-1]
     ends = np.cumsum(lengths)
     last = kinds[ends - 1]
-    trails_off = [text.endswith(("...", "…", "…]", "...]")) for text in page.layout.texts]
+    trails_off = np.fromiter(map(str.endswith, page.layout.texts, repeat(("...", "…", "…]", "...]"))), bool)
     columns = [np.sqrt(counts / page.length[:, None]), np.log1p(counts[:, 1:3]), last == 6, last == 3, trails_off]
     return np.column_stack(columns), ((last == 1) | (last == 5)).astype(np.float32)
 
@@ -148,12 +148,7 @@ def _from_lead(page: Page) -> Floats:
 
 
 def _names(page: Page, prose_share: Floats, name_scores: Floats) -> Floats:
-    layout = page.layout
-    bits = [
-        cues.name_bits(names) | cues.BIT_OF_TAG.get(tag, 0)
-        for tag, names in zip(layout.tags, layout.names, strict=True)
-    ]
-    marked = _unpacked(bits, len(cues.GROUPS))
+    marked = _unpacked(page.cues, len(cues.GROUPS))
     # A name such as "has-sidebar" on a box around nearly the whole page says little.
     focus = np.where(page.sizes > 0.85 * page.count, 0.1, 1 - 0.5 * prose_share).astype(np.float32)
     scored = np.column_stack([name_scores * focus, -name_scores * focus])

@@ -1,8 +1,12 @@
 """A layout as arrays, with the sums over boxes and neighbours that the features are made of."""
 
+from itertools import chain, repeat
+from operator import or_
+
 import numpy as np
 from numpy.typing import NDArray
 
+from smartspider.pages.body import cues
 from smartspider.pages.body.blocks import Layout
 
 Floats = NDArray[np.float32]
@@ -21,7 +25,7 @@ class Page:
     def __init__(self, layout: Layout, title: str = "", description: str = "") -> None:
         self.layout, self._title, self._description = layout, title, description
         self.count = len(layout.texts)
-        facts = np.array(layout.facts, dtype=np.intp)
+        facts = np.fromiter(chain.from_iterable(layout.facts), np.intp).reshape(self.count, -1)
         self.box: Indexes = facts[:, 0]
         self.length = np.array(list(map(len, layout.texts)), dtype=np.float32)
         self.weight = np.minimum(self.length, _HEAVIEST_BLOCK)
@@ -34,6 +38,8 @@ class Page:
         # Characters of running text.
         self.prose: Floats = self.length * (self.length >= _SHORTEST_PROSE) * (self.link_share < 0.5)
         self.headings = {layout.starts[box]: tag for box, tag in enumerate(layout.tags) if tag in _HEADING_TAGS}
+        bits = map(or_, map(cues.name_bits, layout.names), map(cues.BIT_OF_TAG.get, layout.tags, repeat(0)))
+        self.cues = np.fromiter(bits, np.int64, len(layout.tags))  # of each box, a bit for each of cues.GROUPS
         self.rings = self._rings()
         self.kin = self._kin()
         self.headline = self._headline(title.casefold())
@@ -53,7 +59,7 @@ class Page:
         """For each block, the largest value among its box and that box's ancestors."""
         jump = self.parents
         while True:
-            values = np.maximum(values, values[jump])
+            values = np.maximum(values, values.take(jump, axis=0))
             if not jump.any():
                 return values[self.box]
             jump = jump[jump]
@@ -75,8 +81,8 @@ class Page:
         running = np.zeros((2, self.count + 1))
         np.cumsum([values * self.weight, self.weight], axis=1, out=running[:, 1:])
         here, reach = np.arange(self.count)[:, None], np.array(widths)
-        before = running[:, here] - running[:, np.maximum(here - reach, 0)]
-        after = running[:, np.minimum(here + 1 + reach, self.count)] - running[:, here + 1]
+        before = running[:, :-1, None] - running.take(here - reach, axis=1, mode="clip")
+        after = running.take(here + 1 + reach, axis=1, mode="clip") - running[:, 1:, None]
         return np.column_stack([before[0] / (before[1] + 20), after[0] / (after[1] + 20)]).astype(np.float32)
 
     def kin_sums(self, values: Floats) -> Floats:

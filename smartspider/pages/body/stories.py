@@ -119,6 +119,8 @@ def other_stories(page: Page, tree: LexborHTMLParser) -> Marks:
         return marks
     own_boxes = _ancestors(page, headline)
     for headings in _rival_headings(page, headline, own_boxes):
+        if headings[0] > headline and not _is_story(page, headings[0], page.count):
+            continue
         found = _stories(page, sorted({headline, *(one for one in headings if not marks[one])}))
         own = next(story for story in found if story.heading == headline)
         if not _is_story(page, headline, own.end):
@@ -145,13 +147,14 @@ def _rival_headings(page: Page, headline: int, own_boxes: list[int]) -> list[lis
     """For each rank, the headings that may head a story and not a section."""
     own_tag = page.headings.get(headline)
     post = next((box for box in own_boxes if _is_post(page, box) and _is_story(page, headline, page.ends[box])), None)
+    post_end = None if post is None else page.layout.ends[post]
     is_live = _LIVE.search(page.layout.texts[headline])
     rivals = defaultdict(list)
     for heading, tag in page.headings.items():
         if tag == own_tag:
             is_rival = heading != headline
-        elif post is not None:
-            is_rival = heading >= page.ends[post] and not is_live
+        elif post_end is not None:
+            is_rival = heading >= post_end and not is_live
         else:
             is_rival = heading > headline and not is_live and _is_loaded_next(page, heading, own_boxes)
         if is_rival and heading != headline:
@@ -210,25 +213,26 @@ def _are_parts(page: Page, stories: list[_Story]) -> bool:
 
 def _stories(page: Page, headings: list[int]) -> list[_Story]:
     stories = []
+    starts, ends = page.layout.starts, page.layout.ends
     for before, heading, after in zip([-1, *headings], headings, [*headings[1:], page.count], strict=False):
         boxes = []
         for box in _ancestors(page, heading):
-            if page.starts[box] <= before or page.ends[box] > after:
+            if starts[box] <= before or ends[box] > after:
                 break
-            if page.ends[box] > heading + 1:
+            if ends[box] > heading + 1:
                 boxes.append(box)
-        if boxes and page.prose[heading + 1 : page.ends[boxes[-1]]].any():
-            start, end = page.starts[boxes[-1]], page.ends[boxes[-1]]
+        if boxes and page.prose[heading + 1 : ends[boxes[-1]]].any():
+            start, end = starts[boxes[-1]], ends[boxes[-1]]
         else:
-            start, end, boxes = heading, min(after, page.ends[box]), []
-        stories.append(_Story(heading, page.headings.get(heading, ""), boxes, int(start), int(end)))
+            start, end, boxes = heading, min(after, ends[box]), []
+        stories.append(_Story(heading, page.headings.get(heading, ""), boxes, start, end))
     return stories
 
 
 def _ancestors(page: Page, block: int) -> list[int]:
-    boxes = [int(page.box[block])]
-    while boxes[-1]:
-        boxes.append(page.layout.parents[boxes[-1]])
+    parents, boxes = page.layout.parents, [box := page.layout.facts[block][0]]
+    while box:
+        boxes.append(box := parents[box])
     return boxes
 
 
@@ -253,12 +257,7 @@ def _has_dateline(page: Page, story: _Story) -> bool:
 
 def _asides(page: Page, block: int) -> Marks:
     """The blocks in boxes named as trimmings, other than the boxes around this block."""
-    layout = page.layout
-    bits = [
-        cues.name_bits(names) | cues.BIT_OF_TAG.get(tag, 0)
-        for tag, names in zip(layout.tags, layout.names, strict=True)
-    ]
-    named = (np.array(bits) & _ASIDES > 0) & ((page.starts > block) | (page.ends <= block))
+    named = (page.cues & _ASIDES > 0) & ((page.starts > block) | (page.ends <= block))
     return page.most_above(named.astype(np.float32)) > 0
 
 
@@ -267,13 +266,17 @@ def long_text(page: Page, chances: Floats) -> Marks:
     marks = np.zeros(page.count, dtype=bool)
     if page.count < _LONG_TEXT:
         return marks
-    unlinked = page.length * (page.link_share < 0.5)
-    alike = np.flatnonzero(page.kin == np.argmax(np.bincount(page.kin, unlinked)))
+    unlinked = page.length * (page.link_share < 0.5) * (chances > 0)  # comments have no chance
+    groups = [
+        np.flatnonzero((key == np.argmax(np.bincount(key, unlinked))) & (unlinked > 0))
+        for key in (page.kin, page.rings[0])
+    ]
+    alike = max(groups, key=len)  # of one path, or side by side in one box
     if len(alike) < _LONG_TEXT or unlinked[alike].sum() < 0.5 * unlinked.sum():
         return marks
     first, last = alike[0], alike[-1]
     is_bare = np.mean(page.rings[0][alike[1:]] == page.rings[0][alike[:-1]]) > 0.5
     if is_bare or np.mean(chances[alike]) > 0.5:
         marks[first : last + 1] = True
-        marks &= (page.link_share < 0.5) & ~_asides(page, first)
+        marks &= (unlinked > 0) & ~_asides(page, first)
     return marks

@@ -89,7 +89,7 @@ def without_notices(layout: Layout) -> Layout:
 
 def comments(page: Page) -> Marks:
     """What is named or headed as readers' replies."""
-    named = np.array([bool(cues.name_bits(names) & _COMMENTS) for names in page.layout.names])
+    named = page.cues & _COMMENTS > 0
     if page.headline is not None:
         # "has-comments" around the whole post, or an opinion column.
         named &= (page.starts > page.headline) | (page.ends <= page.headline)
