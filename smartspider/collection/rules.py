@@ -15,7 +15,7 @@ from smartspider.collection.reasons import OUTDATED
 from smartspider.duplicates import Detector, make_detector
 from smartspider.store import Connection, articles, examples, frontier, options, reserve
 from smartspider.topics import Scorer, Topic, chosen_topic, make_scorer
-from smartspider.topics.belief import belief_from, strength_of
+from smartspider.topics.belief import are_enough, belief_from, strength_of
 from smartspider.topics.loading import phrase_doubt
 from smartspider.visits.outcomes import Status
 from smartspider.visits.visit import Visit
@@ -25,8 +25,6 @@ if TYPE_CHECKING:
 
 NO_TOPIC = "none"
 _DEFAULTS = {"scoring": "balanced", "duplicates": "overlap"}
-FEWEST_EXAMPLES = 20
-FEWEST_ON_EACH_SIDE = 5
 
 
 class Stage(Enum):
@@ -159,8 +157,7 @@ def load_classifier(connection: Connection, rules: Rules) -> Classifier | None:
     """What the collection has learned, if that is about this topic and there were enough pages to learn from."""
     if not rules.basis or rules.basis != examples.basis(connection):
         return None
-    total, accepted = examples.count(connection)
-    if total < FEWEST_EXAMPLES or min(accepted, total - accepted) < FEWEST_ON_EACH_SIDE:
+    if not are_enough(*examples.count(connection)):
         return None
     from smartspider.topics.classifier import Classifier  # numpy is slow to import
 

@@ -20,6 +20,8 @@ _CLEAR = 1.25
 _STRONG_DOUBT = 0.3  # a mild one does not outweigh a clear match in a short page
 _STRONGEST = 100.0
 _WORDS_IN_REASON = 5
+FEWEST_EXAMPLES = 20
+FEWEST_ON_EACH_SIDE = 5
 
 # A page says what it is about at its start, and this bounds the cost of a long one.
 LEADING_WORDS = 400
@@ -59,7 +61,7 @@ def weigh(relevance: Relevance, strength: float, words: str, classifier: Classif
         telling = ", ".join(classifier.telling_words(words)[:_WORDS_IN_REASON])
         return Verdict(True, belief, f"{LEARNED}, from words such as {telling}; by itself, {relevance.reason}")
     needed = _STRONG_DOUBT if relevance.is_short and strength >= _CLEAR else 0.5
-    if belief < needed and strength < _BEYOND_DOUBT and may_reject and classifier.can_reject:
+    if belief < needed and strength < _BEYOND_DOUBT and may_reject and classifier.can_reject(words):
         return Verdict(False, belief, f"the pages most like it are off topic, though it {relevance.reason}")
     return Verdict(True, max(belief, (belief + belief_from(strength)) / 2, 0.5), relevance.reason)
 
@@ -67,6 +69,10 @@ def weigh(relevance: Relevance, strength: float, words: str, classifier: Classif
 class Example(NamedTuple):
     strength: float  # its score over the threshold: the topic's terms accept it from 1
     words: str
+
+
+def are_enough(examples: int, accepted: int) -> bool:
+    return examples >= FEWEST_EXAMPLES and min(accepted, examples - accepted) >= FEWEST_ON_EACH_SIDE
 
 
 def words_of(article: Article) -> str:

@@ -2,8 +2,10 @@
 
 A page is believed by the company it keeps: the scores of its nearest neighbours, and its likeness to the accepted
 pages as a whole (Rocchio's classifier). Its own verdicts never become labels, so it cannot drift.
+Each language is learned apart, or the language that most accepted pages are in would itself pass for the topic.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -11,7 +13,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from smartspider.topics.belief import EXCLUDED, Example, belief_from
+from smartspider.topics.belief import EXCLUDED, Example, are_enough, belief_from
+from smartspider.topics.everyday import commonest_language, read_wording
 
 Floats = NDArray[np.float64]
 Places = NDArray[np.intp]
@@ -22,6 +25,8 @@ _DOUBT = 0.02
 _OWN_SHARE = 0.3  # of an example's label, the rest being its neighbours'
 _ENOUGH = 0.4
 _LEAST_LIKENESS, _SURE_LIKENESS = 0.3, 0.85
+# A page with none of the topic's terms needs so many times the evidence, and this likeness.
+_WITHOUT_TERMS, _LIKENESS_WITHOUT_TERMS = 1.2, 0.6
 _TELLING_WORDS = 10
 
 
@@ -31,7 +36,41 @@ class _Vector(NamedTuple):
 
 
 class Classifier:
-    """Needs examples on both sides of the threshold."""
+    """In a language with too few examples on either side of the threshold, the topic's terms have the last word."""
+
+    def __init__(self, examples: Sequence[Example]) -> None:
+        pages = [read_wording(example.words.split()) for example in examples]
+        self._usual = commonest_language(pages)
+        by_language = defaultdict(list)
+        for example, page in zip(examples, pages, strict=True):
+            by_language[page.language_or(self._usual)].append(Example(example.strength, " ".join(page.words)))
+        self._lessons = {
+            language: _Lesson(some)
+            for language, some in by_language.items()
+            if are_enough(len(some), sum(example.strength >= 1 for example in some))
+        }
+
+    def belief(self, words: str, strength: float) -> float:
+        """From 0 to 1, and on topic from a half."""
+        lesson, telling = self._read(words)
+        return lesson.belief(telling, strength) if lesson else belief_from(strength)
+
+    def can_reject(self, words: str) -> bool:
+        lesson, _ = self._read(words)
+        return bool(lesson and lesson.can_reject)
+
+    def telling_words(self, words: str) -> list[str]:
+        """The words of a page that speak most for the topic."""
+        lesson, telling = self._read(words)
+        return lesson.telling_words(telling) if lesson else []
+
+    def _read(self, words: str) -> tuple["_Lesson | None", str]:
+        page = read_wording(words.split())
+        return self._lessons.get(page.language_or(self._usual)), " ".join(page.words)
+
+
+class _Lesson:
+    """What the examples of one language teach."""
 
     def __init__(self, examples: Sequence[Example]) -> None:
         from sklearn.feature_extraction.text import TfidfVectorizer  # a second and 70 MB, which most runs never need
@@ -56,29 +95,36 @@ class Classifier:
         self._direction = self._shares @ self._vectors
         along = np.array([self._along(self._row(place), place) for place in range(len(examples))])
         self._unlike = float(np.quantile(along[~accepted], 0.3))
-        self._span = float(np.median(along[accepted])) - self._unlike
+        self._is_mostly_accepted = accepted.mean() > 2 / 3
+        self._typical = float(np.median(along[accepted]))
+        self._span = self._typical - self._unlike
         # Accepted pages that have nothing in common, beyond chance, teach nothing.
         self._coherent = self._span > 2 * float(np.median(np.abs(along[~accepted] - np.median(along[~accepted]))))
         # Turning pages down takes much evidence, and a collection that is plainly not all about the topic.
         self.can_reject = self._coherent and len(examples) >= 200 and 30 <= accepted.sum() < len(examples) / 3
 
     def belief(self, words: str, strength: float) -> float:
-        """From 0 to 1, and on topic from a half. An example is judged by the others, never by itself."""
+        """An example is judged by the others, never by itself."""
         own = belief_from(strength)
         if strength == EXCLUDED or not self._coherent:
             return own
         place = self._places.get(words)
         vector = self._vector(words)
         rows, shares = self._neighbours(vector, place) if place is None else self._graph[place]
-        likeness = min(max((self._along(vector, place) - self._unlike) / self._span, 0.0), 1.5)
+        along = self._along(vector, place)
+        likeness = min(max((along - self._unlike) / self._span, 0.0), 1.5)
         evidence = (float(shares @ self._smoothed[rows]) + 0.2 * own + 0.3 * likeness) / 1.5 / _ENOUGH
         if strength < 1:
             # Pages that lack the terms may be each other's nearest, yet be just like the accepted ones.
             evidence = min(max(evidence, likeness / _SURE_LIKENESS), likeness / _LEAST_LIKENESS)
+        if not strength:
+            evidence = min(evidence / _WITHOUT_TERMS, likeness / _LIKENESS_WITHOUT_TERMS)
+            # Where most examples are accepted, a page that is like neither side would go with them.
+            if self._is_mostly_accepted and along < self._typical / 2:
+                evidence = min(evidence, likeness / 2)
         return belief_from(evidence)
 
     def telling_words(self, words: str) -> list[str]:
-        """The words of a page that speak most for the topic."""
         if not self._words:
             return []
         vector = self._vector(words)

@@ -5,11 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from statistics import mode
 from typing import NamedTuple
 
-from indexer.analysis import stem, stop_words, tokenize
+from indexer.analysis import stem, tokenize
 from smartspider.base.article import Article
 from smartspider.topics.belief import LEADING_CHARACTERS, LEADING_WORDS, is_wordlike, words_of
+from smartspider.topics.everyday import languages_of, read_wording
 from smartspider.topics.matching import words_and_breaks
 from smartspider.topics.scoring import make_scorer, usual_weight
 from smartspider.topics.topic import Concept, Label, Topic
@@ -21,49 +23,6 @@ _LEAST_LIFT = 3
 _LEAST_SHARE = 0.02
 # A word gives way to a phrase that accounts for this share of its pages: "aston villa", not "aston".
 _PHRASE_SHARE = 0.7
-
-# Model-written lists of words that suit any subject. Unlike stop words they can be searched for, but mark no topic.
-_ENGLISH = """
-    able according actually add ago allow appear ask available away back bad became become began begin believe best
-    better big billion bring brought call came case certain change clear come common consider continue course current
-    day describe different done early easy eight end enough especially example fact far feel felt final find first five
-    follow found four full gave general get give given go goes gone good got great half happen help high hour hundred
-    idea important include increase instead keep kept kind knew know known large larger largest last late later
-    least leave led left less let like likely little long longer look lot low made main make maybe mean million month
-    move near nearly need never new next nine now number often old one open part particular people perhaps place please
-    point possible probably provide put read real really reason recent remain result right said saw say second see seem
-    seen set seven several short show similar simple simply six small smaller sometimes soon start still sure take taken
-    tell ten thing think third thought thousand three time today together told tomorrow took top try turn two type
-    typically use usually various want way week well went whole year yes yesterday
-    monday tuesday wednesday thursday friday saturday sunday
-    january february april june july august september october november december
-"""
-
-_INDONESIAN = """
-    akhir akhirnya awal baca bagian baik banyak baru berada berbagai berdasarkan berhasil berikut berkata berlangsung
-    bersama besar besok biasa biasanya buat bulan cara cukup datang delapan depan diberikan diketahui dikutip dilakukan
-    dilansir dua empat enam hari hasil ingin jam jelas jelasnya juta jumlah kali kata katanya kecil kedua kembali
-    kemarin ketiga kini kurang lama langsung lanjut lewat lihat lima malam masuk melakukan melihat membawa memberi
-    memberikan membuat memiliki mencapai mendapat mendapatkan mengaku mengalami mengatakan menggunakan mengungkapkan
-    menjelaskan menunjukkan menuturkan menyatakan menyebut menyebutkan miliar minggu mulai naik nanti orang pagi pekan
-    penting perlu persen pertama pukul punya ribu salah sama satu sebanyak sebelumnya sebesar segera sejumlah sekarang
-    sekitar sembilan sendiri sepuluh sering siang sore tahu tahun tampak tengah terakhir tercatat terjadi terkait
-    terlihat termasuk terus tiga tinggi triliun tujuh turun tutur tuturnya ucap ucapnya ujar ujarnya ungkap usai waktu
-    senin selasa rabu kamis jumat sabtu ahad januari februari maret april mei juni juli agustus september oktober
-    november desember
-"""
-
-_ENDINGS = ("", "s", "es", "d", "ed", "ing", "ly")
-_EVERYDAY = {
-    "en": frozenset(
-        root + ending
-        for word in _ENGLISH.split()
-        for ending in _ENDINGS
-        for root in [word.removesuffix("e"), word]
-        if root == word or ending == "ing"
-    ),
-    "id": frozenset(_INDONESIAN.split()),
-}
 
 
 class LearnedTerm(NamedTuple):
@@ -78,21 +37,13 @@ def find_terms(topic: Topic, kept: Sequence[Article], off_topic: Sequence[str], 
     if len(kept) < FEWEST_KEPT:
         return []
     points = _concept_points(topic, kept)
-    if len(off_topic) < _FEWEST_OFF_TOPIC:
-        # Where all is on topic, the weakest third stands for ordinary language.
-        order = sorted(range(len(kept)), key=lambda page: sum(points[page].values()))
-        off_topic = [words_of(kept[page]) for page in order[: len(kept) // 3]]
     pages_with = defaultdict(list)
     for page, article in enumerate(kept):
         for term in set(_candidates(article)):
             pages_with[term].append(page)
-    elsewhere = Counter(term for words in off_topic for term in _words_and_pairs(words.split()))
     fewest = max(2 if len(kept) < 20 else 3, _LEAST_SHARE * len(kept))
-    lifts = {
-        term: len(pages) / len(kept) * (len(off_topic) + 1) / (elsewhere[term] + 0.5)
-        for term, pages in pages_with.items()
-        if len(pages) >= fewest
-    }
+    frequent = {term: pages for term, pages in pages_with.items() if len(pages) >= fewest}
+    lifts = _lifts(frequent, [words_of(article) for article in kept], off_topic, points)
     ranked = [term for term in lifts if lifts[term] >= _LEAST_LIFT]
     ranked.sort(key=lambda term: (-math.sqrt(len(pages_with[term])) * math.log(lifts[term]), term))
     language = Counter(article.language for article in kept).most_common(1)[0][0] or topic.language or "en"
@@ -108,12 +59,32 @@ def grown(topic: Topic, terms: Sequence[LearnedTerm]) -> Topic:
     return replace(topic, concepts=topic.concepts + added)
 
 
+def _lifts(
+    pages_with: dict[str, list[int]], kept: list[str], off_topic: Sequence[str], points: list[dict[int, float]]
+) -> dict[str, float]:
+    """How many times as common each term is in kept pages as in off-topic ones of the same language."""
+    languages = languages_of([read_wording(words.split()) for words in [*kept, *off_topic]])
+    term_languages = {term: mode(languages[page] for page in pages) for term, pages in pages_with.items()}
+    lifts = {}
+    for language in set(term_languages.values()):
+        own = {page for page in range(len(kept)) if languages[page] == language}
+        others = [words for words, its in zip(off_topic, languages[len(kept) :], strict=True) if its == language]
+        if len(others) < _FEWEST_OFF_TOPIC:
+            # Where all is on topic, the weakest third stands for ordinary language.
+            order = sorted(own, key=lambda page: (sum(points[page].values()), page))
+            others = [kept[page] for page in order[: len(own) // 3]]
+        elsewhere = Counter(term for words in others for term in _words_and_pairs(words.split()))
+        for term, pages in pages_with.items():
+            if term_languages[term] == language:
+                lifts[term] = len(own.intersection(pages)) / len(own) * (len(others) + 1) / (elsewhere[term] + 0.5)
+    return lifts
+
+
 def _candidates(article: Article) -> Iterator[str]:
-    language = article.language or "en"
-    common = stop_words(language) | _EVERYDAY.get(language, frozenset())
-    for text in (article.title, article.text):
-        words, breaks = words_and_breaks(text[:LEADING_CHARACTERS])
-        usable = [word if word not in common and _is_plain(word) else "" for word in words[:LEADING_WORDS]]
+    parts = [words_and_breaks(text[:LEADING_CHARACTERS]) for text in (article.title, article.text)]
+    telling = set(read_wording([word for words, _ in parts for word in words[:LEADING_WORDS]]).words)
+    for words, breaks in parts:
+        usable = [word if word in telling and _is_plain(word) else "" for word in words[:LEADING_WORDS]]
         yield from (word for word in usable if len(word) > 2)
         for at, (first, second) in enumerate(pairwise(usable), 1):
             if first and second and first != second and at not in breaks:

@@ -10,6 +10,7 @@ from functools import lru_cache
 from urllib.parse import unquote_plus
 
 from indexer.analysis import stem, stop_words, tokenize
+from smartspider.topics.everyday import everyday_words, read_wording
 from smartspider.topics.matching import Stems
 from smartspider.topics.topic import Topic
 
@@ -128,6 +129,7 @@ class LinkRater:
 
     def __init__(self, topic: Topic) -> None:
         self._terms = [_Terms(topic, language) for language in _LANGUAGES]
+        self._languages = set(_LANGUAGES)
         self._stop_words = frozenset(word for language in _LANGUAGES for word in stop_words(language))
         self._company = _Lifts(doubt=8)  # the relevance of pages whose links use a word
         self._words = _Lifts(doubt=2)  # how much better than promised the pages behind a word were
@@ -175,7 +177,12 @@ class LinkRater:
 
     def learn_text(self, words: str, relevance: float) -> None:
         """From a page's title and opening, as `words_of` gives them."""
-        self._texts.add(set(map(self._hashed, words.split())), relevance)
+        page = read_wording(words.split())
+        self._texts.add(set(map(self._hashed, page.words)), relevance)
+        if page.language and page.language not in self._languages:  # an anchor is too short to show its own
+            self._languages.add(page.language)
+            self._stop_words |= everyday_words(page.language)
+            self._read.cache_clear()
 
     def priority(self, clues: Clues) -> float:
         """Roughly the chance of being on topic, but always above 0: no link is ever ruled out."""
