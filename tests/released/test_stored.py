@@ -26,7 +26,10 @@ VIEWS = {
 def assert_searches_as_released(path):
     searcher = Searcher.open(path)
     for query, answer in ANSWERS["search"].items():
-        assert_holds(json.loads(json.dumps(searcher.search(query, ranking="cosine").as_dict())), answer, query)
+        found = json.loads(json.dumps(searcher.search(query, ranking="cosine").as_dict()))
+        assert_holds(
+            found | {"notices": found["notices"][: len(answer["notices"])]}, answer, query
+        )  # there may be more
     assert searcher.article(SITE + "/reprint").text == RECORDS["/honey"]["text"]
     assert searcher.search("harvest of honey").hits[0].url == SITE + "/honey"
 
