@@ -19,6 +19,7 @@ from indexer.ranking.scores import Scores, top_documents
 PAGERANK = 0.04
 _WORDS_OF_AN_AMBIGUOUS_QUERY = 2
 _TERMS_FOR_SIMILAR = 25
+_LETTERS_OF_A_SAFE_GUESS = 8  # So long a word has few neighbours, and any real match will do.
 _LEAST_SCORE = 1e-6
 
 
@@ -54,9 +55,8 @@ def rank(reader: QueryReader, query: Query, method: Method, allowed: Array | Non
     matches = scores.values > 0 if firm is None else firm
     real = matches if allowed is None else matches & allowed
     has_real = bool(real.any())
-    if not has_real and any(one.is_guess for one in others):
-        # With no word to bear it out, a guess at a spelling is only a suggestion.
-        others = [one for one in others if not one.is_guess]
+    if unfounded := [one for one in others if one.is_guess and not _is_borne_out(reader, one, real)]:
+        others = [one for one in others if one not in unfounded]
         scores, _ = _first_scores(reader, query, method, words, others)
     if allowed is not None:
         scores.values *= allowed
@@ -90,6 +90,13 @@ def rank(reader: QueryReader, query: Query, method: Method, allowed: Array | Non
         scores.add("operators", unscored, np.full(len(unscored), _LEAST_SCORE))
         return Ranked(scores, terms, marked, related)
     return Ranked(scores, terms, marked, related, matches, not has_real)
+
+
+def _is_borne_out(reader: QueryReader, guess: StandIn, real: Array) -> bool:
+    """A guess at a spelling is only a suggestion, unless an article has it with another of the query's words."""
+    if len(guess.words[0]) >= _LETTERS_OF_A_SAFE_GUESS:
+        return bool(real.any())
+    return any(real[reader.model.term_postings[term][0]].any() for term in reader.terms_of(guess.words[0]))
 
 
 def _first_scores(

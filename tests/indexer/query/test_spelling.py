@@ -12,6 +12,7 @@ def searcher(tmp_path_factory):
     texts = [f"Kebakaran gudang, banjir dan bangsa {n}." for n in range(60)]
     texts += ["kebkaran"] * 3 + ["kebakarn"] * 4 + ["bnajir", "banjur", "wangsa", "gudeng", "Bangs, bangs, bangs"]
     texts += ["corong komisi suap"] * 3 + ["komisi suap"] * 5 + ["liga u 0 19 pemain"] * 3 + ["u 0 19"] * 3
+    texts += ["gudang corong" + " lama" * 200]
     data = write_views(tmp_path_factory.mktemp("spelling"), texts)
     build_model(data)
     return Searcher.open(data)
@@ -43,11 +44,16 @@ def test_unknown_words_find_nothing_and_say_so(searcher, ranking):
 
 def test_a_misspelt_word_may_lead_but_then_nothing_is_learned(searcher):
     result = searcher.search("gudang corona")
-    assert "corong" in result.hits[0].snippet and result.total == 63
+    assert "corong" in result.hits[0].snippet and result.total == 64
     assert all(term.source != "feedback" for term in result.terms)
+
+
+def test_a_long_guess_needs_only_some_real_match(searcher):
+    assert "kebakaran" in {term.term for term in searcher.search("liga kebakarran").terms}
+    assert searcher.search("xyzzy kebakarran").total == 0
 
 
 def test_feedback_learns_only_words_and_only_from_real_matches(searcher):
     result = searcher.search("liga corona")
     assert {term.term for term in result.terms if term.source == "feedback"} == {"liga", "pemain"}
-    assert result.total == 6
+    assert result.total == 3  # No article has corong with liga.
