@@ -40,7 +40,7 @@ def index_figures(data: Path, count: int, duplicates: str) -> dict[str, float]:
             "Build, seconds": building.seconds,
             "Build, peak MB": building.megabytes,
             "Database, MB": (folder / "crawl.sqlite").stat().st_size / 2**20,
-            "Model, MB": sum(file.stat().st_size for file in folder.glob("model/*/*")) / 2**20,
+            "Model, MB": sum(file.stat().st_size for file in folder.glob("model/*")) / 2**20,
             "`bm25`, p95 ms": _p95(
                 latencies(lambda query: searcher.search(query, ranking="bm25", snippets=False), queries)
             ),

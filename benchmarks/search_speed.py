@@ -26,6 +26,7 @@ from indexer import Searcher
 from indexer.analysis import stem, stop_words, tokenize
 from indexer.model.mapped import Model
 from indexer.model.vectorizer import VectorSpace
+from indexer.model.vectors import Vectors
 
 QUERIES = 500
 COLD_ROUNDS = 5
@@ -53,7 +54,7 @@ def latencies(search: Callable[[str], object], queries: Sequence[str]) -> np.nda
 
 
 def cold(folder: Path, model: Model, query: str) -> None:
-    space = VectorSpace(model)
+    space = VectorSpace(model, Vectors(model))
     with tempfile.TemporaryDirectory() as scratch:
         saved = Path(scratch) / "model.joblib"
         joblib.dump((space.vectorizer, space.matrix, [model.record(n)["url"] for n in range(model.size)]), saved)
@@ -72,7 +73,7 @@ def peers(model: Model) -> dict[str, Callable[[str], object]]:
     import bm25s
     import tantivy
 
-    documents = [stems(f"{model.record(n).get('title', '')} {model.texts[n]}") for n in range(model.size)]
+    documents = [stems(f"{model.record(n).get('title', '')} {model.text(n)}") for n in range(model.size)]
     numpy_index = bm25s.BM25(k1=1.2, b=0.75, backend="numpy")
     numpy_index.index(documents, show_progress=False)
     schema = tantivy.SchemaBuilder().add_text_field("text", tokenizer_name="whitespace").build()

@@ -35,7 +35,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action=argparse.BooleanOptionalAction,
         help="use LibreOffice's thesauri where they are installed (default: as before, at first yes)",
     )
-    parser.add_argument("--full", action="store_true", help="analyse unchanged articles again too")
+    parser.add_argument("--rebuild", action="store_true", help="start afresh, and not from the present model")
+    parser.add_argument("--full", action="store_true", help="the same as --rebuild")
     parser.add_argument(
         "--force", action="store_true", help="replace the model even from an empty or different database"
     )
@@ -74,7 +75,12 @@ def run(args: argparse.Namespace) -> int:
     started = time.perf_counter()
     with on_cluster(args.cluster) if args.cluster else nullcontext():
         manifest = build_model(
-            args.data, _options(args), report=_report, database=args.database, full=args.full, force=args.force
+            args.data,
+            _options(args),
+            report=_report,
+            database=args.database,
+            rebuild=args.rebuild or args.full,
+            force=args.force,
         )
     if not manifest.documents:
         _report("The collection has no kept articles, so the model is empty. Crawl or import some, then index again.")

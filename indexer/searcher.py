@@ -12,8 +12,9 @@ from indexer.errors import IndexerError
 from indexer.io.location import DATABASE_NAME, MODEL_NAME
 from indexer.io.postgres import VARIABLE
 from indexer.model.arrays import Array
-from indexer.model.manifest import MANIFEST_NAME, DamagedModelError, OlderModelError, read_fields
-from indexer.model.mapped import NO_DATE, Model
+from indexer.model.articles import NO_DATE
+from indexer.model.manifest import MANIFEST_NAME, DamagedModelError, OlderModelError
+from indexer.model.mapped import Model, manifest_version
 from indexer.model.options import FEEDBACK_DOCUMENTS, FEEDBACK_TERMS, MOST_FEEDBACK, RANKINGS, SORTS
 from indexer.query.exclusions import exclusions, left_out_notice
 from indexer.query.matching import Filter, Masks
@@ -70,7 +71,7 @@ class Searcher:
 
     def is_current(self) -> bool:
         """False once a newer build has taken this model's place."""
-        return bool(read_fields(self._model.root)["folder"] == self._model.manifest.folder)
+        return manifest_version(self._model.root) == self._model.version
 
     def is_stale(self) -> bool:
         """Whether the collection, beside the model or on its server, has changed since the model was built."""
@@ -112,7 +113,7 @@ class Searcher:
             feedback_documents,
             feedback_terms,
             explain,
-            self._vector_space.scores if sklearn and len(self._model.features) else None,
+            self._vector_space.scores if sklearn and self._reader.vectors.vocabulary else None,
             by_score=sort == "score",
         )
         parsed = self._parse(query, operators, filters)
@@ -159,7 +160,7 @@ class Searcher:
         if document is None:
             return None
         known = {"title": "", "site": "", "also_at": []} | self._model.record(document)
-        known |= {"text": self._model.texts[document], "language": self._model.language(document)}
+        known |= {"text": self._model.text(document), "language": self._model.language(document)}
         return StoredArticle._make(known.get(name) for name in StoredArticle._fields)
 
     def _parse(self, text: str, operators: bool, filters: str) -> Query:
@@ -200,7 +201,7 @@ class Searcher:
     def _newest(self, scores: Array) -> Array:
         """Undated articles come last, the most recently stored first."""
         matching = np.flatnonzero(scores > 0)
-        published = np.maximum(self._model.arrays["documents.published"][matching], NO_DATE + 1)
+        published = np.maximum(self._model.column("published")[matching], NO_DATE + 1)
         newest: Array = matching[published.argsort(kind="stable")[::-1]]
         return newest
 
@@ -208,7 +209,7 @@ class Searcher:
     def _vector_space(self) -> "VectorSpace":
         from indexer.model.vectorizer import VectorSpace
 
-        return VectorSpace(self._model)
+        return VectorSpace(self._model, self._reader.vectors)
 
     def _hit(self, document: int, ranked: Ranked, with_snippet: bool) -> Hit:
         record = self._model.record(document)

@@ -1,4 +1,4 @@
-"""Builds a model: scan the articles, stem each distinct word, invert, fit TF-IDF, publish."""
+"""Builds a model, or brings one up to date."""
 
 from indexer.build.build import build_model
 

@@ -1,64 +1,63 @@
-"""The steps of a build, in order."""
+"""The steps of a build: find what changed, add it as segments, merge, finish, publish."""
 
-import shutil
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
 
+import numpy as np
+
 from indexer.analysis import ANALYSIS_VERSION
-from indexer.build.lexicon import write_lexicon
-from indexer.build.links import write_anchors, write_pagerank
-from indexer.build.postings import write_postings
+from indexer.analysis.stemming import analysis_of
+from indexer.build.lexicon import TermRules
 from indexer.build.remembering import Choices, choose
 from indexer.build.replacing import check_replacing
-from indexer.build.reuse import Earlier, write_checksum
-from indexer.build.scanning import scan_articles
-from indexer.build.synonyms.formats import Rule
-from indexer.build.synonyms.writing import write_thesaurus
+from indexer.build.updating import SegmentSet
 from indexer.errors import IndexerError
 from indexer.io.location import MODEL_NAME
 from indexer.io.sources import find_source
 from indexer.io.views import Snapshot, open_snapshot
-from indexer.model.arrays import ArrayWriter
+from indexer.model.articles import Articles
 from indexer.model.manifest import FORMAT_VERSION, Manifest
+from indexer.model.mapped import Model
 from indexer.model.options import IndexOptions
-from indexer.model.publishing import build_lock, new_folder, publish
+from indexer.model.packs import Pack, checksum_of, write_pack
+from indexer.model.publishing import build_lock, clearing_up, publish
+from indexer.text_analyzer import vector_stop_words
+
+Report = Callable[[str], None]
+# An update in passing keeps these from the last finished build. The vectors' norms would no longer be right.
+_CARRIED_OVER = ("links", "thesaurus")
 
 
 def build_model(
     data: Path,
     options: IndexOptions | None = None,
-    report: Callable[[str], None] = lambda line: None,
+    report: Report = lambda line: None,
     *,
     database: str | None = None,
-    full: bool = False,
+    rebuild: bool = False,
     force: bool = False,
     may_be_empty: bool = False,
+    finish: bool = True,
 ) -> Manifest:
-    """Index the collection in the folder `data`, and make the result its current model.
+    """Brings the model in the folder `data` up to date with its collection.
 
     `database` names a server to read it from, by default $SMARTSPIDER_DATABASE; "" means the folder's own file.
-    With `full`, unchanged articles are analysed again too. A model is replaced from a different database only with
-    `force`, and from an empty one only with that or `may_be_empty`.
+    With `rebuild`, it starts afresh. A model is replaced from a different database only with `force`, and from an empty
+    one only with that or `may_be_empty`. Without `finish` it is an update in passing, which puts off all that needs
+    the whole collection: the vectorizer, the links and the thesaurus.
     """
     root = data / MODEL_NAME
-
-    @contextmanager
-    def checked() -> Iterator[Snapshot]:
-        with open_snapshot(source) as snapshot:
-            if not force:
-                check_replacing(root, snapshot.collection, snapshot.is_empty() and not may_be_empty)
-            yield snapshot
-
     try:
         source = find_source(data, database)
         root.mkdir(parents=True, exist_ok=True)
-        with build_lock(root, report):
+        with build_lock(root, report), clearing_up(root):
             chosen = choose(options or IndexOptions(), root, report)
-            with new_folder(root) as folder:
-                manifest = _write_model(checked(), folder, chosen, Earlier() if full else Earlier.open(root), report)
-                publish(root, manifest)
+            with open_snapshot(source, checks_pages=finish) as snapshot:
+                if not force:
+                    check_replacing(root, snapshot.collection, snapshot.is_empty() and not may_be_empty)
+                manifest, vectorizer = _build(root, snapshot, chosen, report, rebuild, finish)
+            publish(root, manifest, vectorizer)
     except OSError as error:
         raise IndexerError(
             f"Cannot write the model in {root} ({error.strerror or error}). Check its permissions and free space."
@@ -66,43 +65,66 @@ def build_model(
     return manifest
 
 
-def _write_model(
-    reading: AbstractContextManager[Snapshot],
-    folder: Path,
-    chosen: Choices,
-    earlier: Earlier,
-    report: Callable[[str], None],
-) -> Manifest:
-    output, scratch = ArrayWriter(folder), ArrayWriter(folder / "scratch")
-    with reading as snapshot:
-        scan = scan_articles(snapshot.articles(), earlier, output, scratch, report)
-        lexicon = write_lexicon(scan, chosen.overrides, earlier, output, report)
-        earlier.close()
-        if scan.analysed < len(scan.analyses):
-            report(f"Analysed {scan.analysed:,} new or changed of {len(scan.analyses):,} articles")
-        ids = output.read("documents.id", 0, len(scan.analyses))
-        write_pagerank(snapshot.links(), ids, output)
-        write_anchors(snapshot.anchors(), ids, scan.analyses, lexicon.term_of, output, scratch)
-        own = [*(Rule(group, group) for group in snapshot.synonym_groups()), *chosen.synonyms]
-    write_thesaurus(own, bool(chosen.options.office_thesauri), set(lexicon.words), lexicon, output, report)
-    average_length = write_postings(scan, lexicon, str(chosen.options.idf), output, scratch, report)
-    for name, content in chosen.copies.items():
-        (folder / name).write_bytes(content)
-    shutil.rmtree(scratch.folder)
-    write_checksum(output)
-    return Manifest(
+def _build(
+    root: Path, snapshot: Snapshot, chosen: Choices, report: Report, rebuild: bool, finish: bool
+) -> tuple[Manifest, bytes | None]:
+    """The new manifest, and the saved form of its vectorizer."""
+    rules = TermRules(chosen.overrides)
+    earlier = None if rebuild else _to_build_on(root, snapshot, rules, checks_all=finish)
+    segments = SegmentSet(root, rules, earlier, report)
+    segments.update(snapshot)
+    segments.merge(finish)
+    packs = {kind: pack for kind, pack in earlier.manifest.packs.items() if kind in _CARRIED_OVER} if earlier else {}
+    if chosen.copies:
+        copies = {name: np.frombuffer(content, np.uint8) for name, content in chosen.copies.items()}
+        packs["choices"] = list(write_pack(root, "choices", copies))
+    languages = _languages(Articles(segments.segments))
+    analyses = list(dict.fromkeys(map(analysis_of, languages)))
+    manifest = Manifest(
         format_version=FORMAT_VERSION,
         analysis_version=ANALYSIS_VERSION,
-        folder=folder.name,
         built_at=datetime.now(UTC).isoformat(timespec="seconds"),
         collection=snapshot.collection,
         changes=snapshot.changes,
         options=chosen.for_manifest(),
-        documents=len(scan.analyses),
-        languages=scan.languages,
-        stop_words={analysis: sorted(words) for analysis, words in lexicon.stop_words.items()},
-        vector_stop_words={analysis: sorted(words) for analysis, words in lexicon.vector_stop_words.items()},
-        stems=lexicon.own_stems,
-        average_length=average_length,
-        files=output.seal(),
+        documents=sum(languages.values()),
+        languages=languages,
+        stop_words={analysis: sorted(rules.stop_words[analysis]) for analysis in analyses},
+        vector_stop_words={one: sorted(chosen.overrides.stop_words(one, vector_stop_words(one))) for one in analyses},
+        stems=rules.stems,
+        rules=rules.digest(),
+        segments=segments.packs(),
+        deleted=segments.deleted(),
+        packs=packs,
+        vectorizer=None,
     )
+    if not finish:
+        return manifest, None
+    from indexer.build.finishing import finished  # scikit-learn is slow to import
+
+    return finished(Model(root, manifest, segments.segments, {}), snapshot, chosen, report)
+
+
+def _to_build_on(root: Path, snapshot: Snapshot, rules: TermRules, checks_all: bool) -> Model | None:
+    """The present model, if it is sound and was made in the same way from an earlier state of this collection."""
+    try:
+        model = Model.open(root)
+    except IndexerError:
+        return None
+    manifest = model.manifest
+    is_alike = (manifest.rules, manifest.collection) == (rules.digest(), snapshot.collection)
+    packs = [Pack(*entry) for entry in manifest.segments if checks_all]
+    if (
+        is_alike
+        and manifest.changes <= snapshot.changes
+        and all(checksum_of(root / p.name) == p.checksum for p in packs)
+    ):
+        return model
+    return None
+
+
+def _languages(articles: Articles) -> dict[str, int]:
+    """The commonest first, and of equals the one that came first."""
+    numbers, firsts, counts = np.unique(articles.column("language"), return_index=True, return_counts=True)
+    order = np.lexsort((firsts, -counts))
+    return dict(zip(map(articles.names("language").__getitem__, numbers[order]), counts[order].tolist(), strict=True))

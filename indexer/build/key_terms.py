@@ -1,59 +1,43 @@
 """Each article's most telling terms, which feedback and similarity use in place of its whole vector."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 
 import numpy as np
 
-from indexer.model.arrays import Array, ArrayWriter
-from indexer.model.mapped import KEY_TERMS
+from indexer.build.postings import Counts
+from indexer.model.arrays import Array, Arrays, narrowest, places_in, starts_of
+from indexer.model.segment import KEY_TERMS, Segment
 
-_LEVELS = 2**16
+_LEVEL_BITS = 16
 
 
-class TermStatistics:
-    """Counted block by block."""
-
-    def __init__(self, is_content: Array, scratch: ArrayWriter) -> None:
-        self._is_content = is_content
-        self._scratch = scratch
-        self._articles = np.zeros(len(is_content), np.int64)
-        self._uses = np.zeros(len(is_content))
-        self._blocks: list[tuple[int, int, int]] = []
-
-    def add(self, first: int, stop: int, terms: Array, documents: Array, counts: Array) -> None:
-        content = self._is_content[terms]
-        self._articles += np.bincount(terms, minlength=len(self._articles))
-        self._uses += np.bincount(terms, counts, len(self._uses))
-        self._scratch.append(f"terms.{first}", [terms[content], documents[content] - first, counts[content]], "<i4")
-        self._blocks.append((first, stop, int(np.count_nonzero(content))))
-
-    def write(self, documents: int, output: ArrayWriter) -> None:
-        usual = (self._uses[self._is_content].sum() + 1) / (self._articles[self._is_content].sum() + 1)
-        burstiness = (self._uses + 2 * usual) / (self._articles + 2) / usual
-        output.append("terms.burstiness", np.clip(burstiness, 0.5, 2), "<f4")
-        output.append("key_terms.terms", [], "<i4")
-        output.append("key_terms.weights", [], "<f2")
-        idf = np.log(1 + (documents - self._articles + 0.5) / (self._articles + 0.5))
-        for terms, weights in self._rows(idf):
-            output.append("key_terms.terms", terms, "<i4")
-            output.append("key_terms.weights", weights, "<f2")
-
-    def _rows(self, idf: Array) -> Iterator[tuple[Array, Array]]:
-        for first, stop, size in self._blocks:
-            terms, rows, counts = self._scratch.read(f"terms.{first}", 0, 3 * size).reshape(3, size)
-            (self._scratch.folder / f"terms.{first}").unlink()
-            weights = (1 + np.log(counts)) * idf[terms]
-            weights /= np.sqrt(np.bincount(rows, weights**2))[rows]
-            # A term that no other article holds leads nowhere.
-            shared = np.flatnonzero(self._articles[terms] > 1)
-            levels = ((1 - weights[shared]) * (_LEVELS - 1)).astype(np.int64)
-            # By article, then heaviest first. The place rides in the low bits, as sorting is faster than an argsort.
-            place_bits = size.bit_length()
-            packed = (rows[shared].astype(np.int64) * _LEVELS + levels) << place_bits | shared
-            packed.sort()
-            order = packed & ((1 << place_bits) - 1)
-            places = np.arange(len(order)) - rows[order].searchsorted(np.arange(stop - first))[rows[order]]
-            order, places = order[places < KEY_TERMS], places[places < KEY_TERMS]
-            chosen, their_weights = np.zeros((2, stop - first, KEY_TERMS))
-            chosen[rows[order], places], their_weights[rows[order], places] = terms[order], weights[order]
-            yield chosen, their_weights
+def packed_key_terms(content: Counts, documents: int, keys: Array, neighbours: Sequence[Segment]) -> Arrays:
+    """`content` has no stop words. How rare a term is, is judged in this segment and its `neighbours` together."""
+    held = np.bincount(content.keys, minlength=len(keys))
+    for segment in neighbours:
+        order = segment.arrays["terms.key"].argsort()
+        places, is_there = places_in(segment.arrays["terms.key"][order], keys)
+        held[is_there] += segment.term_lists.sizes()[order[places[is_there]]]
+    total = documents + sum(segment.size for segment in neighbours)
+    idf = np.log(1 + (total - held + 0.5) / (held + 0.5)).astype(np.float32)
+    weights = (1 + np.log(content.counts, dtype=np.float32)) * idf[content.keys]
+    weights /= np.sqrt(np.bincount(content.documents, weights**2)).astype(np.float32)[content.documents]
+    # A term that no other article holds leads nowhere.
+    shared = np.flatnonzero(held[content.keys] > 1)
+    # By article, then heaviest first. The place rides in the low bits, as sorting is faster than an argsort.
+    order = content.documents[shared].astype(np.int64)
+    starts = starts_of(np.bincount(order, minlength=documents))
+    levels, place_bits = (
+        ((1 - weights[shared]).clip(0) * (2**_LEVEL_BITS - 1)).astype(np.uint16),
+        len(weights).bit_length(),
+    )
+    for bits, column in ((_LEVEL_BITS, levels), (place_bits, shared)):
+        order <<= bits
+        order |= column
+    order.sort()
+    wanted = starts[:-1, None] + np.arange(KEY_TERMS)
+    is_there = wanted < starts[1:, None]
+    chosen = order[wanted[is_there]] & (2**place_bits - 1)
+    terms, their_weights = np.zeros(wanted.shape, np.int32), np.zeros(wanted.shape, np.float16)
+    terms[is_there], their_weights[is_there] = content.keys[chosen], weights[chosen]
+    return {"key_terms.terms": narrowest(terms), "key_terms.weights": their_weights}

@@ -1,7 +1,8 @@
 """What the link graph says of each article: its PageRank, and what other pages call it."""
 
+from array import array
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import count, groupby, islice
 
@@ -9,16 +10,24 @@ import numpy as np
 
 from indexer.analysis import tokenize
 from indexer.analysis.stemming import ANALYSES
-from indexer.build.inverting import Inverter
-from indexer.model.arrays import Array, ArrayWriter
-from indexer.ranking.textbook import bm25_saturation
+from indexer.build.postings import Counts
+from indexer.io.views import Snapshot
+from indexer.model.arrays import Array, Arrays, narrowest
+from indexer.model.mapped import Model
+from indexer.model.strings import Strings
 
 DAMPING = 0.85
 _TOLERANCE = 1e-9
 _MOST_ROUNDS = 200
 _ANCHORS_OF_A_PAGE = 20
 _WORDS_OF_AN_ANCHOR = 12
-_RUN = 1_000_000
+
+
+def packed_links(model: Model, snapshot: Snapshot) -> Arrays:
+    """With the ids of its articles, so that it still serves when they have come and gone."""
+    ids = model.column("id")
+    ranks = {"links.id": narrowest(ids), "documents.pagerank": _shares(snapshot.links(), ids).astype(np.float32)}
+    return ranks | _packed_anchors(snapshot.anchors(), model)
 
 
 def pagerank(sources: Array, targets: Array, size: int) -> Array:
@@ -38,8 +47,8 @@ def pagerank(sources: Array, targets: Array, size: int) -> Array:
     return ranks
 
 
-def write_pagerank(links: Iterable[Array], ids: Array, output: ArrayWriter) -> None:
-    """As a share from 0 to 1, on a logarithmic scale between the least and the most linked article."""
+def _shares(links: Iterable[Array], ids: Array) -> Array:
+    """PageRank as a share from 0 to 1, on a logarithmic scale between the least and the most linked article."""
     edges = np.concatenate([np.zeros((0, 2), np.int32), *links])
     shares = np.zeros(len(ids))
     if len(edges) and len(ids):
@@ -48,44 +57,23 @@ def write_pagerank(links: Iterable[Array], ids: Array, output: ArrayWriter) -> N
         node_of = (np.cumsum(used) - 1).astype(np.int32)
         ranks = np.log(pagerank(node_of[edges[:, 0]], node_of[edges[:, 1]], int(used.sum()))[node_of[ids]])
         shares = (ranks - ranks.min()) / max(np.ptp(ranks), 1.0)
-    output.append("documents.pagerank", shares, "<f4")
+    return shares
 
 
-def write_anchors(
-    anchors: Iterable[tuple[int, str]],
-    ids: Array,
-    analyses: Array,
-    term_of: Callable[[str, str], str],
-    output: ArrayWriter,
-    scratch: ArrayWriter,
-) -> None:
+def _packed_anchors(anchors: Iterable[tuple[int, str]], model: Model) -> Arrays:
     """Takes distinct (target, text) pairs in order of target, so a menu on every page speaks only once."""
     numbers: defaultdict[str, int] = defaultdict(count().__next__)
-    cached_term = lru_cache(maxsize=200_000)(term_of)
-    rows: list[tuple[int, int, int]] = []
-    sizes: list[int] = []
-
-    def set_down() -> None:
-        scratch.append(f"anchors.{len(sizes)}", np.array(rows).reshape(-1, 3).T, "<i4")
-        sizes.append(len(rows))
-        rows.clear()
-
+    term_of, ids, rows = lru_cache(maxsize=200_000)(model.term), model.column("id"), array("i")
     for target, pairs in groupby(anchors, lambda pair: pair[0]):
         document = int(ids.searchsorted(target))
         if document < len(ids) and ids[document] == target:
+            analysis = ANALYSES[model.column("analysis")[document]]
             words = (tokenize(text)[:_WORDS_OF_AN_ANCHOR] for _, text in islice(pairs, _ANCHORS_OF_A_PAGE))
-            terms = Counter(cached_term(word, ANALYSES[analyses[document]]) for some in words for word in set(some))
-            rows += [(numbers[term], document, uses) for term, uses in terms.items() if term[2] == ":"]
-            if len(rows) >= _RUN:
-                set_down()
-    set_down()
-
+            for term, uses in Counter(term_of(word, analysis) for some in words for word in set(some)).items():
+                if term[2] == ":":
+                    rows.extend((numbers[term], document, uses))
     ordered = sorted(numbers)
-    output.append_strings("anchor_terms", [term.encode() for term in ordered])
-    renumbering = np.argsort([numbers[term] for term in ordered])
-    postings = Inverter("anchor_postings", len(ordered), {"documents": "<i4", "weights": "<f4"}, scratch)
-    for run, size in enumerate(sizes):
-        keys, documents, uses = scratch.read(f"anchors.{run}", 0, 3 * size).reshape(3, size)
-        order = renumbering[keys].argsort(kind="stable")
-        postings.add(renumbering[keys][order], documents[order], bm25_saturation(uses[order], np.ones(1)))
-    postings.write(output)
+    as_met, documents, counts = np.frombuffer(rows, np.intc).reshape(-1, 3).T
+    keys = np.argsort([numbers[term] for term in ordered])[as_met]
+    postings = Counts(keys, documents, counts).only(keys.argsort(kind="stable"))
+    return Strings.packed("anchor_terms", ordered) | postings.packed("anchor_postings", len(ordered))

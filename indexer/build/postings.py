@@ -1,75 +1,75 @@
-"""Turns the token stream into postings."""
+"""Turns a segment's tokens into its packed stream and its lists of counts."""
 
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
 
 import numpy as np
 
-from indexer.build import stream
-from indexer.build.inverting import Inverter, count_pairs, sort_pairs
-from indexer.build.key_terms import TermStatistics
-from indexer.build.lexicon import Lexicon
-from indexer.build.scanning import Scan
-from indexer.build.vectors import write_vectors
-from indexer.model.arrays import Array, ArrayWriter
-from indexer.model.mapped import ABSENT
-from indexer.ranking.textbook import bm25_saturation
+from indexer.model.arrays import Array, Arrays, firsts_of_runs, narrowest, starts_of
+from indexer.model.segment import LARGE_COUNT, MOST_DOCUMENTS, RARE
 
-_COLUMNS = {"documents": "<i4", "weights": "<f4"}
+_DOCUMENT_BITS = (MOST_DOCUMENTS - 1).bit_length()
+_COUNT_BITS = 24
 
 
-def write_postings(
-    scan: Scan, lexicon: Lexicon, idf: str, output: ArrayWriter, scratch: ArrayWriter, report: Callable[[str], None]
-) -> float:
-    """Returns the average length of a document, stop words left out."""
-    if scan.starts[-1] > 4 * stream.BLOCK_TOKENS:
-        report(f"Writing the postings of {scan.starts[-1]:,} tokens")
-    # NumPy lets go of the interpreter lock, so threads are enough. Each writes files of its own.
-    with ThreadPoolExecutor(3) as threads:
-        try:
-            jobs = [threads.submit(write_vectors, scan, lexicon, idf, output, scratch)]
-            lengths = stream.write_stream(scan, lexicon, output, scratch)
-            average = float(lengths.mean()) if lengths.any() else 1.0
-            jobs += [threads.submit(job, scan, lexicon, lengths / average, output, scratch) for job in (_terms, _words)]
-            for job in jobs:
-                job.result()
-        except BaseException:
-            scratch.abandon()
-            raise
-    return average
+class Counts(NamedTuple):
+    """Sorted by key, then by document."""
+
+    keys: Array
+    documents: Array
+    counts: Array
+
+    def only(self, chosen: Array) -> "Counts":
+        return Counts(*(column[chosen] for column in self))
+
+    def packed(self, name: str, key_count: int) -> Arrays:
+        large = np.flatnonzero(self.counts >= LARGE_COUNT)
+        columns = {
+            "starts": starts_of(np.bincount(self.keys, minlength=key_count)),
+            "documents": self.documents,
+            "counts": np.minimum(self.counts, LARGE_COUNT),
+            "large.places": large,
+            "large.counts": self.counts[large],
+        }
+        return {f"{name}.{column}": narrowest(values) for column, values in columns.items()}
 
 
-def _terms(scan: Scan, lexicon: Lexicon, relative_lengths: Array, output: ArrayWriter, scratch: ArrayWriter) -> None:
-    postings = Inverter("term_postings", lexicon.term_count, _COLUMNS, scratch)
-    is_content = np.zeros(lexicon.term_count, bool)
-    is_content[lexicon.word_terms[lexicon.is_content]] = True
-    statistics = TermStatistics(is_content, scratch)
-    for block in stream.blocks(scan, lexicon, scratch):
-        terms, documents, counts = count_pairs(*sort_pairs(block.looked_up(lexicon.word_terms), block.documents))
-        postings.add(terms, documents, bm25_saturation(counts, relative_lengths.take(documents)))
-        statistics.add(block.first, block.stop, terms, documents, counts)
-    postings.write(output)
-    statistics.write(len(relative_lengths), output)
+def count_words(tokens: Array, sizes: Array) -> Counts:
+    # Sorting both in one integer is several times faster than an argsort.
+    pairs = tokens.astype(np.int64)
+    pairs <<= _DOCUMENT_BITS
+    pairs |= np.arange(len(sizes), dtype=np.uint16).repeat(sizes)
+    pairs.sort()
+    firsts = firsts_of_runs(pairs)
+    pairs = pairs[firsts]
+    return _unpacked(pairs, np.diff(firsts, append=len(tokens)))
 
 
-def _words(scan: Scan, lexicon: Lexicon, relative_lengths: Array, output: ArrayWriter, scratch: ArrayWriter) -> None:
-    count = len(lexicon.words)
-    postings = Inverter("word_postings", count, _COLUMNS, scratch)
-    positions = Inverter("word_positions", count, {"positions": "<u4" if scan.starts[-1] < 2**32 else "<i8"}, scratch)
-    for block in stream.blocks(scan, lexicon, scratch):
-        words, places = sort_pairs(block.words, np.arange(len(block.words), dtype=np.int32))
-        positions.add(words, places + scan.starts[block.first])
-        words, documents, counts = count_pairs(words, block.documents.take(places))
-        postings.add(words, documents, bm25_saturation(counts, relative_lengths.take(documents)))
-    postings.write(output)
-    positions.write(output)
-    _write_commonest_words(lexicon, np.diff(output.read("word_postings.starts", 0, count + 1)), output)
+def count_terms(words: Counts, terms: Array) -> Counts:
+    """`terms` has the term of each of the words' postings."""
+    triples = terms.astype(np.uint64)
+    for bits, column in ((_DOCUMENT_BITS, words.documents), (_COUNT_BITS, words.counts.view(np.uint32))):
+        triples <<= bits
+        triples |= column
+    triples.sort()
+    counts = triples.astype(np.int32) & (2**_COUNT_BITS - 1)
+    triples >>= _COUNT_BITS
+    firsts = firsts_of_runs(triples)
+    return _unpacked(triples[firsts], np.add.reduceat(counts, firsts) if len(firsts) else counts)
 
 
-def _write_commonest_words(lexicon: Lexicon, frequencies: Array, output: ArrayWriter) -> None:
-    """People are shown a word where the model has a stem."""
-    best = np.zeros(lexicon.term_count, np.int64)
-    for terms in lexicon.word_terms:
-        words = np.flatnonzero(terms != ABSENT)
-        np.maximum.at(best, terms[words], frequencies[words] << 32 | words)
-    output.append("terms.word", best & 0xFFFFFFFF, "<i4")
+def _unpacked(pairs: Array, counts: Array) -> Counts:
+    documents = pairs.astype(np.uint16)
+    pairs >>= _DOCUMENT_BITS
+    return Counts(pairs.astype(np.int32), documents, counts.astype(np.int32))
+
+
+def packed_tokens(tokens: Array, sizes: Array, uses: Array) -> Arrays:
+    """The commonest words get a code of two bytes, and the places of the others are listed."""
+    common = np.sort(np.argsort(-uses, kind="stable")[:RARE])
+    code_of = np.full(len(uses), RARE, np.uint16)
+    code_of[common] = np.arange(len(common))
+    codes = code_of[tokens]
+    rare = np.flatnonzero(codes == RARE)
+    columns = {"starts": starts_of(sizes), "common": common, "rare.words": tokens[rare]}
+    arrays = {f"tokens.{name}": narrowest(values) for name, values in columns.items()}
+    return arrays | {"tokens.codes": codes, "tokens.rare.places": rare.astype(np.uint32)}

@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 from indexer.build.overrides import Overrides
 from indexer.build.synonyms.formats import Rule, read_synonyms
 from indexer.errors import IndexerError
-from indexer.model.manifest import FOLDER_PATTERN, NewerModelError, read_fields
+from indexer.model.first_format import open_folder
+from indexer.model.manifest import NewerModelError, read_fields
 from indexer.model.options import DEFAULT_OPTIONS, IDF_FORMULAS, IndexOptions
+from indexer.model.packs import Pack, open_pack
 
 _LARGEST_MEGABYTES = 100
 
@@ -18,7 +20,7 @@ class Choices(NamedTuple):
     options: IndexOptions
     synonyms: list[Rule]
     overrides: Overrides
-    copies: dict[str, bytes]  # by their names in the model's folder
+    copies: dict[str, bytes]  # by their names in the model
 
     def for_manifest(self) -> dict[str, Any]:
         changed = zip(self.options._fields, self.options, DEFAULT_OPTIONS, strict=True)
@@ -27,18 +29,22 @@ class Choices(NamedTuple):
 
 def choose(given: IndexOptions, root: Path, report: Callable[[str], None]) -> Choices:
     """A remembered file is read again, so that edits count. Once it is gone, the model's copy serves."""
-    remembered, folder = _remembered(root)
+    remembered, fields = _remembered(root)
     options = given.over(remembered).over(DEFAULT_OPTIONS)
     copies: dict[str, bytes] = {}
 
     def content_of(option: str, number: int, path: str) -> bytes:
-        name, source = f"{option}.{number}.copy", Path(path)
-        if getattr(given, option) is None and not os.path.isfile(source):  # noqa: PTH113
-            source = folder / name
-            if not source.is_file():
-                raise IndexerError(f"{path} and the model's copy are gone. Give --{option} FILE, or --{option} none.")
-            report(f"{path} is gone, so the model's copy is used. `--{option} none` forgets it.")
-        copies[name] = _read(source, option)
+        name = f"{option}.{number}.copy"
+        if getattr(given, option) is not None or os.path.isfile(path):  # noqa: PTH113
+            copies[name] = _read(Path(path), option)
+            return copies[name]
+        try:
+            copies[name] = _stored_copy(root, fields, name)
+        except (OSError, ValueError, KeyError, TypeError):
+            raise IndexerError(
+                f"{path} and the model's copy are gone. Give --{option} FILE, or --{option} none."
+            ) from None
+        report(f"{path} is gone, so the model's copy is used. `--{option} none` forgets it.")
         return copies[name]
 
     synonyms = [
@@ -66,10 +72,17 @@ def _read(path: Path, option: str) -> bytes:
     return content
 
 
-def _remembered(root: Path) -> tuple[IndexOptions, Path]:
+def _stored_copy(root: Path, fields: dict[str, Any], name: str) -> bytes:
+    arrays = (
+        open_folder(root, fields).arrays if "folder" in fields else open_pack(root, Pack(*fields["packs"]["choices"]))
+    )
+    return arrays[name].tobytes()
+
+
+def _remembered(root: Path) -> tuple[IndexOptions, dict[str, Any]]:
     try:
         fields = read_fields(root)
-        stored, folder = dict(fields["options"]), str(fields.get("folder"))
+        stored = dict(fields["options"])
         options = IndexOptions(
             idf=stored["idf"] if stored.get("idf") in IDF_FORMULAS else None,
             synonyms=tuple(map(str, stored.get("synonyms", ()))),
@@ -79,5 +92,5 @@ def _remembered(root: Path) -> tuple[IndexOptions, Path]:
     except NewerModelError:
         raise
     except (IndexerError, KeyError, TypeError, ValueError):
-        return IndexOptions(), root  # There is no model yet, or a damaged one that this build replaces.
-    return options, root / folder if FOLDER_PATTERN.fullmatch(folder) else root
+        return IndexOptions(), {}  # There is no model yet, or a damaged one that this build replaces.
+    return options, fields

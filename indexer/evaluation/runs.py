@@ -30,7 +30,7 @@ class Runner:
 
     def __init__(self, model: Model, *, operators: bool = False) -> None:
         self.model = model
-        self.uses_links = model.has_links or len(model.anchor_terms) > 0
+        self.uses_links = model.pagerank is not None or model.has_anchors
         self._operators = operators
         self._reader, self._filter = QueryReader(model), Filter(model)
         self._expired = model.expired(time.time())

@@ -31,10 +31,9 @@ class _File:
         self._path = path
 
     @contextmanager
-    def open(self, hurry: bool = False) -> Iterator[Rows]:
-        """Without `hurry` every page is checked, which costs little beside reading all the articles."""
+    def open(self, hurry: bool = False, checks_pages: bool = False) -> Iterator[Rows]:
         timeout = 0.2 if hurry else 60
-        check_file(self._path, every_page=not hurry, timeout=timeout)
+        check_file(self._path, every_page=checks_pages, timeout=timeout)
         try:
             with closing(sqlite3.connect(self.name, timeout=timeout, isolation_level=None)) as connection:
                 connection.execute("PRAGMA query_only = ON")
@@ -56,7 +55,7 @@ class _Server:
         self._server = server
 
     @contextmanager
-    def open(self, hurry: bool = False) -> Iterator[Rows]:
+    def open(self, hurry: bool = False, checks_pages: bool = False) -> Iterator[Rows]:
         names = (f"rows_{number}" for number in count())
 
         def rows(query: str) -> Iterator[Any]:
@@ -64,6 +63,7 @@ class _Server:
             connection.run(f"DECLARE {name} NO SCROLL CURSOR FOR {query}")
             while some := connection.run(f"FETCH {_ROWS_AT_ONCE} FROM {name}"):
                 yield from some
+            connection.run(f"CLOSE {name}")
 
         try:
             connection = self._server.connect(1.0 if hurry else CONNECT_SECONDS)

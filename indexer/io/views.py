@@ -1,5 +1,6 @@
 """Reads a collection through the SQL views that the crawler's store publishes."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import groupby, islice
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 SCHEMA_VERSION = 1
+_ARTICLES_AT_ONCE = 2000
 
 
 class Article(NamedTuple):
@@ -30,7 +32,7 @@ class Article(NamedTuple):
     author: str | None
     organisation: str | None
     place: str | None
-    change: int
+    stamp: int
     also_at: list[str]
 
 
@@ -50,20 +52,38 @@ class Snapshot:
     def is_empty(self) -> bool:
         return not list(self._rows("SELECT 1 FROM index_articles LIMIT 1"))
 
-    def articles(self) -> Iterator[Article]:
-        """The kept articles in order of id."""
-        copies = self._rows(f"SELECT article_id, url FROM index_copies ORDER BY article_id, url {self._byte_order}")
-        copy = next(copies, None)
-        for row in self._rows(
-            "SELECT id, url, coalesce(site, ''), coalesce(title, ''), coalesce(text, ''), language, published, expires,"
-            " author, organisation, place, coalesce(change, 0) FROM index_articles ORDER BY id"
-        ):
-            also_at = []
-            while copy is not None and copy[0] <= row[0]:
-                if copy[0] == row[0]:
-                    also_at.append(copy[1])
-                copy = next(copies, None)
-            yield Article._make((*row, also_at))
+    def stamps(self) -> tuple["NDArray[Any]", "NDArray[Any]"]:
+        """The kept articles' ids in rising order, and for each a number that changes when it or its copies do."""
+        import numpy as np
+        from xxhash import xxh3_64_intdigest as digest
+
+        kept = self._rows("SELECT id, change, site, url FROM index_articles")
+        copies = self._rows("SELECT article_id, url FROM index_copies")
+        pair = np.dtype([("id", np.int64), ("stamp", np.uint64)])
+        rows = np.fromiter(
+            ((number, digest(f"{change} {site} {url}".encode())) for number, change, site, url in kept), pair
+        )
+        others = np.fromiter(((number, digest(url.encode())) for number, url in copies), pair)
+        order = rows["id"].argsort(kind="stable")
+        ids, stamps = rows["id"][order], rows["stamp"][order]
+        others = others[np.isin(others["id"], ids)]
+        np.add.at(stamps, ids.searchsorted(others["id"]), others["stamp"])
+        return ids, stamps
+
+    def articles(self, ids: "NDArray[Any]", stamps: "NDArray[Any]") -> Iterator[Article]:
+        """Those with these ids, which are in rising order."""
+        for first in range(0, len(ids), _ARTICLES_AT_ONCE):
+            some = slice(first, first + _ARTICLES_AT_ONCE)
+            wanted = ",".join(map(str, ids[some].tolist()))
+            also_at = defaultdict(list)
+            for number, url in self._rows(f"SELECT article_id, url FROM index_copies WHERE article_id IN ({wanted})"):
+                also_at[number].append(url)
+            rows = self._rows(
+                "SELECT id, url, coalesce(site, ''), coalesce(title, ''), coalesce(text, ''), language, published,"
+                f" expires, author, organisation, place FROM index_articles WHERE id IN ({wanted}) ORDER BY id"
+            )
+            for row, stamp in zip(rows, stamps[some].tolist(), strict=True):
+                yield Article._make((*row, stamp, sorted(also_at.get(row[0], ()))))
 
     def links(self) -> Iterator["NDArray[Any]"]:
         """Rows of source and target, some at a time."""
@@ -108,6 +128,6 @@ def damage_notice(data: Path, database: str | None = None) -> str | None:
 
 
 @contextmanager
-def open_snapshot(source: Source) -> Iterator[Snapshot]:
-    with source.open() as rows:
+def open_snapshot(source: Source, checks_pages: bool = True) -> Iterator[Snapshot]:
+    with source.open(checks_pages=checks_pages) as rows:
         yield Snapshot(rows, source)

@@ -1,1 +1,1 @@
-"""The saved model: a manifest, and a folder of memory-mapped arrays that is written once."""
+"""The saved model: a manifest, and the packs of mapped arrays that it names."""

@@ -1,30 +1,21 @@
-"""The manifest names a model's current folder and describes every file in it."""
+"""The manifest names the packs that make up the current model, and the articles that are deleted from them."""
 
 import json
-import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from indexer.analysis.versions import FIRST_VERSION
+from indexer.analysis.versions import ANALYSIS_VERSION, FIRST_VERSION
 from indexer.errors import IndexerError
 
 # Raise this whenever the files change in a way that an older reader would get wrong.
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST_NAME = "manifest.json"
 VECTORIZER_NAME = "vectorizer.joblib"
-FOLDER_PATTERN = re.compile(r"build-[0-9a-f]{12}")
-
-
-class FileEntry(NamedTuple):
-    dtype: str
-    size: int
-    checksum: int
 
 
 class Manifest(NamedTuple):
     format_version: int
     analysis_version: int
-    folder: str
     built_at: str
     collection: str
     changes: int
@@ -34,8 +25,11 @@ class Manifest(NamedTuple):
     stop_words: dict[str, list[str]]  # by analysis, for those in use, the main one first
     vector_stop_words: dict[str, list[str]]  # the same for the TF-IDF model
     stems: dict[str, dict[str, str]]  # the user's overrides, by analysis
-    average_length: float
-    files: dict[str, FileEntry]
+    rules: str  # a digest of all that turns text into terms; segments are kept only while it stays the same
+    segments: list[list[Any]]  # each one's pack, as its fields
+    deleted: dict[str, str]  # by a segment's name: a bit for each of its documents, in base64
+    packs: dict[str, list[Any]]  # the others, by kind
+    vectorizer: int | None  # the checksum of the saved one; None while it is out of date
 
 
 class NewerModelError(IndexerError):
@@ -60,7 +54,7 @@ def read_fields(root: Path) -> dict[str, Any]:
     """The manifest of this release or an older one, as plain JSON."""
     try:
         fields: dict[str, Any] = json.loads((root / MANIFEST_NAME).read_bytes())
-        if fields["format_version"] > FORMAT_VERSION:
+        if fields["format_version"] > FORMAT_VERSION or fields["analysis_version"] > ANALYSIS_VERSION:
             raise NewerModelError(root)
     except (FileNotFoundError, NotADirectoryError):
         raise IndexerError(f"There is no model in {root}. Run `smartspider index` first, or give --data DIR.") from None
@@ -71,18 +65,13 @@ def read_fields(root: Path) -> dict[str, Any]:
     return fields
 
 
-def read_manifest(root: Path, analysis_version: int) -> Manifest:
-    """The manifest of a model that this release can search."""
-    fields = read_fields(root)
+def manifest_from(fields: dict[str, Any], root: Path) -> Manifest:
+    """Of a model that this release can search."""
+    if fields["format_version"] < 1 or fields["analysis_version"] < FIRST_VERSION:
+        raise OlderModelError(root)
+    if fields["format_version"] == 1:
+        fields = {"stems": {}, "rules": "", "segments": [], "deleted": {}, "packs": {}, "vectorizer": None} | fields
     try:
-        if fields["analysis_version"] > analysis_version:
-            raise NewerModelError(root)
-        if fields["format_version"] != FORMAT_VERSION or fields["analysis_version"] < FIRST_VERSION:
-            raise OlderModelError(root)
-        if not FOLDER_PATTERN.fullmatch(fields["folder"]):
-            raise ValueError(fields["folder"])
-        fields.setdefault("stems", {})
-        fields["files"] = {name: FileEntry(*entry) for name, entry in fields["files"].items()}
         return Manifest._make(fields[name] for name in Manifest._fields)
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
+    except KeyError as error:
         raise DamagedModelError(root, f"{MANIFEST_NAME} is incomplete") from error

@@ -1,8 +1,7 @@
-"""Gives a build a new folder, and makes that folder current by one atomic rename."""
+"""Makes a build's packs current by one atomic rename, and removes those that are not."""
 
 import json
 import os
-import secrets
 import shutil
 import sqlite3
 import time
@@ -11,9 +10,12 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from indexer.errors import IndexerError
-from indexer.model.manifest import FOLDER_PATTERN, MANIFEST_NAME, VECTORIZER_NAME, Manifest, read_fields
+from indexer.model.first_format import FOLDER_PATTERN
+from indexer.model.manifest import MANIFEST_NAME, VECTORIZER_NAME, Manifest, read_fields
+from indexer.model.packs import NAME_PATTERN
 
 _LOCK_NAME = "build.lock"
+_DRAFT = ".draft"
 
 
 @contextmanager
@@ -42,37 +44,34 @@ def build_lock(root: Path, report: Callable[[str], None]) -> Iterator[None]:
 
 
 @contextmanager
-def new_folder(root: Path) -> Iterator[Path]:
+def clearing_up(root: Path) -> Iterator[None]:
     """Needs the build lock. Whatever is not current is removed before and after, a failed build included."""
     _remove_unused(root)
-    folder = root / f"build-{secrets.token_hex(6)}"
-    folder.mkdir()
     try:
-        yield folder
+        yield
     finally:
         _remove_unused(root)
 
 
-def publish(root: Path, manifest: Manifest) -> None:
-    folder = root / manifest.folder
-    with (folder / MANIFEST_NAME).open("w", encoding="utf-8") as file:
-        json.dump(manifest._asdict(), file)
+def publish(root: Path, manifest: Manifest, vectorizer: bytes | None) -> None:
+    """Everything is on disk before anything is replaced, so a full disk changes nothing."""
+    contents = {MANIFEST_NAME: json.dumps(manifest._asdict()).encode(), VECTORIZER_NAME: vectorizer}
+    drafts = {name: _drafted(root / name, content) for name, content in contents.items() if content}
+    _sync(root)
+    for name, draft in drafts.items():
+        _replace(draft, root / name)
+    _sync(root)
+    if not vectorizer and "norms" in manifest.packs:  # a finished build found no features
+        (root / VECTORIZER_NAME).unlink(missing_ok=True)
+
+
+def _drafted(path: Path, content: bytes) -> Path:
+    draft = path.with_name(path.name + _DRAFT)
+    with draft.open("wb") as file:
+        file.write(content)
         file.flush()
         os.fsync(file.fileno())
-    _sync(folder)
-    _replace(folder / MANIFEST_NAME, root / MANIFEST_NAME)
-    _sync(root)
-    _share_vectorizer(folder, root)
-
-
-def _share_vectorizer(folder: Path, root: Path) -> None:
-    """Notebooks get a path that stays the same from build to build. Searching never reads this one."""
-    source, spare = folder / VECTORIZER_NAME, folder / "spare.joblib"
-    if not source.exists():
-        (root / VECTORIZER_NAME).unlink(missing_ok=True)
-        return
-    shutil.copyfile(source, spare)
-    _replace(spare, root / VECTORIZER_NAME)
+    return draft
 
 
 def _replace(source: Path, target: Path) -> None:
@@ -95,13 +94,16 @@ def _sync(folder: Path) -> None:
 
 
 def _remove_unused(root: Path) -> None:
-    current = None
-    if (root / MANIFEST_NAME).exists():
-        try:
-            current = read_fields(root).get("folder")
-        except IndexerError:
-            return
-    for path in root.iterdir():
-        if FOLDER_PATTERN.fullmatch(path.name) and path.name != current:
-            # Windows keeps files that a reader has mapped; the next build tries again.
-            shutil.rmtree(path, ignore_errors=True)
+    try:
+        fields = read_fields(root) if (root / MANIFEST_NAME).exists() else {}
+        packs = [*fields.get("segments", ()), *fields.get("packs", {}).values()]
+        current = {fields.get("folder"), *(pack[0] for pack in packs)}
+    except (IndexerError, LookupError, TypeError, AttributeError):
+        return  # Nobody knows what a damaged or newer manifest needs.
+    for path in (path for path in root.iterdir() if path.name not in current):
+        # Windows keeps files that a reader has mapped; the next build tries again.
+        with suppress(OSError):
+            if FOLDER_PATTERN.fullmatch(path.name):
+                shutil.rmtree(path)
+            elif NAME_PATTERN.fullmatch(path.name) or path.suffix == _DRAFT:
+                path.unlink()

@@ -1,7 +1,7 @@
 """Words that may stand in for the user's own: synonyms, other spellings and cognates."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -77,11 +77,11 @@ def _is_plausible(reader: QueryReader, word: QueryWord, phrase: tuple[str, ...])
         return holds_phrase(model, phrase)
     if not is_telling(phrase[0]):
         return False
-    terms, number = reader.terms_of(phrase[0]), model.words.find(phrase[0])
-    if not terms or number is None or (word.terms and main_analysis(model, terms) != main_analysis(model, word.terms)):
+    terms, held = reader.terms_of(phrase[0]), model.word_frequency(phrase[0])
+    if not terms or not held or (word.terms and main_analysis(model, terms) != main_analysis(model, word.terms)):
         return False
     most = max(_COMMON_LEAST, _COMMON_SHARE * model.size, *map(model.frequency, word.terms))
-    return len(model.word_postings[number][0]) <= most
+    return held <= most
 
 
 def _spans(tokens: Sequence[str]) -> Iterator[tuple[str, ...]]:
@@ -91,8 +91,8 @@ def _spans(tokens: Sequence[str]) -> Iterator[tuple[str, ...]]:
 
 def _synonyms(reader: QueryReader, span: tuple[str, ...]) -> dict[str, list[tuple[str, ...]]]:
     """Each source answers for the words as typed, or else for another form of the last."""
-    model, before = reader.model, "".join(f"{word} " for word in span[:-1])
-    first, stop = model.thesaurus_keys.range_of(before)
+    (keys, values), before = reader.model.thesaurus, "".join(f"{word} " for word in span[:-1])
+    first, stop = keys.range_of(before)
     sources: dict[str, list[tuple[str, ...]]] = {}
     if first == stop:
         return sources
@@ -100,9 +100,9 @@ def _synonyms(reader: QueryReader, span: tuple[str, ...]) -> dict[str, list[tupl
     # LibreOffice lists derived words for themselves, and what it says of tinggal is untrue of meninggal.
     inflected = (span[-1], *other_forms(span[-1], readings, roots=False))
     for form in (span[-1], *other_forms(span[-1], readings)):
-        if (entry := model.thesaurus_keys.find(before + form)) is not None:
+        if (entry := keys.find(before + form)) is not None:
             listed = defaultdict(list)
-            for line in model.thesaurus_values[entry].split("\n"):
+            for line in values[entry].split("\n"):
                 source, *words = line.split()
                 if source != "office" or form in inflected:
                     listed[source].append(tuple(words))
@@ -121,12 +121,9 @@ def _cognates(model: Model, word: QueryWord) -> dict[str, list[tuple[str, ...]]]
     if len(word.text) < _SHORTEST_PREFIX or not word.text.isalpha() or not word.terms:
         return {}
     prefix = word.text[: max(_SHORTEST_PREFIX, round(_PREFIX_SHARE * len(word.text)))]
-    first, stop = model.words.range_of(prefix)
-    numbers = np.arange(first, min(stop, first + _WORDS_WITH_PREFIX))
-    numbers = numbers[np.argsort(model.word_postings.starts[numbers] - model.word_postings.starts[numbers + 1])]
     seen, cognates = set(word.terms), []
-    for number in numbers[: 4 * _MOST_COGNATES].tolist():
-        other, terms = model.words[number], {int(table[number]) for table in model.word_terms.values()} - {-1}
+    for other in _commonest_with(model, prefix, 4 * _MOST_COGNATES):
+        terms = model.terms_of(other)
         if (
             seen.isdisjoint(terms)
             and other.isalpha()
@@ -140,7 +137,19 @@ def _cognates(model: Model, word: QueryWord) -> dict[str, list[tuple[str, ...]]]
     return sources
 
 
-def _shares_a_stem(model: Model, word: QueryWord, other: str, terms: set[int]) -> bool:
+def _commonest_with(model: Model, prefix: str, most: int) -> list[str]:
+    found: Counter[str] = Counter()
+    for segment in model.segments:
+        first, stop = segment.words.range_of(prefix)
+        frequencies = (
+            segment.word_frequencies[first : min(stop, first + _WORDS_WITH_PREFIX)] if stop > first else np.zeros(0)
+        )
+        for place in np.argsort(-frequencies, kind="stable")[:most].tolist():
+            found[segment.words[first + place]] += int(frequencies[place])
+    return [word for word, _ in found.most_common(most)]
+
+
+def _shares_a_stem(model: Model, word: QueryWord, other: str, terms: set[str]) -> bool:
     """Statistic and statistician do, install and instance do not."""
-    stems = [stem_in(model.terms[max(several, key=model.frequency)]) for several in (word.terms, terms) if several]
+    stems = [stem_in(max(sorted(several), key=model.frequency)) for several in (word.terms, terms) if several]
     return any(word.text.startswith(one) and other.startswith(one) for one in (word.text, other, *stems))

@@ -8,34 +8,16 @@ from urllib.parse import unquote, urlsplit
 import numpy as np
 
 from indexer.model.arrays import Array
-from indexer.model.mapped import NO_DAY, Model
+from indexer.model.articles import NO_DAY
+from indexer.model.mapped import Model
 from indexer.query.conditions import Condition, Group
 from indexer.query.variants import inflections, spellings
 
 Masks = dict[Condition, Array]
 
 
-def phrase_places(model: Model, words: Sequence[str]) -> tuple[Array, Array]:
-    """The document of each place where these words stand together as written, and how far into it that is."""
-    numbers = [number for word in words if (number := model.words.find(word)) is not None]
-    if len(numbers) < len(words):
-        return np.zeros(0, np.int64), np.zeros(0, np.int64)
-    # Start from the rarest word, and look beside each of its places in the token stream.
-    rarest = min(range(len(numbers)), key=lambda place: len(model.positions(numbers[place])))
-    stream, starts = model.arrays["tokens.words"], model.arrays["tokens.starts"]
-    places = model.positions(numbers[rarest]).astype(np.int64) - rarest
-    places = places[(places >= 0) & (places + len(numbers) <= len(stream))]
-    for step, number in enumerate(numbers):
-        places = places[stream[places + step] == number]
-    documents = starts.searchsorted(places, side="right") - 1
-    offsets = places - starts[documents]
-    title = model.arrays["documents.title_length"][documents]
-    whole = (places + len(numbers) <= starts[documents + 1]) & ((offsets >= title) | (offsets + len(numbers) <= title))
-    return documents[whole], offsets[whole]
-
-
 def holds_phrase(model: Model, words: Sequence[str]) -> bool:
-    return len(phrase_places(model, words)[0]) > 0
+    return len(model.phrase_places(words)[0]) > 0
 
 
 class Filter:
@@ -82,14 +64,14 @@ class Filter:
 
     def _meeting(self, condition: Condition) -> Array:
         model, value = self._model, condition.words[0]
-        days = model.arrays["documents.day"]
+        days = model.column("day")
         meeting: Array
         match condition.field:
             case "site":
                 meeting = self._on_site(value)
             case "lang":
-                numbers = [number for number in range(len(model.languages)) if model.languages[number] == value]
-                meeting = np.isin(model.arrays["documents.language"], numbers)
+                numbers = [number for number, name in enumerate(model.names("language")) if name == value]
+                meeting = np.isin(model.column("language"), numbers)
             case "after":
                 meeting = days >= date.fromisoformat(value).toordinal()
             case "before":
@@ -108,18 +90,17 @@ class Filter:
         found = [np.zeros(0, np.int64)]
         for words in forms:
             if len(words) == 1 and condition.field != "title":
-                number = model.words.find(words[0])
-                found += [] if number is None else [model.word_postings[number][0]]
+                found.append(model.word_postings(words[0]).documents)
             else:
-                documents, offsets = phrase_places(model, words)
-                in_title = offsets < model.arrays["documents.title_length"][documents]
+                documents, offsets = model.phrase_places(words)
+                in_title = offsets < model.column("title_length")[documents]
                 found.append(documents[in_title] if condition.field == "title" else documents)
         return np.concatenate(found)
 
     def _on_site(self, value: str) -> Array:
         site, _, path = value.partition("/")
         folder = _as_folder(path)
-        meeting: Array = np.isin(self._model.arrays["documents.host"], self._hosts(site))
+        meeting: Array = np.isin(self._model.column("host"), self._hosts(site))
         for document in np.flatnonzero(meeting).tolist() if path else ():
             meeting[document] = _as_folder(urlsplit(self._model.record(document)["url"]).path).startswith(folder)
         return meeting
@@ -134,4 +115,4 @@ def _hosts_within(model: Model, site: str) -> list[int]:
     def is_within(host: str) -> bool:
         return f".{host if ':' in site else host.partition(':')[0]}".endswith(f".{site}")
 
-    return [number for number in range(len(model.hosts)) if is_within(model.hosts[number])]
+    return [number for number, host in enumerate(model.names("host")) if is_within(host)]

@@ -1,19 +1,22 @@
 """Suggests corrections from the collection's own words."""
 
 import re
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from itertools import islice, pairwise
 
 import numpy as np
 
 from indexer.analysis.tokens import token_spans
 from indexer.model.arrays import Array
 from indexer.model.mapped import Model
+from indexer.model.segment import Segment
+from indexer.model.strings import letter_bits
 from indexer.query.words import QueryWord
 
 _SHORTEST = 4
 _LONG = 7  # from here on, two slips are allowed
 _MOST_CANDIDATES = 3000
+_BEST_OF_A_SEGMENT = 3
 _MOST_CORRECTIONS = 8
 _RARE = 3  # articles
 # How many times commoner a word must be for a rare one to be taken for its slip. Short words have many neighbours.
@@ -24,57 +27,61 @@ _KEYS_SIDE_BY_SIDE = {frozenset(pair) for row in ("qwertyuiop", "asdfghjkl", "zx
 _OPERATOR = re.compile(r"\b(?:site|lang|after|before):\s?\S*|\btitle:", re.IGNORECASE)
 
 
-def letter_bits(utf8: Array, starts: Array) -> Array:
-    """For each of a table's words, a bit for each letter that it holds."""
-    bits: Array = np.bitwise_or.reduceat(np.uint32(1) << (utf8 & 31), starts[:-1]) if len(utf8) else np.zeros(0)
-    return bits
-
-
 def nearest_word(model: Model, word: str, most_slips: int = 2) -> str | None:
     """The commonest of the collection's words that is the fewest slips from `word`."""
     if len(word) < _SHORTEST or not word.isalpha():
         return None
-    utf8 = np.frombuffer(word.encode(), np.uint8)
-    own, letters = letter_bits(utf8, np.array([0, len(utf8)])), model.arrays["words.letters"]
     most_slips = 1 if len(word) < _LONG else most_slips
+    candidates = [
+        (segment, *_candidates(segment, word, most_slips)) for segment in model.segments if len(segment.words)
+    ]
+    for slips in range(1, most_slips + 1):
+        found = {
+            one
+            for segment, near, fewest in candidates
+            for one in _commonest(segment, word, near[fewest <= slips], slips)
+        }
+        if held := sorted(filter(model.word_frequency, found)):
+            return max(held, key=model.word_frequency)
+    return None
+
+
+def _candidates(segment: Segment, word: str, most_slips: int) -> tuple[Array, Array]:
+    """The words whose letters are near enough, and the fewest slips that each could be away."""
+    utf8 = np.frombuffer(word.encode(), np.uint8)
+    own, (letters, lengths) = letter_bits(utf8, np.array([0, len(utf8)])), segment.word_shapes
     # A slip takes away at most one letter and brings at most one, and one that changes the length does only one.
     near = np.flatnonzero(np.bitwise_count(letters ^ own) <= 2 * most_slips)
-    starts = model.arrays["words.starts"]
-    longer = starts[near + 1] - starts[near] - len(utf8)
-    fewest_slips = np.maximum(
+    longer = lengths[near] - len(utf8)
+    return near, np.maximum(
         np.bitwise_count(letters[near] & ~own) + np.maximum(-longer, 0),
         np.bitwise_count(own & ~letters[near]) + np.maximum(longer, 0),
     )
-    found = (_commonest(model, word, near[fewest_slips <= slips], slips) for slips in range(1, most_slips + 1))
-    return next(filter(None, found), None)
 
 
-def _commonest(model: Model, word: str, candidates: Array, slips: int) -> str | None:
+def _commonest(segment: Segment, word: str, candidates: Array, slips: int) -> Iterator[str]:
     from rapidfuzz.distance import OSA
 
-    starts = model.word_postings.starts
-    order = np.argsort(starts[candidates] - starts[candidates + 1], kind="stable")[:_MOST_CANDIDATES]
-    others = map(model.words.__getitem__, candidates[order].tolist())
-    return next((other for other in others if OSA.distance(word, other, score_cutoff=slips) == slips), None)
+    order = np.argsort(-segment.word_frequencies[candidates], kind="stable")[:_MOST_CANDIDATES]
+    others = map(segment.words.__getitem__, candidates[order].tolist())
+    return islice((one for one in others if OSA.distance(word, one, score_cutoff=slips) == slips), _BEST_OF_A_SEGMENT)
 
 
 def _meant(model: Model, word: QueryWord) -> str | None:
     """For a word that a few articles hold, the far commoner one that their writers most likely meant too."""
-    text, number = word.text, model.words.find(word.text)
-    if number is None or len(text) <= _SHORTEST or model.thesaurus_keys.find(text) is not None:
+    text, uses = word.text, model.word_counts(word.text)[1]
+    if not len(uses) or len(text) <= _SHORTEST or model.thesaurus[0].find(text) is not None:
         return None
-    articles = len(model.word_postings[number][0])
     odds = _ODDS.get(len(text), _ODDS_IF_LONG)
     # A writer repeats a name or a term, but seldom a slip.
-    least = len(model.positions(number)) ** 2 / max(articles, 1)
+    least = int(uses.sum()) ** 2 / len(uses)
     if odds * least > model.size or (near := nearest_word(model, text, most_slips=1)) is None:
         return None
     if not _is_usual_slip(text, near):
         if len(text) <= _LONG or text[0] != near[0]:
             return None
         odds = _ODDS_IF_UNUSUAL
-    other = model.words.find(near)
-    return near if other is not None and len(model.word_postings[other][0]) >= odds * least else None
+    return near if model.word_frequency(near) >= odds * least else None
 
 
 def _is_usual_slip(typed: str, meant: str) -> bool:

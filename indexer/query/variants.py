@@ -2,8 +2,6 @@
 
 import re
 
-import numpy as np
-
 from indexer.model.mapped import Model
 
 Words = tuple[str, ...]
@@ -20,9 +18,9 @@ _DOT_NET = (("dotnet",), *((name, "net") for name in ("asp", "vb", "ado", "ml", 
 def spellings(model: Model, words: Words) -> list[Words]:
     """The other spellings of which the collection has every word."""
     guesses = _parted(words[0]) if len(words) == 1 else _joined(words)
-    if words == ("net",) and model.words.find("net") is None:
+    if words == ("net",) and not model.word_frequency("net"):
         guesses = [(".net",)]
-    return [guess for guess in guesses if all(model.words.find(word) is not None for word in guess)]
+    return [guess for guess in guesses if all(map(model.word_frequency, guess))]
 
 
 def _parted(word: str) -> list[Words]:
@@ -51,7 +49,7 @@ def with_endings(word: str) -> list[str]:
 
 def inflections(model: Model, word: str) -> list[str]:
     """The word first."""
-    forms = [word, *(with_endings(word) if "id" in model.word_terms else ())]
-    if "en" in model.word_terms and (term := model.terms.find(model.term(word, "en"))) is not None:
-        forms += [model.words[number] for number in np.flatnonzero(model.word_terms["en"] == term).tolist()]
+    forms = [word, *(with_endings(word) if "id" in model.stop_words else ())]
+    if "en" in model.stop_words:
+        forms += model.words_of(model.term(word, "en"))
     return list(dict.fromkeys(forms))

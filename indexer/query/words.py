@@ -8,6 +8,7 @@ from unicodedata import east_asian_width
 
 from indexer.analysis.stemming import stem_in
 from indexer.model.mapped import Model
+from indexer.model.vectors import Vectors
 
 
 class Reading(NamedTuple):
@@ -15,7 +16,7 @@ class Reading(NamedTuple):
 
     analysis: str
     stem: str
-    term: int | None  # None when no article holds it
+    term: str | None  # None when no article holds it
     is_stop_word: bool
 
 
@@ -23,13 +24,14 @@ class QueryWord(NamedTuple):
     text: str
     weight: float
     readings: tuple[Reading, ...]
-    terms: tuple[int, ...]  # those of the readings that are to be matched
-    forms: tuple[int, ...] = ()  # for a snippet: in place of the terms, word numbers that must stand together
+    terms: tuple[str, ...]  # those of the readings that are to be matched
+    forms: tuple[str, ...] = ()  # for a snippet: in place of the terms, words that must stand together
 
 
 class QueryReader:
     def __init__(self, model: Model) -> None:
         self.model = model
+        self.vectors = Vectors(model)
         # The cache must not refer back to the reader, or a dropped model would stay mapped until a collection.
         self.readings = lru_cache(maxsize=20_000)(lambda word: _readings(model, word))
 
@@ -46,7 +48,7 @@ class QueryReader:
                 words.append(QueryWord(word, float(count), readings[word], terms))
         return words
 
-    def terms_of(self, word: str) -> list[int]:
+    def terms_of(self, word: str) -> list[str]:
         """Wherever it is not a stop word."""
         return [one.term for one in self.readings(word) if one.term is not None and not one.is_stop_word]
 
@@ -66,14 +68,14 @@ def is_telling(word: str) -> bool:
     return any(map(str.isalpha, word)) and (len(word) > 1 or east_asian_width(word) == "W")
 
 
-def main_analysis(model: Model, terms: Sequence[int]) -> str:
+def main_analysis(model: Model, terms: Sequence[str]) -> str:
     """That of the most articles with one of a word's terms."""
-    return model.terms[max(terms, key=model.frequency)][:2]
+    return max(terms, key=model.frequency)[:2]
 
 
 def _readings(model: Model, word: str) -> tuple[Reading, ...]:
     terms = {analysis: model.term(word, analysis) for analysis in model.stop_words}
     return tuple(
-        Reading(analysis, stem_in(term), model.terms.find(term), word in model.stop_words[analysis])
+        Reading(analysis, stem_in(term), term if model.frequency(term) else None, word in model.stop_words[analysis])
         for analysis, term in terms.items()
     )

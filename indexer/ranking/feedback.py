@@ -33,32 +33,36 @@ MOST_EXACT_WORDS = 3
 LEFT_BY_EXACT_MATCHES = 0.25
 
 
-def feedback_terms(model: Model, values: Array, documents: int, count: int) -> tuple[Array, Array]:
+def feedback_terms(model: Model, values: Array, documents: int, count: int) -> tuple[list[str], Array]:
     """The key terms of the best articles, with weights of which the largest is 1."""
     top = top_documents(values, documents)
     if not len(top):
-        return top, top
+        return [], top
     say = np.exp((values[top] / values[top[0]] - 1) / TEMPERATURE)
     say[say < _LEAST_SAY] = 0
-    terms, places = np.unique(model.key_terms[top].ravel(), return_inverse=True)
-    weights = np.bincount(places, (model.key_weights[top] * say[:, None]).ravel())
-    telling = (place for place in top_documents(weights, len(weights)) if is_telling(model.word_of(terms[place])))
-    chosen = np.fromiter(islice(telling, count), np.int64)
-    return terms[chosen], weights[chosen] / weights[chosen].max(initial=1e-30)
+    keys, their_weights = model.key_terms(top)
+    _, firsts, places = np.unique(keys.ravel(), return_index=True, return_inverse=True)
+    weights = np.bincount(places, (their_weights * say[:, None]).ravel())
+    rows, columns = np.divmod(firsts, keys.shape[1])
+    best = (
+        (model.key_term(top[rows[one]], columns[one]), weights[one]) for one in top_documents(weights, len(weights))
+    )
+    chosen = dict(islice((one for one in best if is_telling(model.word_of(one[0]))), count))
+    return list(chosen), np.array(list(chosen.values())) / max(chosen.values(), default=1.0)
 
 
-def term_scores(model: Model, terms: Array, weights: Array) -> tuple[Array, Array]:
+def term_scores(model: Model, terms: Sequence[str], weights: Array) -> tuple[Array, Array]:
     """Each article's score for weighted terms, and how many of them it holds."""
     found, held = np.zeros(model.size, np.float32), np.zeros(model.size, np.uint8)
-    for term, weight in zip(terms.tolist(), weights.tolist(), strict=True):
-        documents, saturation = model.term_postings[term]
+    for term, weight in zip(terms, weights.tolist(), strict=True):
+        documents, saturation = model.term_postings(term)
         np.add.at(found, documents, saturation * np.float32(weight * bm25_idf(model.size, len(documents)) ** IDF_POWER))
         np.add.at(held, documents, np.uint8(1))
     return found, held
 
 
 def add_feedback(
-    scores: Scores, model: Model, terms: Array, weights: Array, allowed: Array | None, strength: float
+    scores: Scores, model: Model, terms: Sequence[str], weights: Array, allowed: Array | None, strength: float
 ) -> None:
     found, held = term_scores(model, terms, weights)
     if allowed is not None:
@@ -75,17 +79,18 @@ def add_feedback(
     scores.add("feedback", gaining, found[gaining])
 
 
-def similarities(model: Model, documents: Array, without: Sequence[int] = ()) -> Array:
+def similarities(model: Model, documents: Array, without: Sequence[str] = ()) -> Array:
     """Cosines between articles over their key terms; zero between an article and itself."""
-    terms, columns, holders = np.unique(model.key_terms[documents].ravel(), return_inverse=True, return_counts=True)
+    keys, weights = model.key_terms(documents)
+    terms, columns, holders = np.unique(keys.ravel(), return_inverse=True, return_counts=True)
     shared = holders > 1
-    for term in without:
+    for term in model.keys_of(without):
         shared &= terms != term
     # Terms that only one article holds all go to a column that is then dropped.
     column_of = np.where(shared, np.cumsum(shared), 0)
     vectors = np.zeros((len(documents), np.count_nonzero(shared) + 1), np.float32)
-    rows = np.repeat(np.arange(len(documents)), model.key_terms.shape[1])
-    vectors[rows, column_of[columns]] = model.key_weights[documents].ravel()
+    rows = np.repeat(np.arange(len(documents)), keys.shape[1])
+    vectors[rows, column_of[columns]] = weights.ravel()
     vectors[:, 0] = 0
     cosines: Array = vectors @ vectors.T
     np.fill_diagonal(cosines, 0)
@@ -110,7 +115,7 @@ def strong_matches(scores: Scores) -> Array:
     return strong
 
 
-def make_room_for_other_meanings(scores: Scores, model: Model, strong: Array, query_terms: Sequence[int]) -> None:
+def make_room_for_other_meanings(scores: Scores, model: Model, strong: Array, query_terms: Sequence[str]) -> None:
     """Feedback follows the meaning that happens to lead. `strong` matched well before it did."""
     page = scores.top(FIRST_PAGE)
     left_out = strong[(strong[:, None] != page).all(axis=1)]
@@ -139,14 +144,12 @@ def exact_matches(model: Model, words: Sequence[QueryWord], in_order: Array) -> 
         return in_order[:0]
     for word in words:
         if len(in_order) and main_analysis(model, word.terms) == "id":
-            holds = np.zeros(len(in_order), bool)
+            holds = np.zeros(model.size, bool)
             for form in (word.text, *with_endings(word.text)):
-                if (number := model.words.find(form)) is not None and len(having := model.word_postings[number][0]):
-                    places = having.searchsorted(in_order.astype(having.dtype))
-                    holds |= having[np.minimum(places, len(having) - 1)] == in_order
-                if holds.all():
+                holds[model.word_postings(form).documents] = True
+                if holds[in_order].all():
                     break
-            in_order = in_order[holds]
+            in_order = in_order[holds[in_order]]
     return in_order
 
 

@@ -7,11 +7,12 @@ import numpy as np
 
 from indexer.analysis.stemming import ANALYSES
 from indexer.model.arrays import Array
-from indexer.model.mapped import ABSENT, Model
+from indexer.model.mapped import Model, bm25_saturation
+from indexer.model.segment import Segment
 from indexer.query.expansion import StandIn
 from indexer.query.words import QueryReader, QueryWord
 from indexer.ranking.scores import Scores
-from indexer.ranking.textbook import bm25_idf, bm25_saturation, idf_of, phrase_postings
+from indexer.ranking.textbook import bm25_idf, idf_of, phrase_postings
 
 # The share of a word's score that needs the word as written. Indonesian stems join far more, names included.
 AS_WRITTEN = {"id": 0.4}
@@ -31,19 +32,19 @@ def add_words(scores: Scores, model: Model, words: Sequence[QueryWord]) -> None:
         if not word.terms:
             continue
         idf, main = idf_of(model, word), max(word.terms, key=model.frequency)
-        weight = word.weight * (1 + BURSTINESS * (float(model.arrays["terms.burstiness"][main]) - 1))
-        number = model.words.find(word.text)
-        share = 0.0 if number is None else AS_WRITTEN.get(model.terms[main][:2], AS_WRITTEN_OTHERWISE)
+        weight = word.weight * (1 + BURSTINESS * (model.burstiness(main) - 1))
+        written = model.word_postings(word.text)
+        share = AS_WRITTEN.get(main[:2], AS_WRITTEN_OTHERWISE) if len(written.documents) else 0.0
         for term in word.terms:
-            documents, saturation = model.term_postings[term]
+            documents, saturation = model.term_postings(term)
             scores.add("stems", documents, saturation * np.float32((1 - share) * weight * idf))
-        if number is not None:
-            documents, saturation = model.word_postings[number]
+        if share:
+            documents, saturation = written
             written_idf = bm25_idf(model.size, len(documents))
             if len(word.terms) < sum(one.term is not None for one in word.readings):
                 # It is a stop word in another of the collection's languages, whose articles it must not match.
                 wanted = [ANALYSES.index(one.analysis) for one in word.readings if one.term in word.terms]
-                saturation = saturation * np.isin(model.arrays["documents.analysis"][documents], wanted)
+                saturation = saturation * np.isin(model.column("analysis")[documents], wanted)
             scores.add("as written", documents, saturation * np.float32(share * weight * written_idf))
 
 
@@ -67,7 +68,7 @@ def add_stand_ins(scores: Scores, reader: QueryReader, stand_ins: Sequence[Stand
         np.maximum.at(best, documents, amounts.astype(np.float32))
         for word in original:
             for term in word.terms:
-                having, saturation = model.term_postings[term]
+                having, saturation = model.term_postings(term)
                 best[having] -= saturation * np.float32(idf_of(model, word))
         gaining = np.flatnonzero(best > 0)
         scores.add("thesaurus", gaining, weight * best[gaining])
@@ -86,34 +87,30 @@ def _postings(reader: QueryReader, stand_in: StandIn, ceiling: float) -> tuple[A
     return documents, saturation * stand_in.weight * min(bm25_idf(model.size, len(documents)), ceiling)
 
 
-def _forms_of(model: Model, word: str, term: int) -> tuple[Array, Array]:
-    number = _derived_word(model, word, term)
-    return model.term_postings[term] if number is None else model.word_postings[number]
+def _forms_of(model: Model, word: str, term: str) -> tuple[Array, Array]:
+    return model.word_postings(word) if _is_derived(model, word, term) else model.term_postings(term)
 
 
-def _derived_word(model: Model, word: str, term: int) -> int | None:
-    """A derived Indonesian synonym has a meaning of its own, so meninggal must not bring in all of tinggal."""
-    is_derived = model.terms[term].startswith("id:") and model.terms[term] != f"id:{word}"
-    return model.words.find(word) if is_derived else None
+def _is_derived(model: Model, word: str, term: str) -> bool:
+    """A derived Indonesian synonym has a meaning of its own, so penduduk must not bring in all of duduk."""
+    return term.startswith("id:") and term != f"id:{word}" and model.word_frequency(word) > 0
 
 
 def as_matched(reader: QueryReader, stand_in: StandIn) -> QueryWord:
     """What a snippet may mark of a stand-in: what was scored, and so a phrase only as a whole."""
     model, terms = reader.model, tuple(reader.terms_of(stand_in.words[0]))
     text = " ".join(stand_in.words)
-    if len(stand_in.words) == 1 and all(_derived_word(model, text, term) is None for term in terms):
+    if len(stand_in.words) == 1 and not any(_is_derived(model, text, term) for term in terms):
         return QueryWord(text, stand_in.weight, (), terms)
-    numbers = (model.words.find(word) for word in stand_in.words)
-    return QueryWord(text, stand_in.weight, (), terms, tuple(ABSENT if one is None else one for one in numbers))
+    return QueryWord(text, stand_in.weight, (), terms, stand_in.words)
 
 
 def add_anchors(scores: Scores, model: Model, words: Sequence[QueryWord]) -> None:
     """What other pages call an article."""
-    for word in words:
+    for word in words if model.has_anchors else ():
         for reading in word.readings:
-            number = None if reading.is_stop_word else model.anchor_terms.find(f"{reading.analysis}:{reading.stem}")
-            if number is not None:
-                documents, saturation = model.anchor_postings[number]
+            if not reading.is_stop_word:
+                documents, saturation = model.anchor_postings(f"{reading.analysis}:{reading.stem}")
                 idf = min(idf_of(model, word), bm25_idf(model.size, len(documents)))
                 scores.add("anchors", documents, saturation * np.float32(ANCHORS * word.weight * idf))
 
@@ -125,7 +122,7 @@ def add_places(scores: Scores, model: Model, tokens: Sequence[str], words: Seque
         return top[:0]
     slots, rows, offsets = _occurrences(model, words, top)
     idfs = np.array([idf_of(model, word) for word in words])
-    opening = offsets < np.maximum(model.arrays["documents.title_length"][top], _OPENING_TOKENS)[rows]
+    opening = offsets < np.maximum(model.column("title_length")[top], _OPENING_TOKENS)[rows]
     in_title = np.zeros((len(top), len(words)))
     in_title[rows[opening], slots[opening]] = 1
     scores.add("title", top, TITLE * in_title @ (idfs * [word.weight for word in words]))
@@ -153,19 +150,26 @@ def add_places(scores: Scores, model: Model, tokens: Sequence[str], words: Seque
 
 def _occurrences(model: Model, words: Sequence[QueryWord], top: Array) -> tuple[Array, Array, Array]:
     """For each token of `top` that matches a word: the word's number, the article's place in `top`, and its offset."""
-    starts = model.arrays["tokens.starts"]
-    firsts = starts[top]
-    sizes = np.minimum(starts[top + 1] - firsts, _TOKENS_READ)
-    stream = model.arrays["tokens.words"]
-    tokens = np.concatenate([stream[at : at + size] for at, size in zip(firsts.tolist(), sizes.tolist(), strict=True)])
-    slot_of_term = np.zeros(len(model.terms) + 1, np.int16)
+    found = []
+    for segment, rows, documents in model.by_segment(top):
+        slots, places, offsets = _occurrences_in(segment, words, documents)
+        found.append((slots, rows[places], offsets))
+    slots, rows, offsets = map(np.concatenate, zip(*found, strict=True))
+    order = rows.argsort(kind="stable")
+    return slots[order], rows[order], offsets[order]
+
+
+def _occurrences_in(segment: Segment, words: Sequence[QueryWord], documents: Array) -> tuple[Array, Array, Array]:
+    places, sizes = segment.places_of(documents, _TOKENS_READ)
+    tokens = segment.words_at(places)
+    slot_of_term = np.zeros(len(segment.terms) + 1, np.int16)
     for slot, word in enumerate(words, 1):
-        slot_of_term[list(word.terms)] = slot
+        slot_of_term[[number for number in map(segment.terms.find, word.terms) if number is not None]] = slot
     slots = np.zeros(len(tokens), np.int16)
-    for analysis, terms in model.word_terms.items():
-        analysed = model.arrays["documents.analysis"][top] == ANALYSES.index(analysis)
+    for analysis, terms in segment.word_terms.items():
+        analysed = segment.arrays["documents.analysis"][documents] == ANALYSES.index(analysis)
         if analysed.any():
-            np.copyto(slots, slot_of_term[terms[tokens]], where=analysed.all() or np.repeat(analysed, sizes))
+            np.copyto(slots, slot_of_term.take(terms.take(tokens)), where=analysed.all() or np.repeat(analysed, sizes))
     found, ends = np.flatnonzero(slots), np.cumsum(sizes)
     rows = ends.searchsorted(found, side="right")
     return slots[found] - 1, rows, found - (ends - sizes)[rows]

@@ -78,11 +78,9 @@ def rank(reader: QueryReader, query: Query, method: Method, allowed: Array | Non
         sources = scores.values if firm is None else scores.values * real
         related = _feed_back(scores, reader, method, words, allowed, exact_matches, sources)
         terms += [Term(word.text, word.weight, "feedback") for word in related]
-    if method.pagerank and model.has_links:
+    if method.pagerank and model.pagerank is not None:
         matching = np.flatnonzero(scores.values)
-        scores.add(
-            "pagerank", matching, PAGERANK * scores.values[matching] * model.arrays["documents.pagerank"][matching]
-        )
+        scores.add("pagerank", matching, PAGERANK * scores.values[matching] * model.pagerank[matching])
     marked = words + [lexical.as_matched(reader, one) for one in others]
     if query.is_boolean and allowed is not None:
         # An article may meet `a OR NOT b` with no word to score.
@@ -96,7 +94,7 @@ def _is_borne_out(reader: QueryReader, guess: StandIn, real: Array) -> bool:
     """A guess at a spelling is only a suggestion, unless an article has it with another of the query's words."""
     if len(guess.words[0]) >= _LETTERS_OF_A_SAFE_GUESS:
         return bool(real.any())
-    return any(real[reader.model.term_postings[term][0]].any() for term in reader.terms_of(guess.words[0]))
+    return any(real[reader.model.term_postings(term)[0]].any() for term in reader.terms_of(guess.words[0]))
 
 
 def _first_scores(
@@ -113,9 +111,9 @@ def _match_by_cosine(
 ) -> Array | None:
     def cosine(some: list[StandIn]) -> Array:
         added = [word._replace(weight=one.weight / len(one.words)) for one in some for word in reader.read(one.words)]
-        if method.vector_scores and not added and len(reader.model.features):
+        if method.vector_scores and not added:
             return method.vector_scores(" ".join(query.tokens))
-        return textbook.cosine(reader.model, words + added)
+        return textbook.cosine(reader.model, reader.vectors, words + added)
 
     found = cosine(others)
     matching = np.flatnonzero(found)
@@ -189,20 +187,23 @@ def _feed_back(
         feedback.make_room_for_other_meanings(scores, model, strong, own)
     return [
         QueryWord(model.word_of(term), weight / float(weights.sum()) * strength * feedback.FEEDBACK, (), (term,))
-        for term, weight in zip(terms.tolist(), weights.tolist(), strict=True)
+        for term, weight in zip(terms, weights.tolist(), strict=True)
     ]
 
 
 def rank_similar(model: Model, document: int, allowed: Array | None, expired: Array) -> Ranked:
     """The article's key terms find the candidates, and the score is the cosine over all key terms."""
-    weights = model.key_weights[document, :_TERMS_FOR_SIMILAR].astype(float)
-    terms, weights = model.key_terms[document, :_TERMS_FOR_SIMILAR][weights > 0], weights[weights > 0]
+    weights = model.key_terms(np.array([document]))[1][0, :_TERMS_FOR_SIMILAR].astype(float)
+    terms, weights = (
+        [model.key_term(document, place) for place in np.flatnonzero(weights).tolist()],
+        weights[weights > 0],
+    )
     found, _ = feedback.term_scores(model, terms, weights)
     found[document] = found[expired] = 0
     candidates = top_documents(found if allowed is None else found * allowed, feedback.CANDIDATES)
     scores = Scores(model.size)
     scores.add("cosine", candidates, feedback.similarities(model, np.append(document, candidates))[0, 1:])
-    pairs = zip(terms.tolist(), weights.tolist(), strict=True)
+    pairs = zip(terms, weights.tolist(), strict=True)
     words = [QueryWord(model.word_of(term), weight, (), (term,)) for term, weight in pairs]
     words = [word for word in words if is_telling(word.text)]
     return Ranked(scores, [Term(word.text, word.weight, "feedback") for word in words], words, [])

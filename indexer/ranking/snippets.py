@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from indexer.analysis.stemming import ANALYSES
 from indexer.analysis.tokens import token_spans, tokenize
 from indexer.io.printing import printable
 from indexer.model.arrays import Array
 from indexer.model.mapped import Model
+from indexer.model.segment import Segment
 from indexer.query.words import QueryWord
 
 _WINDOW = 32  # tokens
@@ -26,16 +28,18 @@ class Snippet(NamedTuple):
 
 def make_snippet(model: Model, document: int, words: list[QueryWord], related: list[QueryWord]) -> Snippet:
     """`related` words are looked for only where none of `words` is found."""
-    tokens = model.tokens(document)[model.title_length(document) :]
-    terms = model.word_terms[model.analysis(document)][tokens]
-    places = _places(terms, words)
-    phrases = {word.text: found for word in words if word.forms and len(found := _phrase_places(tokens, word.forms))}
+    segment, number = model.locate(document)
+    tokens = segment.tokens(number)[segment.arrays["documents.title_length"].item(number) :]
+    terms = segment.word_terms[ANALYSES[segment.arrays["documents.analysis"].item(number)]][tokens]
+    places = _places(segment, terms, words)
+    wanted = ((word.text, list(map(segment.words.find, word.forms))) for word in words if word.forms)
+    phrases = {text: found for text, numbers in wanted if len(found := _phrase_places(tokens, numbers))}
     if not places and not phrases:
-        places = _places(terms, related)
+        places = _places(segment, terms, related)
     first = _best_start([*places, *phrases.values()], len(tokens))
-    passage = _passage(model.texts[document], first, len(tokens), model.analysis_version)
-    shown = {number for found in places for number in tokens[found].tolist()}
-    matches = {model.words[number] for number in shown}
+    passage = _passage(segment.texts[number], first, len(tokens), model.analysis_version)
+    shown = {word for found in places for word in tokens[found].tolist()}
+    matches = {segment.words[word] for word in shown}
     spans = list(token_spans(passage, model.analysis_version))
     marked = {span[1:] for span in spans if span[0] in matches}
     for phrase in map(str.split, phrases):
@@ -45,12 +49,13 @@ def make_snippet(model: Model, document: int, words: list[QueryWord], related: l
     return Snippet(passage, sorted(marked))
 
 
-def _places(terms: Array, words: list[QueryWord]) -> list[Array]:
-    wanted = (term for word in words if not word.forms for term in word.terms)
-    return [found for term in wanted if len(found := (terms == term).nonzero()[0])]
+def _places(segment: Segment, terms: Array, words: list[QueryWord]) -> list[Array]:
+    wanted = (segment.terms.find(term) for word in words if not word.forms for term in word.terms)
+    return [found for term in wanted if term is not None and len(found := (terms == term).nonzero()[0])]
 
 
-def _phrase_places(tokens: Array, numbers: tuple[int, ...]) -> Array:
+def _phrase_places(tokens: Array, numbers: list[int | None]) -> Array:
+    """None is a word that the segment lacks, and equals no token."""
     places: Array = (tokens[: max(0, len(tokens) + 1 - len(numbers))] == numbers[0]).nonzero()[0]
     for step, number in enumerate(numbers[1:], 1):
         places = places[tokens[places + step] == number]

@@ -8,6 +8,8 @@ from typing import Any
 from indexer.model.manifest import MANIFEST_NAME
 from smartspider.base.keywords import is_many
 
+_MODEL_FILES = ("*.pack", "build-*/texts.utf8")  # in either format
+
 
 def with_models_read(source: Any) -> Any:
     """The sources of an import, with the records of each model in its place."""
@@ -21,7 +23,7 @@ def _is_model(source: Any) -> bool:
     if not isinstance(source, str | os.PathLike):
         return False
     folder = Path(source).expanduser()
-    return os.path.isfile(folder / MANIFEST_NAME) and any(folder.glob("build-*/texts.utf8"))  # noqa: PTH113 - no OSError
+    return os.path.isfile(folder / MANIFEST_NAME) and any(any(folder.glob(one)) for one in _MODEL_FILES)  # noqa: PTH113 - no OSError
 
 
 def _records(root: Path) -> Iterator[dict[str, Any]]:
@@ -29,4 +31,4 @@ def _records(root: Path) -> Iterator[dict[str, Any]]:
 
     model = Model.open(root)
     for document in range(model.size):
-        yield model.record(document) | {"text": model.texts[document], "language": model.language(document)}
+        yield model.record(document) | {"text": model.text(document), "language": model.language(document)}

@@ -82,9 +82,8 @@ def test_a_collection_that_the_user_cannot_see_is_not_called_absent(collection, 
 
 def model_files(collection):
     collection.run("index")
-    files = json.loads((collection.data / "model/manifest.json").read_text())["files"]
-    del files["vectorizer.joblib"]  # a pickle's bytes follow the order of sets
-    return files
+    manifest = json.loads((collection.data / "model/manifest.json").read_text())
+    return [checksum for *_, checksum in (*manifest["segments"], *manifest["packs"].values())]
 
 
 def test_a_collection_moves_to_postgresql_and_back_and_its_crawl_carries_on(collection, serve, postgres, tmp_path):

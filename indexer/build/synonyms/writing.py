@@ -12,9 +12,10 @@ from pathlib import Path
 
 from indexer.analysis import tokenize
 from indexer.analysis.stemming import STEMMED_LANGUAGES
-from indexer.build.lexicon import Lexicon
 from indexer.build.synonyms.formats import Rule, decode_thesaurus, mythes_senses, read_synonyms
-from indexer.model.arrays import ArrayWriter, StringTable
+from indexer.model.arrays import Arrays
+from indexer.model.mapped import Model
+from indexer.model.strings import Strings
 
 _MOST_SYNONYMS = {"own": 32, "starter": 8, "office": 8}
 
@@ -24,22 +25,14 @@ _LARGEST_SENSE = 8
 _STARTER = "starter_id.txt"
 
 
-def write_thesaurus(
-    own: Iterable[Rule],
-    with_office: bool,
-    words: set[str],
-    lexicon: Lexicon,
-    output: ArrayWriter,
-    report: Callable[[str], None],
-) -> None:
+def packed_thesaurus(model: Model, own: Iterable[Rule], with_office: bool, report: Callable[[str], None]) -> Arrays:
     """A key is a phrase's tokens joined by spaces. Its value has a line a synonym: the source, then the tokens."""
-    starts = output.read("terms.starts", 0, lexicon.term_count + 1)
-    terms = StringTable({"terms.starts": starts, "terms.utf8": output.read("terms.utf8", 0, int(starts[-1]))}, "terms")
-    stop_words = frozenset().union(*lexicon.stop_words.values())
+    stop_words = frozenset().union(*model.stop_words.values())
 
     @cache
     def in_some_form(word: str) -> bool:
-        return word in words or any(terms.find(lexicon.term_of(word, one)) is not None for one in lexicon.stop_words)
+        terms = (model.term(word, analysis) for analysis in model.stop_words)
+        return any(segment.terms.find(term) is not None for term in terms for segment in model.segments)
 
     def is_held(phrase: str) -> bool:
         return all(map(in_some_form, phrase.split()))
@@ -49,27 +42,30 @@ def write_thesaurus(
         return len(phrase) > 2 and phrase not in stop_words and words.issuperset(phrase.split())
 
     sources = {"own": _entries(own, is_held, _MOST_SYNONYMS["own"])}
-    if "id" in lexicon.stop_words:
+    if "id" in model.stop_words:
         sources["starter"] = _entries(starter_rules(), is_held, _MOST_SYNONYMS["starter"])
-    if with_office:
-        rules = _installed(lexicon.stop_words, words - stop_words, report)
+    paths = [
+        path for one in model.stop_words if with_office and one in STEMMED_LANGUAGES and (path := find_thesaurus(one))
+    ]
+    if paths:
+        words = {word for segment in model.segments for word in segment.words.all()}
+        rules = _installed(paths, words - stop_words, report)
         sources["office"] = _entries(rules, is_held_as_written, _MOST_SYNONYMS["office"])
     lines: defaultdict[str, list[str]] = defaultdict(list)
     for source, entries in sources.items():
         for key, synonyms in entries.items():
             lines[key] += [f"{source} {synonym}" for synonym in synonyms]
     keys = sorted(key for key in lines if lines[key])
-    output.append_strings("thesaurus.keys", [key.encode() for key in keys])
-    output.append_strings("thesaurus.values", ["\n".join(lines[key]).encode() for key in keys])
+    values = ["\n".join(lines[key]) for key in keys]
+    return Strings.packed("thesaurus.keys", keys) | Strings.packed("thesaurus.values", values)
 
 
-def _installed(analyses: Iterable[str], words: set[str], report: Callable[[str], None]) -> Iterator[Rule]:
-    for language in analyses:
-        if language in STEMMED_LANGUAGES and (path := find_thesaurus(language)):
-            try:
-                yield from office_rules(path, words)
-            except OSError as error:
-                report(f"Cannot read {path} ({error.strerror}), so that thesaurus is left out.")
+def _installed(paths: Iterable[Path], words: set[str], report: Callable[[str], None]) -> Iterator[Rule]:
+    for path in paths:
+        try:
+            yield from office_rules(path, words)
+        except OSError as error:
+            report(f"Cannot read {path} ({error.strerror}), so that thesaurus is left out.")
 
 
 def _entries(rules: Iterable[Rule], is_held: Callable[[str], bool], most: int) -> dict[str, list[str]]:

@@ -1,4 +1,4 @@
-"""A build that reuses the last one, or runs on a cluster, gives the files of a plain one."""
+"""A build on the last one, in many pieces, or on a cluster gives the model of a plain one."""
 
 import itertools
 import json
@@ -9,8 +9,9 @@ import warnings
 import pytest
 from Sastrawi.Stemmer.StemmerFactory import StemmerFactory
 
+from indexer import Searcher
 from indexer.analysis import stem
-from indexer.build import build_model, cluster, scanning
+from indexer.build import batches, build_model, cluster, lexicon
 from indexer.errors import IndexerError
 from indexer.model.options import IndexOptions
 from tests.support.site import paragraphs
@@ -25,25 +26,35 @@ def texts(numbers):
 
 
 def files(data):
-    folder = data / "model" / json.loads((data / "model/manifest.json").read_text())["folder"]
-    return {path.name: path.read_bytes() for path in folder.iterdir() if path.suffix != ".joblib"}
+    manifest = json.loads((data / "model/manifest.json").read_text())
+    return [(data / "model" / pack[0]).read_bytes() for pack in (*manifest["segments"], *manifest["packs"].values())]
 
 
-def test_only_changed_articles_are_analysed_again_and_the_files_are_the_same(data, tmp_path, monkeypatch):
+def test_only_changed_articles_are_analysed_again_and_the_answers_are_the_same(data, tmp_path, monkeypatch):
+    articles = [one | {"change": 1} for one in texts(range(40))]
+    build_model(write_views(data, articles))
+    articles[0] |= {"title": "Judul lain", "change": 2}
+    articles[2]["also_at"] = ["https://copy.test/"]
+    articles += texts([77])
+    build_model(write_views(tmp_path / "plain", articles))
+
+    seen, tokenise_all = [], batches.tokenise_all
+    monkeypatch.setattr(batches, "tokenise_all", lambda some: seen.extend(some[::2]) or tokenise_all(some))
+    build_model(write_views(data, [*articles[:-1], articles[-1] | {"change": 1}]))
+    assert seen == ["Judul lain", "Pembangunan 2", "Pembangunan 77"]
+    for query in ("river village", "judul", "marker2"):
+        assert Searcher.open(data).search(query) == Searcher.open(tmp_path / "plain").search(query)
+    build_model(data, rebuild=True)
+    assert len(seen) == 3 + len(articles)
+
+
+def test_a_build_in_many_pieces_on_many_cores_gives_the_same_files(data, monkeypatch):
     build_model(write_views(data, texts(range(40))))
-    changed = texts([*range(3, 20), 77, *range(21, 40), 78])
-    changed[0]["title"] = "Judul lain"
-    changed[1]["language"] = "id"
-    changed[2]["also_at"] = ["https://copy.test/"]
-    build_model(write_views(tmp_path / "plain", changed))
-
-    seen, tokenise_all = [], scanning.tokenise_all
-    monkeypatch.setattr(scanning, "tokenise_all", lambda some: seen.extend(some[::2]) or tokenise_all(some))
-    build_model(write_views(data, changed))
-    assert seen == ["Judul lain", "Pembangunan 77", "Pembangunan 78"]
-    assert files(data) == files(tmp_path / "plain")
-    build_model(data, full=True)
-    assert len(seen) == 3 + len(changed)
+    whole = files(data)
+    monkeypatch.setattr(batches, "BATCH_CHARACTERS", 3000)
+    monkeypatch.setattr(lexicon, "WORDS_PER_TASK", 7)
+    build_model(data, rebuild=True)
+    assert files(data) == whole
 
 
 def test_new_overrides_and_damage_are_not_carried_over(data, tmp_path):
@@ -54,10 +65,10 @@ def test_new_overrides_and_damage_are_not_carried_over(data, tmp_path):
     build_model(data, options)
     assert files(data) == files(tmp_path / "plain")
 
-    (tokens,) = data.glob("model/*/tokens.words")
-    with tokens.open("r+b") as file:
-        file.seek(tokens.stat().st_size // 2)
-        file.write(bytes(64))
+    (segment,) = data.glob("model/segment-*")
+    with segment.open("r+b") as file:
+        file.seek(segment.stat().st_size // 2)
+        file.write(b"x" * 64)
     build_model(data)
     assert files(data) == files(tmp_path / "plain")
 
@@ -84,7 +95,7 @@ def test_a_dask_cluster_does_the_analysis_and_gives_the_same_files(data, collect
     plain = files(data)
     shape = {"n_workers": 1, "threads_per_worker": 1, "processes": False, "protocol": "tcp", "host": "127.0.0.1"}
     with warnings.catch_warnings(action="ignore"), LocalCluster(**shape, dashboard_address="127.0.0.1:0") as local:
-        collection.run("index", "--full", "--cluster", local.scheduler_address)
+        collection.run("index", "--rebuild", "--cluster", local.scheduler_address)
         with Client(local) as client:
             assert sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values()) >= 2
     assert files(data) == plain

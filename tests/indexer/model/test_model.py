@@ -1,29 +1,30 @@
+import errno
+import itertools
 import json
-import random
+import os
 import shutil
-import subprocess
 import sys
 import threading
-from pathlib import Path
 
 import pytest
 
 from indexer import Searcher
-from indexer.analysis import tokenize
-from indexer.build import build_model, inverting, lexicon, scanning
-from indexer.build import stream as token_stream
+from indexer.build import build_model
 from indexer.errors import IndexerError
 from indexer.model import mapped
-from indexer.model.mapped import Model
 from indexer.model.options import IndexOptions
 from indexer.model.publishing import build_lock
 from tests.support.views import write_views
 
-PROJECT = Path(__file__).parents[3]
+
+def files(data):
+    return {path.name for path in (data / "model").iterdir()}
 
 
-def folders(data):
-    return list((data / "model").glob("build-*"))
+def current_files(data):
+    manifest = json.loads((data / "model/manifest.json").read_text())
+    packs = [*manifest["segments"], *manifest["packs"].values()]
+    return {"manifest.json", "vectorizer.joblib", "build.lock", *(pack[0] for pack in packs)}
 
 
 def change_manifest(data, **fields):
@@ -31,41 +32,14 @@ def change_manifest(data, **fields):
     path.write_text(json.dumps(json.loads(path.read_text()) | fields))
 
 
-def test_a_build_in_many_pieces_on_many_cores_gives_the_same_files(data, monkeypatch):
-    choose = random.Random(1)
-    words = ["yang", "the", "memasang", "installed", "é", *(f"kata{number}" for number in range(60))]
-    articles = [
-        {
-            "title": choose.choice(["", "Kabar yang baru"]),
-            "text": " ".join(choose.choices(words, k=choose.choice([0, 5, 200]))),
-            "language": choose.choice(["id", "en", None]),
-        }
-        for _ in range(40)
-    ]
-
-    def built():
-        build_model(data, full=True)
-        return {path.name: path.read_bytes() for path in folders(data)[0].iterdir() if path.suffix != ".joblib"}
-
-    write_views(data, articles)
-    whole = built()
-    monkeypatch.setattr(scanning, "CHUNK_CHARACTERS", 300)
-    monkeypatch.setattr(lexicon, "WORDS_PER_TASK", 7)
-    monkeypatch.setattr(token_stream, "BLOCK_TOKENS", 150)
-    monkeypatch.setattr(inverting, "MERGE_POSTINGS", 100)
-    assert built() == whole
-
-    model = Model.open(data / "model")
-    stream = []
-    for document, article in enumerate(articles):
-        tokens = [model.words[word] for word in model.tokens(document)]
-        assert tokens == tokenize(article["title"]) + tokenize(article["text"])
-        assert model.title_length(document) == len(tokenize(article["title"]))
-        stream += [(token, document) for token in tokens]
-    for word in ["yang", "memasang", "kata7"]:
-        number = model.words.find(word)
-        assert model.positions(number).tolist() == [place for place, (token, _) in enumerate(stream) if token == word]
-        assert model.word_postings[number][0].tolist() == sorted({where for token, where in stream if token == word})
+def failing_at(step, fail, patch):
+    """Calls `fail` in place of one of the calls that put a file on disk, rename it or remove it."""
+    steps = itertools.count()
+    for name in ("fsync", "replace", "unlink"):
+        real = getattr(os, name)
+        patch(
+            os, name, lambda *given, name=name, real=real: (fail(name) if next(steps) == step else None) or real(*given)
+        )
 
 
 def test_omitted_options_are_as_before(data):
@@ -75,50 +49,66 @@ def test_omitted_options_are_as_before(data):
     assert build_model(data).options == {"idf": "log"}
 
 
-def test_a_running_reader_outlives_its_folder(indexed, data):
+def test_a_running_reader_outlives_its_files(indexed, data):
     old = indexed(["gaji guru"])
     new = indexed(["harga beras"])
     assert [old.search("gaji").total, old.search("gaji", sklearn=True).total, new.search("gaji").total] == [1, 1, 0]
     del old
     build_model(data)
-    assert len(folders(data)) == 1 or sys.platform == "win32"
+    assert files(data) == current_files(data) or sys.platform == "win32"
 
 
 def test_a_build_that_ends_while_a_reader_opens_is_followed(indexed, data, monkeypatch):
     indexed(["gaji guru"])
-    map_array = mapped.map_array
+    open_pack = mapped.open_pack
 
     def rebuild_first(*arguments):
-        monkeypatch.setattr(mapped, "map_array", map_array)
+        monkeypatch.setattr(mapped, "open_pack", open_pack)
         build_model(write_views(data, ["harga beras"]))
-        return map_array(*arguments)
+        return open_pack(*arguments)
 
-    monkeypatch.setattr(mapped, "map_array", rebuild_first)
+    monkeypatch.setattr(mapped, "open_pack", rebuild_first)
     assert Searcher.open(data).search("beras").total == 1
 
 
-def test_a_killed_build_leaves_the_old_model_and_is_cleared_up(data):
-    build_model(write_views(data, ["gaji guru"]))
-    write_views(data, ["harga beras"])
-    script = (
-        "import os, sys; from indexer.build import build; from indexer.command import main;"
-        "build.write_postings = lambda *_: os._exit(9); main(sys.argv[1:])"
-    )
-    assert subprocess.run([sys.executable, "-c", script, "--data", data], cwd=PROJECT).returncode == 9
-    assert (len(folders(data)), Searcher.open(data).search("gaji").total) == (2, 1)
-    build_model(data)
-    assert (len(folders(data)), Searcher.open(data).search("beras").total) == (1, 1)
+@pytest.mark.skipif(sys.platform == "win32", reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_build_that_is_killed_at_any_step_leaves_one_whole_model_and_is_cleared_up(tmp_path):
+    start = tmp_path / "start"
+    build_model(write_views(start, ["gaji guru", {"text": "harga garam", "change": 1}]))
+    write_views(start, ["harga beras", {"text": "harga garam", "change": 1}])
+    found = []
+    for step in itertools.count():
+        data = shutil.copytree(start, tmp_path / str(step))
+        if not (child := os.fork()):
+            try:
+                failing_at(step, lambda name: os._exit(9), setattr)
+                build_model(data)
+                os._exit(0)
+            finally:
+                os._exit(1)
+        code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        searcher = Searcher.open(data)
+        found.append([searcher.search(word, sklearn=True).total for word in ("gaji", "beras", "harga")])
+        build_model(data)
+        assert (Searcher.open(data).search("beras").total, files(data)) == (1, current_files(data))
+        if code != 9:
+            break
+    assert code == 0 and [list(answer) for answer, _ in itertools.groupby(found)] == [[1, 0, 1], [0, 1, 2]]
 
 
-def test_a_full_disk_keeps_the_old_model(indexed, data, monkeypatch):
-    def refuse(*_):
-        raise OSError(28, "No space left on device")
+def test_a_disk_that_fills_at_any_file_changes_nothing(indexed, data, monkeypatch):
+    def refuse(name):
+        if name == "fsync":
+            raise OSError(errno.ENOSPC, "No space left on device")
 
     indexed(["gaji guru"])
-    monkeypatch.setattr(inverting.Inverter, "write", refuse)
-    with pytest.raises(IndexerError, match="No space left"):
-        indexed(["harga beras"])
-    assert (len(folders(data)), Searcher.open(data).search("gaji").total) == (1, 1)
+    before = {name: (data / "model" / name).read_bytes() for name in files(data)}
+    for step in range(6):  # a segment, three other packs, the manifest and the vectorizer
+        with monkeypatch.context() as patched, pytest.raises(IndexerError, match="No space left"):
+            failing_at(step, refuse, patched.setattr)
+            indexed(["harga beras"])
+        assert {name: (data / "model" / name).read_bytes() for name in files(data)} == before
 
 
 def test_a_second_build_waits_and_then_reads_the_newest_articles(data):
@@ -138,7 +128,7 @@ def test_the_model_folder_alone_is_enough(indexed, data, tmp_path):
     assert Searcher.open(shutil.copytree(data / "model", tmp_path / "copy")).search("gaji").total == 1
 
 
-@pytest.mark.parametrize("name", ["manifest.json", "build-*/term_postings.documents", "build-*/words.utf8"])
+@pytest.mark.parametrize("name", ["manifest.json", "segment-*", "thesaurus-*"])
 @pytest.mark.parametrize("damage", [lambda content: content[:-4], lambda content: b"\xff" * len(content)])
 def test_a_damaged_model_is_named_and_can_be_rebuilt(data, name, damage):
     build_model(write_views(data, ["gaji guru"]))
@@ -147,13 +137,13 @@ def test_a_damaged_model_is_named_and_can_be_rebuilt(data, name, damage):
     with pytest.raises(IndexerError, match=r"damaged.*smartspider index"):
         Searcher.open(data)
     build_model(data)
-    assert (Searcher.open(data).search("gaji").total, len(folders(data))) == (1, 1)
+    assert (Searcher.open(data).search("gaji").total, files(data)) == (1, current_files(data))
 
 
 def test_a_missing_file_is_named(data):
     build_model(write_views(data, ["gaji guru"]))
-    (folders(data)[0] / "texts.utf8").unlink()
-    with pytest.raises(IndexerError, match=r"texts\.utf8 is missing"):
+    next(data.glob("model/segment-*")).unlink()
+    with pytest.raises(IndexerError, match=r"segment-\w+\.pack is missing"):
         Searcher.open(data)
 
 
@@ -165,11 +155,11 @@ def test_models_of_other_releases(data):
     assert Searcher.open(data).search("gaji").total == 1
     assert build_model(data).options["idf"] == "log"
     change_manifest(data, format_version=999)
-    before = folders(data)
+    before = files(data)
     for action in (Searcher.open, build_model):
         with pytest.raises(IndexerError, match="newer release"):
             action(data)
-    assert folders(data) == before
+    assert files(data) == before
 
 
 def test_unusable_databases(data):

@@ -1,0 +1,107 @@
+"""Articles with their tokens, a few at a time: analysed afresh, or read back from a segment for a merge."""
+
+import json
+import unicodedata
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count, pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from indexer.analysis import tokenize
+from indexer.build.parallel import map_on_cores
+from indexer.io.views import Article
+from indexer.model.arrays import Array
+from indexer.model.segment import Segment
+from indexer.model.strings import Strings
+
+BATCH_CHARACTERS = 2_000_000
+BATCH_ARTICLES = 2048
+_BATCH_TOKENS = 400_000
+
+
+class Numbering:
+    """Numbers for strings, in order of first appearance."""
+
+    def __init__(self) -> None:
+        self._numbers: defaultdict[str, int] = defaultdict(count().__next__)
+
+    def numbers(self, strings: Sequence[str]) -> Array:
+        return np.fromiter(map(self._numbers.__getitem__, strings), np.int32, len(strings))
+
+    def strings(self) -> list[str]:
+        return list(self._numbers)
+
+
+class Tokens(NamedTuple):
+    words: list[str]
+    tokens: Array  # places in `words`, article after article
+    sizes: Array
+    title_lengths: Array
+
+
+class Batch(NamedTuple):
+    articles: list[Article]
+    tokens: Tokens
+
+
+def analysed(articles: Iterable[Article]) -> Iterator[Batch]:
+    waiting: deque[list[Article]] = deque()
+
+    def tasks() -> Iterator[list[str]]:
+        for some in _in_chunks(one._replace(text=unicodedata.normalize("NFC", one.text)) for one in articles):
+            waiting.append(some)
+            yield [part for one in some for part in (one.title, one.text)]
+
+    for tokens in map_on_cores(tokenise_all, tasks(), lambda texts: sum(map(len, texts)) / BATCH_CHARACTERS):
+        yield Batch(waiting.popleft(), tokens)
+
+
+def tokenise_all(texts: Sequence[str]) -> Tokens:
+    """A worker's share: each article's title, then its text."""
+    words = Numbering()
+    streams = [words.numbers(tokenize(text)) for text in texts]
+    sizes = np.array([len(stream) for stream in streams], np.int64)
+    return Tokens(words.strings(), np.concatenate(streams), sizes[::2] + sizes[1::2], sizes[::2])
+
+
+def read_back(segment: Segment) -> Iterator[Batch]:
+    """Its live articles, with no analysis."""
+    live, words, languages = segment.live_documents, segment.words.all(), Strings(segment.arrays, "languages").all()
+    shares = np.diff(segment.token_starts)[live] / _BATCH_TOKENS + 1 / BATCH_ARTICLES
+    _, firsts = np.unique(np.cumsum(shares).astype(int), return_index=True)
+    for first, stop in pairwise([*firsts.tolist(), len(live)]):
+        documents = live[first:stop]
+        places, sizes = segment.places_of(documents)
+        used, tokens = np.unique(segment.words_at(places), return_inverse=True)
+        columns = {name: segment.arrays[f"documents.{name}"][documents] for name in ("id", "stamp", "language")}
+        articles = []
+        for document, number, stamp, language in zip(
+            *(one.tolist() for one in (documents, *columns.values())), strict=True
+        ):
+            known = {
+                "title": "",
+                "site": "",
+                "also_at": [],
+                "id": number,
+                "stamp": stamp,
+                "language": languages[language],
+            }
+            known |= json.loads(segment.records[document]) | {"text": segment.texts[document]}
+            articles.append(Article._make(map(known.get, Article._fields)))
+        title_lengths = segment.arrays["documents.title_length"][documents]
+        yield Batch(articles, Tokens([words[word] for word in used.tolist()], tokens, sizes, title_lengths))
+
+
+def _in_chunks(articles: Iterable[Article]) -> Iterator[list[Article]]:
+    chunk: list[Article] = []
+    characters = 0
+    for article in articles:
+        chunk.append(article)
+        characters += len(article.url) + len(article.title) + len(article.text)
+        if characters >= BATCH_CHARACTERS or len(chunk) == BATCH_ARTICLES:
+            yield chunk
+            chunk, characters = [], 0
+    if chunk:
+        yield chunk

@@ -1,0 +1,146 @@
+"""The live articles of several segments, as one numbering with its columns."""
+
+import json
+import zlib
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from indexer.analysis.stemming import ANALYSES
+from indexer.model.arrays import Array, starts_of
+from indexer.model.segment import KEY_TERMS, Segment
+from indexer.model.strings import Strings
+
+NO_DATE = np.iinfo(np.int64).min
+NO_DAY = 0
+_DELETED = -1
+
+
+def address_hash(url: str) -> int:
+    return zlib.crc32(url.encode(errors="replace"))
+
+
+class Articles:
+    """Documents are numbered from 0 in order of id, so the numbers do not depend on how the segments came about.
+
+    A slot is a place among all the segments' documents, deleted ones included.
+    """
+
+    def __init__(self, segments: Sequence[Segment]) -> None:
+        self.segments = segments
+        self._bases = starts_of([segment.size for segment in segments])
+        self._columns: dict[str, Array] = {}
+        self._names: dict[str, list[str]] = {}
+        slots = _joined([segment.live_documents + base for segment, base in zip(segments, self._bases, strict=False)])
+        ids = _joined([segment.arrays["documents.id"] for segment in segments])[slots]
+        is_in_order = bool((ids[1:] > ids[:-1]).all())
+        self.size = len(slots)
+        self._slots = slots if is_in_order else slots[ids.argsort(kind="stable")]
+        numbers = np.full(self._bases[-1], _DELETED)
+        numbers[self._slots] = np.arange(self.size)
+        self._numbers = dict(zip(segments, np.split(numbers, self._bases[1:-1]), strict=False))
+
+    def column(self, name: str) -> Array:
+        """A value for each document. That of `site`, `host` or `language` is a place in `names`."""
+        if name not in self._columns:
+            parts = [segment.arrays[f"documents.{name}"] for segment in self.segments]
+            if name in ("site", "host", "language"):
+                places = {text: place for place, text in enumerate(self.names(name))}
+                own = (Strings(segment.arrays, f"{name}s").all() for segment in self.segments)
+                parts = [
+                    np.array([places[text] for text in texts])[part]
+                    for texts, part in zip(own, parts, strict=True)
+                    if texts
+                ]
+            self._columns[name] = _joined(parts)[self._slots]
+        return self._columns[name]
+
+    def names(self, column: str) -> list[str]:
+        if column not in self._names:
+            tables = (Strings(segment.arrays, f"{column}s").all() for segment in self.segments)
+            self._names[column] = list(dict.fromkeys(text for table in tables for text in table))
+        return self._names[column]
+
+    def numbered(self, segment: Segment, documents: Array, values: Array) -> tuple[Array, Array]:
+        """The numbers of those of a segment's documents that are live, and the values that go with them."""
+        numbers = self._numbers[segment].take(documents)
+        if segment.live is None:
+            return numbers, values
+        is_live = numbers != _DELETED
+        return numbers[is_live], values[is_live]
+
+    def locate(self, document: int) -> tuple[Segment, int]:
+        slot = self._slots.item(document)
+        for segment in self.segments:
+            if slot < segment.size:
+                return segment, slot
+            slot -= segment.size
+        raise IndexError(document)
+
+    def by_segment(self, documents: Array) -> Iterator[tuple[Segment, Array, Array]]:
+        """Each segment that holds some of them, their places in `documents`, and their numbers in the segment."""
+        slots = self._slots[documents]
+        owners = self._bases.searchsorted(slots, side="right") - 1
+        for owner in np.flatnonzero(np.bincount(owners)).tolist():
+            rows = np.flatnonzero(owners == owner)
+            yield self.segments[owner], rows, slots[rows] - self._bases[owner]
+
+    def record(self, document: int) -> dict[str, Any]:
+        segment, number = self.locate(document)
+        record: dict[str, Any] = json.loads(segment.records[number])
+        return record
+
+    def text(self, document: int) -> str:
+        segment, number = self.locate(document)
+        return segment.texts[number]
+
+    def language(self, document: int) -> str | None:
+        return self.names("language")[self.column("language").item(document)] or None
+
+    def analysed_as(self, analysis: str) -> Array:
+        """A mask of the documents that an analysis was applied to."""
+        mask: Array = self.column("analysis") == ANALYSES.index(analysis)
+        return mask
+
+    def key_terms(self, documents: Array) -> tuple[Array, Array]:
+        """A row of keys and a row of weights for each. A term has the same key in every segment."""
+        keys, weights = (
+            np.zeros((len(documents), KEY_TERMS), np.uint32),
+            np.zeros((len(documents), KEY_TERMS), np.float32),
+        )
+        for segment, rows, numbers in self.by_segment(documents):
+            if len(segment.terms):
+                keys[rows] = segment.arrays["terms.key"].take(segment.key_terms[numbers])
+                weights[rows] = segment.key_weights[numbers]
+        return keys, weights
+
+    def key_term(self, document: int, place: int) -> str:
+        segment, number = self.locate(document)
+        return segment.terms[segment.key_terms.item(number, place)]
+
+    def document_at(self, url: str) -> int | None:
+        """By its own address, or by that of a copy."""
+        for segment in self.segments:
+            likely = segment.arrays["addresses.document"][segment.arrays["addresses.hash"] == address_hash(url)]
+            for document in self.numbered(segment, likely, likely)[0].tolist():
+                record = self.record(document)
+                if url in (record["url"], *record.get("also_at", ())):
+                    return int(document)
+        return None
+
+    def expired(self, now: float) -> Array:
+        documents, times = self._by_expiry
+        return documents[: times.searchsorted(int(now), side="right")]
+
+    @cached_property
+    def _by_expiry(self) -> tuple[Array, Array]:
+        expires = self.column("expires")
+        documents = np.flatnonzero(expires != NO_DATE)
+        documents = documents[expires[documents].argsort()]
+        return documents, expires[documents]
+
+
+def _joined(parts: Sequence[Array]) -> Array:
+    return np.concatenate([np.zeros(0, np.int64), *parts], dtype=np.int64)

@@ -1,0 +1,148 @@
+"""A segment: some articles with their own vocabulary and counts, as docs/model-format.md describes it."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from indexer.analysis.stemming import ANALYSES
+from indexer.model.arrays import Array, Arrays, ranges
+from indexer.model.strings import Strings, Texts, Vocabulary, letter_bits
+
+MOST_DOCUMENTS = 2**16  # so that a posting's document takes two bytes
+KEY_TERMS = 48
+RARE = 2**16 - 1  # the code of every word that has none of its own
+LARGE_COUNT = 255  # stands for itself and for any larger count
+# Reading a token at a given place costs about as much as passing over this many in order.
+_SCANNED_PER_READ = 32
+
+
+class Lists:
+    """For each key, its documents in rising order and how often it occurs in each."""
+
+    def __init__(self, arrays: Arrays, name: str) -> None:
+        self.starts, self.documents = arrays[f"{name}.starts"], arrays[f"{name}.documents"]
+        self._arrays, self._name = arrays, name
+
+    def __getitem__(self, key: int) -> tuple[Array, Array]:
+        start, stop = self.starts.item(key), self.starts.item(key + 1)
+        return self.documents[start:stop], self.counts(start, stop)
+
+    def sizes(self) -> Array:
+        return np.diff(self.starts).astype(np.int64)
+
+    def counts(self, start: int, stop: int) -> Array:
+        """Of the postings between two places."""
+        counts, places = self._arrays[f"{self._name}.counts"][start:stop], self._arrays[f"{self._name}.large.places"]
+        if len(places):
+            first, last = places.searchsorted([start, stop])
+            counts = counts.astype(np.int32)
+            counts[places[first:last].astype(np.int64) - start] = self._arrays[f"{self._name}.large.counts"][first:last]
+        return counts
+
+
+class Segment:
+    """Documents, words and terms are known by their numbers within it. `live` masks the documents not deleted."""
+
+    def __init__(self, arrays: Arrays, live: Array | None = None) -> None:
+        self.arrays = arrays
+        self.size = len(arrays["documents.id"])
+        self.live = live
+        self.records = Strings(arrays, "records")
+        self.word_terms = {one: arrays[name] for one in ANALYSES if (name := f"word_terms.{one}") in arrays}
+        self.key_terms = arrays["key_terms.terms"].reshape(-1, KEY_TERMS)
+        self.key_weights = arrays["key_terms.weights"].reshape(-1, KEY_TERMS)
+        self._open_tables()
+
+    def _open_tables(self) -> None:
+        self.words: Strings = Vocabulary(self.arrays, "words")
+        self.terms: Strings = Vocabulary(self.arrays, "terms")
+        self.texts: Strings | Texts = Texts(self.arrays, "texts")
+        self.term_lists, self._word_lists = Lists(self.arrays, "term_postings"), Lists(self.arrays, "word_postings")
+
+    @cached_property
+    def live_documents(self) -> Array:
+        return np.arange(self.size) if self.live is None else np.flatnonzero(self.live)
+
+    def word_list(self, word: int) -> tuple[Array, Array]:
+        """A word that is the only form of its only term has no list of its own."""
+        documents, counts = self._word_lists[word]
+        if len(documents):
+            return documents, counts
+        return self.term_lists[min(table.item(word) for table in self.word_terms.values())]
+
+    @cached_property
+    def word_frequencies(self) -> Array:
+        """Deleted documents count too."""
+        own = self._word_lists.sizes()
+        shared = self.term_lists.sizes()[np.minimum.reduce([t.astype(np.int64) for t in self.word_terms.values()])]
+        return np.where(own, own, shared)
+
+    @cached_property
+    def word_shapes(self) -> tuple[Array, Array]:
+        """Each word's letters as bits, and its length in bytes."""
+        utf8, starts = self.words.letters()
+        return letter_bits(utf8, starts), np.diff(starts).astype(np.int32)
+
+    def term_of(self, word: int | None, analysis: str) -> int | None:
+        """None unless an article of that analysis holds the word."""
+        term = self.word_terms[analysis].item(word) if word is not None and analysis in self.word_terms else -1
+        return term if 0 <= term < len(self.terms) else None
+
+    @cached_property
+    def token_starts(self) -> Array:
+        return self.arrays["tokens.starts"].astype(np.int64)
+
+    def tokens(self, document: int) -> Array:
+        """A document's words in order: its title, then its text."""
+        return self.words_at(np.arange(self.token_starts.item(document), self.token_starts.item(document + 1)))
+
+    def places_of(self, documents: Array, most: int = 2**62) -> tuple[Array, Array]:
+        """The places of their tokens, or of the first `most` of each, and how many each has."""
+        firsts = self.token_starts[documents]
+        sizes = np.minimum(self.token_starts[1:][documents] - firsts, most)
+        return ranges(firsts, sizes), sizes
+
+    def words_at(self, places: Array) -> Array:
+        codes = self.arrays["tokens.codes"].take(places)
+        words: Array = self._word_of_code.take(codes)
+        if len(rare_places := self.arrays["tokens.rare.places"]):
+            rare = np.flatnonzero(codes == RARE)
+            words[rare] = self.arrays["tokens.rare.words"][
+                rare_places.searchsorted(places[rare].astype(rare_places.dtype))
+            ]
+        return words
+
+    def positions(self, word: int) -> Array:
+        """Where a word stands among all the tokens."""
+        code = int(self._word_of_code[:-1].searchsorted(word))
+        if self._word_of_code[code] == word:
+            return np.flatnonzero(self.arrays["tokens.codes"] == code)
+        found: Array = self.arrays["tokens.rare.places"][self.arrays["tokens.rare.words"] == word].astype(np.int64)
+        return found
+
+    def phrase_places(self, words: Sequence[int]) -> tuple[Array, Array]:
+        """The document of each place where these words stand together, and how far into it that is."""
+        lists = [self.word_list(word)[0] for word in words]
+        rarest = min(range(len(words)), key=lambda step: len(lists[step]))
+        candidates = lists[rarest]
+        for other in lists:
+            candidates = candidates[other.take(other.searchsorted(candidates), mode="clip") == candidates]
+        if len(candidates) * _SCANNED_PER_READ > self.size:
+            places = self.positions(words[rarest])
+        else:
+            places = self.places_of(candidates)[0]
+            places = places[self.words_at(places) == words[rarest]]
+        starts, places = self.token_starts, places - rarest
+        places = places[(places >= 0) & (places + len(words) <= starts[-1])]
+        for step, word in enumerate(words):
+            places = places[self.words_at(places + step) == word]
+        documents = starts.searchsorted(places, side="right") - 1
+        offsets, title = places - starts[documents], self.arrays["documents.title_length"][documents]
+        within = (places + len(words) <= starts[documents + 1]) & ((offsets >= title) | (offsets + len(words) <= title))
+        return documents[within], offsets[within]
+
+    @cached_property
+    def _word_of_code(self) -> Array:
+        """Its last entry stands for the rare words."""
+        return np.append(self.arrays["tokens.common"].astype(np.int32), np.int32(-1))

@@ -1,0 +1,133 @@
+"""The TF-IDF vector space, derived from the segments' counts without scikit-learn.
+
+A feature is a stem in any language. It is counted as its terms are, less the uses of the vectorizer's own stop words.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+
+from indexer.analysis.stemming import ANALYSES, stem_in
+from indexer.model.arrays import Array, places_in
+from indexer.model.mapped import Model
+from indexer.model.segment import Segment
+
+
+def inverse_frequencies(frequencies: Array, documents: int, formula: str) -> Array:
+    idf: Array
+    match formula:
+        case "smooth":
+            idf = np.log((documents + 1) / (frequencies + 1)) + 1
+        case "log":
+            idf = np.log(documents / frequencies)
+        case "inverse":
+            idf = 1 / frequencies
+        case _:
+            raise ValueError(f"unknown idf formula {formula!r}")
+    return idf
+
+
+class _Counts:
+    """One segment's."""
+
+    def __init__(self, segment: Segment, stop_words: dict[str, frozenset[str]]) -> None:
+        self.segment = segment
+        self._uncounted: defaultdict[int, list[int]] = defaultdict(list)  # the stop words of each term
+        for analysis, words in stop_words.items():
+            for word in map(segment.words.find, words):
+                if word is not None and (term := segment.term_of(word, analysis)) is not None:
+                    self._uncounted[term].append(word)
+
+    def of(self, term: int) -> tuple[Array, Array]:
+        """Some of the counts may be 0."""
+        documents, counts = self.segment.term_lists[term]
+        counts = counts.astype(np.int32)
+        for word in self._uncounted.get(term, ()):
+            having, uses = self.segment.word_list(word)
+            places, is_of_term = places_in(documents, having)  # the others are in another language
+            counts[places[is_of_term]] -= uses[is_of_term]
+        return documents, counts
+
+    def all(self) -> Array:
+        """A count for each of the terms' postings, which is 0 in a deleted document."""
+        lists = self.segment.term_lists
+        counts = lists.counts(0, len(lists.documents)).astype(np.int32)
+        for term in self._uncounted:
+            is_stop_word = self.segment.terms[term][2] == "!"
+            counts[lists.starts.item(term) : lists.starts.item(term + 1)] = 0 if is_stop_word else self.of(term)[1]
+        if self.segment.live is not None:
+            counts *= self.segment.live[lists.documents]
+        return counts
+
+
+class Vectors:
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._formula = model.manifest.options["idf"]
+
+    @cached_property
+    def _counts(self) -> list[_Counts]:
+        return [_Counts(one, self._model.vector_stop_words) for one in self._model.segments if len(one.terms)]
+
+    def column(self, stem: str) -> tuple[Array, Array, float]:
+        """The documents that have a feature, its weight in each of their unit vectors, and its idf."""
+        found = ((one, one.segment.terms.find(f"{analysis}:{stem}")) for one in self._counts for analysis in ANALYSES)
+        documents, counts = self._model.gathered(
+            (one.segment, *one.of(term)) for one, term in found if term is not None
+        )
+        documents, counts = documents[counts > 0], counts[counts > 0]
+        if not len(documents):
+            return documents, counts, 0.0
+        idf = float(inverse_frequencies(np.array(len(documents)), self._model.size, self._formula))
+        return documents, counts * idf / self.norms[documents], idf
+
+    @cached_property
+    def norms(self) -> Array:
+        """The length of each document's vector, or 1 for an empty one. A finished build has saved them."""
+        if "norms" in self._model.whole:
+            return self._model.whole["norms"]
+        squares = np.zeros(self._model.size)
+        for segment, features, counts in self.entries():
+            weights = self.idf.take(features, mode="clip") * counts
+            sums = np.bincount(segment.term_lists.documents, weights * weights, segment.size)
+            documents, sums = self._model.numbered(segment, np.arange(segment.size), sums)
+            squares[documents] = sums
+        return np.sqrt(np.where(squares, squares, 1))
+
+    def entries(self) -> Iterator[tuple[Segment, Array, Array]]:
+        """For each of a segment's term postings, its feature's number and its count. A count of 0 has no feature."""
+        for one, features in zip(self._counts, self._fitted[2], strict=True):
+            if self.vocabulary:
+                yield one.segment, features.repeat(one.segment.term_lists.sizes()), one.all()
+
+    @property
+    def vocabulary(self) -> dict[str, int]:
+        return self._fitted[0]
+
+    @property
+    def idf(self) -> Array:
+        return self._fitted[1]
+
+    @cached_property
+    def _fitted(self) -> tuple[dict[str, int], Array, list[Array]]:
+        """The features' numbers in sorted order, their idf, and the feature of each segment's terms."""
+        numbers: dict[str, int] = {}
+        found = []
+        for one in self._counts:
+            held = np.add.reduceat(one.all() > 0, one.segment.term_lists.starts[:-1].astype(np.int64), dtype=np.int32)
+            terms = np.flatnonzero(held)
+            stems = map(stem_in, one.segment.terms.at(terms.tolist()))
+            features = np.zeros(len(held), np.int32)
+            features[terms] = [numbers.setdefault(stem, len(numbers)) for stem in stems]
+            found.append((features, held))
+        ordered = sorted(numbers)
+        place_of = np.zeros(len(numbers) + 1, np.int32)
+        place_of[list(map(numbers.__getitem__, ordered))] = np.arange(len(ordered))
+        numbers.clear()
+        frequencies = np.zeros(len(place_of))
+        for features, held in found:
+            frequencies += np.bincount(place_of[features], held, len(place_of))
+        idf = inverse_frequencies(frequencies[:-1], self._model.size, self._formula)
+        return dict(zip(ordered, range(len(ordered)), strict=True)), idf, [place_of[features] for features, _ in found]
