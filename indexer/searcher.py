@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -102,19 +103,11 @@ class Searcher:
     ) -> SearchResult:
         """docs/searching.md describes each option. A switch left at None is on for `best` and off for the others."""
         _check(ranking, sort, sklearn, min(limit, offset), (feedback_documents, feedback_terms))
-        ranking = "cosine" if sklearn else ranking
-        is_best = ranking == "best"
-        method = Method(
-            ranking,
-            is_best if thesaurus is None else thesaurus,
-            # In order of date, an article that is merely related would stand level with real matches.
-            is_best and sort == "score" if feedback is None else feedback,
-            is_best if pagerank is None else pagerank,
-            feedback_documents,
-            feedback_terms,
-            explain,
-            self._vector_space.scores if sklearn and self._reader.vectors.vocabulary else None,
-            by_score=sort == "score",
+        method = _method("cosine" if sklearn else ranking, sort, thesaurus, feedback, pagerank)._replace(
+            feedback_documents=feedback_documents,
+            feedback_terms=feedback_terms,
+            explain=explain,
+            vector_scores=self._vector_space.scores if sklearn and self._reader.vectors.vocabulary else None,
         )
         parsed = self._parse(query, operators, filters)
         try:
@@ -147,12 +140,33 @@ class Searcher:
     ) -> SearchResult:
         """The articles most like the one at `url`. Of `query`, only the operators are used."""
         _check("best", sort, False, min(limit, offset), (1,))
-        document = self._model.document_at(url)
-        if document is None:
-            raise IndexerError(f"The model has no article at {url}. Give an address as a search shows it.")
         allowed = self._filter.allowed(self._parse(query, True, filters).conditions)
-        ranked = rank_similar(self._model, document, allowed, self._model.expired(time.time()))
-        return self._page(query or url, ranked, sort, offset, limit, True, counts)
+        return self._page(query or url, self._rank_similar(url, allowed), sort, offset, limit, True, counts)
+
+    def every_hit(
+        self,
+        query: str,
+        *,
+        similar: str = "",
+        ranking: str = "best",
+        sort: str = "score",
+        thesaurus: bool | None = None,
+        feedback: bool | None = None,
+        pagerank: bool | None = None,
+        filters: str = "",
+    ) -> Iterator[Hit]:
+        """All the hits of `search`, or of `similar` if that address is given. Each is made only when it is taken."""
+        _check(ranking, sort, False, 0, ())
+        parsed = self._parse(query, True, filters)
+        try:
+            allowed = self._filter.allowed(parsed.conditions)
+            method = _method(ranking, sort, thesaurus, feedback, pagerank)
+            ranked = self._rank_similar(similar, allowed) if similar else self._rank(parsed, method, allowed)
+            by_score = sort == "score" and (similar or parsed.tokens)
+            for document in ranked.scores.top(len(self)) if by_score else self._newest(ranked.scores.values):
+                yield self._hit(int(document), ranked, True)
+        except (LookupError, ValueError) as error:
+            raise DamagedModelError(self._model.root, error) from error
 
     def article(self, url: str) -> StoredArticle | None:
         """The indexed article at `url`, or the one that it is a copy of."""
@@ -176,6 +190,12 @@ class Searcher:
         scores.values[allowed] = 1
         scores.values[expired] = 0
         return Ranked(scores, [], [], [])
+
+    def _rank_similar(self, url: str, allowed: Array | None) -> Ranked:
+        document = self._model.document_at(url)
+        if document is None:
+            raise IndexerError(f"The model has no article at {url}. Give an address as a search shows it.")
+        return rank_similar(self._model, document, allowed, self._model.expired(time.time()))
 
     def _left_out(self, text: str, query: Query, ranked: Ranked, masks: Masks) -> list[Notice]:
         """Counts the real matches that only a minus keeps from being hits."""
@@ -228,6 +248,18 @@ class Searcher:
             language=self._model.language(document),
             parts=ranked.scores.parts_of(document),
         )
+
+
+def _method(ranking: str, sort: str, thesaurus: bool | None, feedback: bool | None, pagerank: bool | None) -> Method:
+    is_best = ranking == "best"
+    return Method(
+        ranking,
+        is_best if thesaurus is None else thesaurus,
+        # In order of date, an article that is merely related would stand level with real matches.
+        is_best and sort == "score" if feedback is None else feedback,
+        is_best if pagerank is None else pagerank,
+        by_score=sort == "score",
+    )
 
 
 def _unmatched(ranked: Ranked, typed: list[QueryWord], result: SearchResult) -> list[Notice]:

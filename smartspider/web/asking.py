@@ -1,5 +1,6 @@
 """A search as a URL states it. The page, the API, the feed and the download all read it here."""
 
+from collections.abc import Iterator
 from datetime import date
 from typing import Annotated, Any, Literal
 from urllib.parse import urlencode
@@ -7,7 +8,7 @@ from urllib.parse import urlencode
 from fastapi import HTTPException, Query
 from pydantic import BaseModel, Field, model_validator
 
-from indexer.ranking.results import SearchResult
+from indexer.ranking.results import Hit, SearchResult
 from indexer.searcher import Searcher
 
 LONGEST_QUERY = 1000
@@ -67,19 +68,31 @@ class Asked(BaseModel):
         return f"{path}?{urlencode(self.parameters(**changes))}".removesuffix("?")
 
     def answer(self, searcher: Searcher, **changes: Any) -> SearchResult:
-        operators = "".join(f"{name}:{value} " for name, value in self.filters.items())
+        self._check_similar(searcher)
+        operators = self._operators
         page = self.model_dump(include={"limit", "offset", "sort", "counts"}) | changes
         if self.similar:
-            if searcher.article(self.similar) is None:
-                raise HTTPException(404, "error_no_article")
             result = searcher.similar(self.similar, query=self.q, filters=operators, **page)
         else:
             method = self.model_dump(include={"ranking", "thesaurus", "feedback", "pagerank", "explain"})
             result = searcher.search(self.q, filters=operators, **page, **method)
         return result._replace(query=operators + self.q or result.query)
 
+    def every_hit(self, searcher: Searcher) -> Iterator[Hit]:
+        self._check_similar(searcher)
+        method = self.model_dump(include={"similar", "ranking", "sort", "thesaurus", "feedback", "pagerank"})
+        return searcher.every_hit(self.q, filters=self._operators, **method)
+
     def or_everything(self) -> "Asked":
         return self.model_copy(update={"q": _EVERYTHING}) if self.is_blank else self
+
+    @property
+    def _operators(self) -> str:
+        return "".join(f"{name}:{value} " for name, value in self.filters.items())
+
+    def _check_similar(self, searcher: Searcher) -> None:
+        if self.similar and searcher.article(self.similar) is None:
+            raise HTTPException(404, "error_no_article")
 
 
 AskedInUrl = Annotated[Asked, Query()]

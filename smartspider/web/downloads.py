@@ -1,15 +1,15 @@
 """A search for other programs to read: CSV, an Atom feed, and the OpenSearch description."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
+from itertools import chain, islice
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import StreamingResponse
 
-from indexer.ranking.results import Hit, SearchResult
-from indexer.searcher import Searcher
+from indexer.ranking.results import Hit
 from smartspider.base.errors import UserError
 from smartspider.exchange.spreadsheet import csv_chunks
 from smartspider.web.asking import Asked, AskedInUrl
@@ -17,7 +17,6 @@ from smartspider.web.holdings import Holdings
 from smartspider.web.rendering import holdings_of, render
 
 FEED_ENTRIES = 50
-_HITS_AT_ONCE = 500
 _COLUMNS = ("rank", "title", "url", "site", "published", "language", "score", "snippet", "also_at")
 
 router = APIRouter()
@@ -30,11 +29,11 @@ class Download(Asked):
 @router.get("/search.csv", response_class=Response, responses={200: {"content": {"text/csv": {}}}})
 def download(request: Request, wanted: Annotated[Download, Query()]) -> Response:
     """Every hit, whatever `limit` and `offset` say. `delimiter=semicolon` suits Excel set to Indonesian."""
-    searcher, asked = holdings_of(request).searcher(), wanted.or_everything()
-    # Asked now, while a failure can still be the answer.
-    first = asked.answer(searcher, limit=_HITS_AT_ONCE, offset=0)
+    hits = wanted.or_everything().every_hit(holdings_of(request).searcher())
+    # Taken now, while a failure can still be the answer.
+    first = list(islice(hits, 1))
     delimiter = ";" if wanted.delimiter == "semicolon" else ","
-    chunks = csv_chunks(_COLUMNS, _rows(searcher, asked, first), delimiter=delimiter)
+    chunks = csv_chunks(_COLUMNS, _rows(chain(first, hits)), delimiter=delimiter)
     return StreamingResponse(chunks, 200, {"Content-Disposition": 'attachment; filename="smartspider.csv"'}, "text/csv")
 
 
@@ -56,12 +55,10 @@ def opensearch(request: Request) -> Response:
     return render(request, "opensearch.xml", 200, "application/opensearchdescription+xml")
 
 
-def _rows(searcher: Searcher, asked: Asked, first: SearchResult) -> Iterator[tuple[object, ...]]:
-    for offset in range(0, first.total, _HITS_AT_ONCE):
-        page = asked.answer(searcher, limit=_HITS_AT_ONCE, offset=offset) if offset else first
-        for rank, hit in enumerate(page.hits, offset + 1):
-            cells = hit._asdict() | {"rank": rank, "score": round(hit.score, 4), "also_at": " ".join(hit.also_at)}
-            yield tuple(cells[name] for name in _COLUMNS)
+def _rows(hits: Iterable[Hit]) -> Iterator[tuple[object, ...]]:
+    for rank, hit in enumerate(hits, 1):
+        cells = hit._asdict() | {"rank": rank, "score": round(hit.score, 4), "also_at": " ".join(hit.also_at)}
+        yield tuple(cells[name] for name in _COLUMNS)
 
 
 def _fetch_times(holdings: Holdings, undated: Sequence[Hit]) -> dict[str, str]:

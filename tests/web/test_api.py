@@ -55,14 +55,25 @@ def test_a_bad_request_gets_one_sentence(web, query, code, named):
         assert web.get(f"{path}?{query}").status_code == code
 
 
-def test_the_download_has_every_hit_and_no_formula(web, monkeypatch):
-    monkeypatch.setattr("smartspider.web.downloads._HITS_AT_ONCE", 50)
+def test_the_download_has_every_hit_and_no_formula(web):
     reply = web.get("/search.csv", params={"q": "report oddity\r\nX-Extra: 1", "limit": 1})
     rows = list(csv.DictReader(io.StringIO(reply.content.decode("utf-8-sig"), newline="")))
     assert len({row["url"] for row in rows}) == len(rows) == 121 and "x-extra" not in reply.headers
     assert [row["title"][:5] for row in rows if row["site"] == "c.example"] == ["'=1+1"]
     assert web.get("/search.csv?q=river&delimiter=semicolon").text.startswith("\ufeffrank;title;")
     assert "comma, semicolon" in web.get("/search.csv?q=river&delimiter=tab").text
+
+
+@pytest.mark.parametrize(
+    "asked",
+    ["q=old+river", "q=river&sort=date", "q=marker7+market&ranking=cosine", "lang=en", "similar=https://a.example/0"],
+)
+def test_the_download_lists_what_the_pages_do(web, asked):
+    found = web.get(f"/api/search?{asked}&site=a.example&limit=100").json()
+    rows = csv.DictReader(io.StringIO(web.get(f"/search.csv?{asked}&site=a.example").content.decode("utf-8-sig")))
+    listed = [(row["url"], row["snippet"], float(row["score"])) for row in rows]
+    assert listed == [(hit["url"], hit["snippet"], round(hit["score"], 4)) for hit in found["hits"]]
+    assert len(listed) == found["total"] > 1
 
 
 def test_the_feed_is_newest_first_and_text_stays_text(web):
