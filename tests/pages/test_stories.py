@@ -78,10 +78,19 @@ def test_the_title_says_which_story_is_the_page_s():
         *(LINKED, WORDPRESS, BLOGGER, "<h2><a href='/pos/{n}'>{title}</a></h2><small>{date}</small>{text}"),
         "<div><h2><a href='/pos/{n}'>{title}</a></h2>{text}</div>",
         "<article><a href='/pos/{n}'><h2>{title}</h2></a>{text}</article>",
+        "<article><h2>{title}</h2><time>{date}</time>{text}<a href='/pos/{n}'>Permalink</a></article>",
+        "<div class='entry'><a href='/pos/{n}'>{date}</a><h3>{title}</h3>{text}</div>",
+        "<div class='post'><h2>{title}</h2>{text}<a href='/pos/{n}#komentar'>{n} komentar</a></div>",
     ],
 )
 def test_a_front_page_of_whole_posts_is_no_article(post, top, count):
     assert lines_of(f"{top}<main>{filled(post, range(count))}</main>", "Catatan Kota") == []
+
+
+@pytest.mark.parametrize("link", ["{date}", "<a href='#p{n}'>{date}</a>", "<a href='/a#p{n}'>Permalink</a>"])
+def test_posts_with_no_pages_of_their_own_stay(link):
+    posts = filled(f"<div class='entry'><h2>{{title}}</h2><p>{link}</p>{{text}}</div>", range(4))
+    assert kept(lines_of(f"<h1>Catatan Kota</h1><main>{posts}</main>", "Catatan Kota"))[1] == [0, 1, 2, 3]
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,13 @@
 """Where one article ends: pages with several, and articles of great length. The lists are model-written."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from smartspider.pages.body import cues
 from smartspider.pages.body.page import Floats, Page
@@ -28,7 +29,11 @@ _CLOCK = re.compile(
 )
 _DATE = re.compile(r"\b\d\d?\W{1,2}(?:\w{1,9}\W{1,2})?(?:19|20)\d\d\b|\b(?:19|20)\d\d-\d\d-\d\d")
 _LIVE = re.compile(r"\b(?:live|langsung|as it happened)\b", re.I)
+_PERMALINK = re.compile(
+    r"perma(?:nent )?link|(?:tautan|pranala) (?:permanen|tetap)|^[#¶∞]$|^\w+ (?:comments?|komentar)$", re.I
+)
 _ADDRESS = re.compile(r"(?:(?:https?:)?//([^/#]*+))?([^#]*+)")
+_LONGEST_DATE = 40
 _LONGEST_DATELINE = 120
 _SHORTEST_STORY = 200
 _LONG_TEXT = 300  # blocks of one kind
@@ -49,17 +54,20 @@ class _Story(NamedTuple):
 
 
 def lists_whole_posts(page: Page, tree: LexborHTMLParser) -> bool:
-    """A blog's front page: nearly all of its text lies under headings that lead to pages of their own."""
+    """A blog's front page: nearly all of its text lies in posts that lead to pages of their own."""
     alike = defaultdict(list)
     for heading, tag in page.headings.items():
-        if page.link_share[heading] > 0.9:
-            alike[tag].append(heading)
-    for headings in alike.values():
+        alike[tag, bool(page.link_share[heading] > 0.9)].append(heading)
+    for (_, are_links), headings in alike.items():
         if len(headings) < 2 or page.prose[headings[0] :].sum() < 2 * _SHORTEST_STORY:
             continue
         posts = [story for story in _stories(page, headings) if page.prose[story.heading + 1 : story.end].any()]
-        if len(posts) > 1 and _are_whole_posts(page, posts) and _lead_elsewhere(page, tree, posts):
-            return True
+        if not are_links:
+            posts = [post for post in posts if any(_is_post(page, box) for box in post.boxes)]
+        if len(posts) > 1 and _are_whole_posts(page, posts):
+            places = (_places if are_links else _permalinks)(page, tree, posts)
+            if _lead_elsewhere(page, tree, posts, places):
+                return True
     return False
 
 
@@ -90,8 +98,8 @@ def _are_whole_posts(page: Page, posts: list[_Story]) -> bool:
     return dated or all(post.boxes for post in posts)
 
 
-def _lead_elsewhere(page: Page, tree: LexborHTMLParser, posts: list[_Story]) -> bool:
-    """Each heading leads to another page of one site, and none of them is this page's title."""
+def _lead_elsewhere(page: Page, tree: LexborHTMLParser, posts: list[_Story], places: set[tuple[str, str]]) -> bool:
+    """Each post leads to another page of one site, and no heading is this page's title."""
     headings = {letters(page.layout.texts[post.heading]) for post in posts}
     stated = [node.attrs.get("content") or node.text() for node in tree.css("head title, meta[property='og:title']")]
     if any(
@@ -100,7 +108,6 @@ def _lead_elsewhere(page: Page, tree: LexborHTMLParser, posts: list[_Story]) -> 
         for one in headings
     ):
         return False
-    places = _places(page, tree, posts)
     return len(places) >= len(headings) == len(posts) and len({place[0] for place in places} - {""}) <= 1
 
 
@@ -110,6 +117,32 @@ def _places(page: Page, tree: LexborHTMLParser, stories: list[_Story]) -> set[tu
     links = tree.css(f"{stories[0].tag} a[href], a[href]:has({stories[0].tag})")
     found = (_ADDRESS.fullmatch(link.attrs.get("href") or "#") for link in links if letters(link.text()) in headings)
     return {(address[1] or "", address[2]) for address in found if address}
+
+
+def _permalinks(page: Page, tree: LexborHTMLParser, posts: list[_Story]) -> set[tuple[str, str]]:
+    """As `_places`, where it is a post's date, its count of comments or a "Permalink" that leads to its page."""
+    texts = {letters(page.layout.texts[post.heading]) for post in posts}
+    headings = tree.css(posts[0].tag)
+    held = Counter(box.mem_id for heading in headings for box in _outwards(heading))
+    places = set()
+    for heading in headings:
+        if letters(heading.text()) in texts:
+            post = [box for box in _outwards(heading) if held[box.mem_id] == 1][-1:]
+            links = (link for box in post for link in box.css("a[href]") if _is_permalink(link))
+            found = (_ADDRESS.match(link.attrs.get("href") or "") for link in links)
+            places.update([(address[1] or "", address[2]) for address in found if address and address[2]][:1])
+    return places
+
+
+def _outwards(node: LexborNode) -> Iterator[LexborNode]:
+    while (parent := node.parent) is not None:
+        yield (node := parent)
+
+
+def _is_permalink(link: LexborNode) -> bool:
+    text = " ".join(link.text().split())
+    is_date = len(text) < _LONGEST_DATE and _DATE.search(text)
+    return bool(is_date or _PERMALINK.search(text) or "bookmark" in (link.attrs.get("rel") or ""))
 
 
 def other_stories(page: Page, tree: LexborHTMLParser) -> Marks:
