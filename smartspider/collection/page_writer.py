@@ -36,9 +36,7 @@ def leaves_page_as_it_was(visit: Visit, row: Row[Any]) -> bool:
 def visit_of(row: Row[Any], article: Article | None = None, note: str = "") -> Visit:
     """For judging a known URL again, with no fetch."""
     target = Target(row.url, row.key, row.origin, row.site)
-    return Visit(
-        target, kind=Kind(row.kind), article=article, note=row.split_note or note, is_split=bool(row.split_note)
-    )
+    return Visit(target, kind=Kind(row.kind), article=article, note=note, split_note=row.split_note)
 
 
 def doubt_loss(connection: Connection, visit: Visit, row: Row[Any]) -> None:
@@ -114,7 +112,7 @@ class PageWriter:
         """Judges a page of a split article again, with no fetch, because another of its pages was read."""
         article = visit.article and _storable(visit.article)
         if row.status in STORED and not visit.part_of and articles.load(self._connection, row.id) == article:
-            reason = Reason.stored(row)._replace(split_note=Reason.given(visit).split_note)
+            reason = Reason.stored(row)._replace(split_note=visit.split_note)
             frontier.change(self._connection, row.id, score=visit.score, **reason.columns())
             return Outcome(Status(row.status), str(reason), changed=reason.split_note != row.split_note)
         marks = {"changed_by": self._mark} if self._mark and row.seen_by == self._mark else {}

@@ -23,9 +23,8 @@ class Reason(NamedTuple):
 
     @classmethod
     def given(cls, visit: Visit) -> Self:
-        note, split_note = (None, visit.note) if visit.is_split else (visit.note, None)
-        verdict = storable("; ".join(filter(None, [visit.reason, note])))
-        return cls(verdict, split_note, learned=visit.learned and not visit.status)
+        verdict = storable("; ".join(filter(None, [visit.reason, visit.note])))
+        return cls(verdict, visit.split_note, learned=visit.learned and not visit.status)
 
     def __str__(self) -> str:
         check = self.failed_check and f"the last check failed: {self.failed_check}"

@@ -75,21 +75,21 @@ class Splits:
             pager = {ids[lead.target]: numbers[lead.target.key] for lead in visit.leads if lead.target.key in numbers}
             if not visit.lease:  # an import queues no links, so numbers below 0 stand in for their ids
                 pager = {-1 - number: number for number in numbers.values()}
-            parts.save(self._connection, stem, Part(url_id, number, visit.article, pager))
+            parts.save(self._connection, stem, Part(url_id, number, visit.article, pager, visit.note))
 
     def _judged(self, visit: Visit, page: Part, whole: Whole | None) -> Visit:
         """The visit as it stands now that the page's place is known."""
-        judged = replace(visit, status=None, score=None, fingerprint=None, article=page.article)
+        judged = replace(visit, status=None, score=None, fingerprint=None, article=page.article, note=page.note)
         if whole and page in whole.others:
             first = frontier.row(self._connection, whole.first.url_id)
             which = "the show-all page" if page.number == SHOW_ALL else f"page {page.number}"
             judged.part_of = first.id
             return judged.decide(Status.REDIRECTED, f"{which} of the article at {first.url}", Cause.PART)
         if whole and page is whole.first:
-            judged.article, judged.note, judged.is_split = whole.article, whole.note, True
+            judged.article, judged.split_note = whole.article, whole.note
+            judged.note = "; ".join(dict.fromkeys(part.note for part in (page, *whole.others) if part.note))
         elif not whole and page.number > 1 and page.pager and visit.kind == Kind.PAGE:
-            judged.note = f"{NOTE_START}this seems to be page {page.number}, but it is joined to no first page"
-            judged.is_split = True
+            judged.split_note = f"{NOTE_START}this seems to be page {page.number}, but it is joined to no first page"
         self._judge(judged)
         return judged
 
@@ -100,7 +100,7 @@ class Splits:
                 return False
         elif not (whole and page is whole.first) and row.cause != Cause.PART and not row.split_note:
             return False
-        visit = replace(visit_of(row), note="", is_split=False)
+        visit = replace(visit_of(row), split_note=None)
         return self._writer.amend(self._judged(visit, page, whole), row).changed
 
     def _want(self, sources: list[int], targets: list[int], on_trial: bool = False) -> bool:

@@ -92,7 +92,7 @@ def _page(place: str, url: str, record: Any, block: io.BytesIO, loader: Any) -> 
     page = parse_html(body, url, content_type) if form is Form.HTML else File(form, body, url)
     entry = page_entry(place, url, page, body, _directives(headers))
     if entry.visit and record.rec_headers.get_header("WARC-Truncated"):
-        entry.visit.note = "the archive holds only its start"
+        entry.visit.note = "; ".join(filter(None, [entry.visit.note, "the archive holds only its start"]))
     return entry
 
 

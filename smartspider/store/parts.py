@@ -3,9 +3,9 @@
 import json
 from collections.abc import Sequence
 from dataclasses import asdict
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, Row, delete, insert, select
 
 from smartspider.base.article import Article
 from smartspider.store.schema import parts, urls
@@ -20,10 +20,12 @@ class Part(NamedTuple):
     number: int
     article: Article
     pager: dict[int, int]  # the number of each other page that it links to, by URL id
+    note: str = ""  # what was left unread
 
 
 def save(connection: Connection, stem: str, part: Part) -> None:
-    values = {"article": json.dumps(asdict(part.article)), "pager": json.dumps(list(part.pager.items()))}
+    fields = asdict(part.article) | ({"note": part.note} if part.note else {})
+    values = {"article": json.dumps(fields), "pager": json.dumps(list(part.pager.items()))}
     connection.execute(insert(parts).values(url_id=part.url_id, stem=storable(stem), number=part.number, **values))
 
 
@@ -31,7 +33,13 @@ def load(connection: Connection, stem: str) -> list[Part]:
     """In page order, and the plainest address first."""
     query = select(parts, urls.c.key).join_from(parts, urls, urls.c.id == parts.c.url_id).where(parts.c.stem == stem)
     rows = sorted(connection.execute(query), key=lambda row: (row.number, len(row.key), row.key))
-    return [Part(r.url_id, r.number, Article(**json.loads(r.article)), dict(json.loads(r.pager))) for r in rows]
+    return list(map(_part, rows))
+
+
+def _part(row: Row[*tuple[Any, ...]]) -> Part:
+    fields = json.loads(row.article)
+    note = fields.pop("note", "")
+    return Part(row.url_id, row.number, Article(**fields), dict(json.loads(row.pager)), note)
 
 
 def remove(connection: Connection, ids: Sequence[int]) -> None:

@@ -55,7 +55,7 @@ class Visit:
     cause: Cause | None = None
     reason: str = ""
     note: str = ""  # added to the reason, whatever that turns out to be
-    is_split: bool = False  # the note says how it stands among the pages of a split article
+    split_note: str | None = None  # how it stands among the pages of a split article
     kind: Kind = Kind.PAGE
     leads: list[Lead] = field(default_factory=list)
     redirect: Target | None = None

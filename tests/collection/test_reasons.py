@@ -35,8 +35,8 @@ def test_each_part_comes_and_goes_without_touching_the_others(collection):
         for _ in range(2):
             frontier.mark_outdated(connection, [Status.KEPT], OUTDATED)
         row = frontier.find(connection, PAGE.key)
-        joined = visit_of(row, ARTICLE, "2 joined")
-        joined.is_split = True
+        joined = visit_of(row, ARTICLE)
+        joined.split_note = "2 joined"
         PageWriter(connection, None, None).amend(joined, row)
         assert told() == f"{OUTDATED}{VERDICT}; 2 joined; the last check failed: HTTP 503"
         assert told(Visit(PAGE, fetch=Fetch(304), unchanged=True)) == f"{OUTDATED}{VERDICT}; 2 joined"

@@ -59,6 +59,17 @@ def test_limits_of_a_run_do_not_cut_an_article_but_the_limit_of_pages_does(colle
     assert "limit of 50 pages" in pages["/a"]["reason"]
 
 
+def test_a_joined_article_says_that_one_of_its_pages_was_cut(collection, serve):
+    routes = split("/a", [1, 2, 3]) | split("/b", [4, 5])
+    for path, number in (("/a?page=2", 2), ("/b", 4)):
+        routes[path] = routes[path].replace(f"marker{number}.", f"marker{number}. " + "The tale goes on. " * 600)
+    site = serve(routes | {"/": listing(["/a", "/b"])})
+    collection.crawl(site, prepare=(mishaps.limit_text, 9000))
+    reasons = [page["reason"].partition("; ")[2] for _, page in sorted(collection.pages(site, "kept").items())]
+    cut = "its text was cut at the limit of 9,000 characters"
+    assert reasons == [f"{cut}; split over pages: {count} joined" for count in (3, 2)]
+
+
 @on_both_databases
 def test_the_whole_is_scored_and_compared(collection, serve):
     routes = split("/a", [1, 2, 3]) | split("/b", [4, 5])

@@ -12,6 +12,12 @@ def write_pid(path):
     Path(path).write_text(str(os.getpid()))
 
 
+def limit_text(characters):
+    from smartspider.pages import extraction
+
+    extraction.MOST_CHARACTERS = characters
+
+
 def limit_file_size(size):
     import resource
 
