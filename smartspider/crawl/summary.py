@@ -71,6 +71,7 @@ def report(crawl: Crawl) -> Report:
         queued = reports.count_due(connection, crawl.sites)
         traps = reports.traps(connection, crawl.sites)
         kept = reports.count_kept(connection)
+        sent_to_login = reports.count_sent_to_login(connection, crawl.run)
         barred = 0 if kept else reports.count_barred_by_patterns(connection, crawl.sites)
     failed = [f"{url}: {problem}" for url, problem in problems.items() if problem]
     if (
@@ -104,7 +105,7 @@ def report(crawl: Crawl) -> Report:
     lines += [
         f"{count:,} page{'s' * (count != 1)} not read: {REASONS[Wall(wall)]}."
         for wall in WALLS
-        if (count := tally.setbacks[Status.FAILED, wall])
+        if (count := tally.setbacks[Status.FAILED, wall] + sent_to_login * (wall == Cause.LOGIN))
     ]
     if tally.busy_replies:
         lines.append(f"Slowed down, as the answer was 429 or 503 (busy) {tally.busy_replies:,} times.")

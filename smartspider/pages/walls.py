@@ -95,6 +95,11 @@ def wall_at(url: str) -> Wall | None:
     return next((wall for wall in Wall if any(map(_pattern(SIGNS[wall].path).fullmatch, parts))), None)
 
 
+def names_login_page(url: str) -> bool:
+    name = urlsplit(url.lower()).path.rstrip("/").rpartition("/")[2].partition(".")[0]
+    return bool(_pattern(SIGNS[Wall.LOGIN].path).fullmatch(name))
+
+
 @cache
 def _pattern(source: str) -> re.Pattern[str]:
     return re.compile(source)

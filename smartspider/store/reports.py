@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Row, case, func, select
 
 from smartspider.store.frontier import DUE, IS_PAGE, TRAPPED, among
 from smartspider.store.schema import links, urls
-from smartspider.visits.outcomes import READ, STORED, UNCHANGED, Cause, Relation, Status
+from smartspider.visits.outcomes import READ, STORED, UNCHANGED, WALLS, Cause, Relation, Status
 
 _COUNT = select(func.count()).select_from(urls)
 _LISTED = select(urls.c.id, urls.c.url, urls.c.title, urls.c.status, urls.c.reason)
@@ -43,6 +43,14 @@ def outcomes_of(connection: Connection, mark: int) -> Counter[str]:
     return Counter(dict(connection.execute(counts).all()))
 
 
+def count_sent_to_login(connection: Connection, mark: int) -> int:
+    """The pages of one crawl that redirect to a site's log-in page."""
+    login = urls.alias("login")
+    pages = select(login.c.id).where(login.c.status == Status.EXCLUDED, login.c.cause == Cause.LOGIN)
+    touched = (urls.c.seen_by == mark) | (urls.c.changed_by == mark)
+    return connection.scalar(_COUNT.where(touched, urls.c.redirect_to.in_(pages))) or 0
+
+
 def count_barred_by_patterns(connection: Connection, of_sites: Sequence[str] | None) -> int:
     return connection.scalar(_COUNT.where(urls.c.cause == Cause.PATTERN, among(of_sites))) or 0
 
@@ -62,7 +70,8 @@ def outcomes_by_site(connection: Connection) -> dict[str, dict[str, int]]:
 
 def broken_links(connection: Connection) -> list[dict[str, Any]]:
     """Each dead address with the pages that hold a link to it, directly or through a redirect."""
-    dead = urls.c.status.in_([Status.FAILED, Status.GONE]) | (urls.c.cause == Cause.UNREACHABLE)
+    is_walled = func.coalesce(urls.c.cause, "").in_([wall for wall in WALLS if wall != Cause.PARKED])
+    dead = (urls.c.status.in_([Status.FAILED, Status.GONE]) & ~is_walled) | (urls.c.cause == Cause.UNREACHABLE)
     broken = {
         row.id: {"url": row.url, "status": row.status, "reason": row.reason, "linked_from": []}
         for row in connection.execute(select(urls).where(dead).order_by(urls.c.key))

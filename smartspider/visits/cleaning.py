@@ -7,7 +7,7 @@ from smartspider.pages import MAX_LINKS, Document, File, NoArticle, Unreadable
 from smartspider.pages.empty import Likeness, says_it_is_missing
 from smartspider.pages.extraction import LISTS_POSTS, extract
 from smartspider.pages.paging import find_paging
-from smartspider.pages.walls import REASONS, Wall
+from smartspider.pages.walls import REASONS, Wall, names_login_page
 from smartspider.urls import parse_address
 from smartspider.visits.outcomes import Cause, Kind, Status
 from smartspider.visits.scope import Scope
@@ -45,6 +45,10 @@ def clean(visit: Visit, document: Document, missing_page: Likeness | None) -> No
 
 def stop_at_wall(visit: Visit, wall: Wall, redirected_to: str | None = None) -> None:
     visit.redirect = None
+    is_seed = visit.lease is not None and visit.lease.depth == 0
+    if wall == Wall.LOGIN and not redirected_to and not is_seed and names_login_page(visit.target.url):
+        visit.decide(Status.EXCLUDED, "the site's log-in page", Cause.LOGIN)  # it stands in no other page's place
+        return
     way = f"it redirects to {redirected_to}: " if redirected_to else ""
     visit.decide(Status.FAILED, way + REASONS[wall], Cause(wall))
 
