@@ -5,7 +5,7 @@ import os
 import sys
 import time
 from collections.abc import Sequence
-from contextlib import nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 
 from indexer.io.location import MODEL_NAME
 from indexer.io.printing import printable
@@ -52,7 +52,7 @@ def _path(name: str) -> str:
     return "" if name.lower() == "none" else os.path.expanduser(name)  # noqa: PTH111
 
 
-def check(args: argparse.Namespace) -> None:
+def _check(args: argparse.Namespace) -> None:
     """Raises now what the build would raise over the user's files, or over a model from another database."""
     from indexer.build.remembering import choose
     from indexer.build.replacing import check_replacing
@@ -66,6 +66,14 @@ def check(args: argparse.Namespace) -> None:
         with suppress(NoCollectionError), open_snapshot(find_source(args.data, args.database)) as snapshot:
             collection = snapshot.collection
         check_replacing(args.data / MODEL_NAME, collection, is_empty=False)  # the crawl may yet fill it
+
+
+def beside_a_crawl(args: argparse.Namespace) -> AbstractContextManager[None]:
+    """Within it the model follows the collection. --rebuild and --cluster are left to the build at the end."""
+    from indexer.following import Followed, following
+
+    _check(args)  # A mistyped file must not wait for the end of the crawl.
+    return following(Followed(args.data, args.database, _options(args), args.force), _report)
 
 
 def run(args: argparse.Namespace) -> int:

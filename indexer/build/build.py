@@ -10,9 +10,10 @@ from indexer.analysis import ANALYSIS_VERSION
 from indexer.analysis.stemming import analysis_of
 from indexer.build.lexicon import TermRules
 from indexer.build.remembering import Choices, choose
-from indexer.build.replacing import check_replacing
+from indexer.build.replacing import NothingToIndexError, check_replacing
 from indexer.build.updating import SegmentSet
 from indexer.errors import IndexerError
+from indexer.io.damage import has_model
 from indexer.io.location import MODEL_NAME
 from indexer.io.sources import find_source
 from indexer.io.views import Snapshot, open_snapshot
@@ -45,7 +46,7 @@ def build_model(
     `database` names a server to read it from, by default $SMARTSPIDER_DATABASE; "" means the folder's own file.
     With `rebuild`, it starts afresh. A model is replaced from a different database only with `force`, and from an empty
     one only with that or `may_be_empty`. Without `finish` it is an update in passing, which puts off all that needs
-    the whole collection: the vectorizer, the links and the thesaurus.
+    the whole collection: the vectorizer, the links and the thesaurus. It never leaves an empty model.
     """
     root = data / MODEL_NAME
     try:
@@ -54,6 +55,8 @@ def build_model(
         with build_lock(root, report), clearing_up(root):
             chosen = choose(options or IndexOptions(), root, report)
             with open_snapshot(source, checks_pages=finish) as snapshot:
+                if not finish and snapshot.is_empty():
+                    raise NothingToIndexError(f"{source.name} has no kept articles yet.")
                 if not force:
                     check_replacing(root, snapshot.collection, snapshot.is_empty() and not may_be_empty)
                 manifest, vectorizer = _build(root, snapshot, chosen, report, rebuild, finish)
@@ -70,7 +73,9 @@ def _build(
 ) -> tuple[Manifest, bytes | None]:
     """The new manifest, and the saved form of its vectorizer."""
     rules = TermRules(chosen.overrides)
-    earlier = None if rebuild else _to_build_on(root, snapshot, rules, checks_all=finish)
+    earlier = None if rebuild else _to_build_on(root, snapshot, rules)
+    # Starting afresh reads everything anyway, and must not take the links and synonyms from a model that had them.
+    finish = finish or (earlier is None and has_model(root.parent))
     segments = SegmentSet(root, rules, earlier, report)
     segments.update(snapshot)
     segments.merge(finish)
@@ -105,7 +110,7 @@ def _build(
     return finished(Model(root, manifest, segments.segments, {}), snapshot, chosen, report)
 
 
-def _to_build_on(root: Path, snapshot: Snapshot, rules: TermRules, checks_all: bool) -> Model | None:
+def _to_build_on(root: Path, snapshot: Snapshot, rules: TermRules) -> Model | None:
     """The present model, if it is sound and was made in the same way from an earlier state of this collection."""
     try:
         model = Model.open(root)
@@ -113,14 +118,9 @@ def _to_build_on(root: Path, snapshot: Snapshot, rules: TermRules, checks_all: b
         return None
     manifest = model.manifest
     is_alike = (manifest.rules, manifest.collection) == (rules.digest(), snapshot.collection)
-    packs = [Pack(*entry) for entry in manifest.segments if checks_all]
-    if (
-        is_alike
-        and manifest.changes <= snapshot.changes
-        and all(checksum_of(root / p.name) == p.checksum for p in packs)
-    ):
-        return model
-    return None
+    packs = (Pack(*entry) for entry in (*manifest.segments, *manifest.packs.values()))
+    is_sound = (checksum_of(root / pack.name) == pack.checksum for pack in packs)
+    return model if is_alike and manifest.changes <= snapshot.changes and all(is_sound) else None
 
 
 def _languages(articles: Articles) -> dict[str, int]:

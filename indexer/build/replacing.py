@@ -6,6 +6,10 @@ from indexer.errors import IndexerError
 from indexer.model.manifest import read_fields
 
 
+class NothingToIndexError(IndexerError):
+    """An update in passing found no article, and so left the model as it was."""
+
+
 def check_replacing(root: Path, collection: str | None, is_empty: bool) -> None:
     """`collection` is the id of the one to be indexed, or None if that is still to be made."""
     try:

@@ -3,44 +3,23 @@
 import json
 import os
 import shutil
-import sqlite3
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 from indexer.errors import IndexerError
+from indexer.io.locks import BUILDING, holding
 from indexer.model.first_format import FOLDER_PATTERN
 from indexer.model.manifest import MANIFEST_NAME, VECTORIZER_NAME, Manifest, read_fields
 from indexer.model.packs import NAME_PATTERN
 
-_LOCK_NAME = "build.lock"
 _DRAFT = ".draft"
 
 
-@contextmanager
-def build_lock(root: Path, report: Callable[[str], None]) -> Iterator[None]:
-    """One build at a time. SQLite's file lock works on every system and dies with its process."""
-    path = root / _LOCK_NAME
-    try:
-        connection = sqlite3.connect(path, timeout=0.2, isolation_level=None)
-    except sqlite3.Error as error:
-        raise IndexerError(f"Cannot write to {root}. Check its permissions, or give another --data DIR.") from error
-    with closing(connection):
-        waiting = False
-        while True:
-            try:
-                connection.execute("BEGIN EXCLUSIVE")
-                break
-            except sqlite3.Error as error:
-                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-                    raise IndexerError(
-                        f"Cannot lock {path} ({error}). Check that its folder is writable, or delete that file."
-                    ) from error
-            if not waiting:
-                report("Waiting for another build of this model to finish")
-                waiting = True
-        yield
+def build_lock(root: Path, report: Callable[[str], None]) -> AbstractContextManager[None]:
+    """One build at a time."""
+    return holding(root / BUILDING, lambda: report("Waiting for another build of this model to finish"))
 
 
 @contextmanager

@@ -6,7 +6,7 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import wraps
 from inspect import signature
 from numbers import Integral
@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, ParamSpec, TypeVar
 
 from indexer import command as indexing
 from indexer.errors import IndexerError
-from indexer.io.location import default_data_folder
+from indexer.io.location import MODEL_NAME, default_data_folder
 from indexer.io.postgres import VARIABLE, is_like_an_address
 from smartspider.base import console
 from smartspider.base.errors import DamageError, UsageError, UserError
@@ -23,6 +23,8 @@ from smartspider.base.keywords import listed, parse_keywords
 from smartspider.exchange.options import add_export_arguments, add_import_arguments
 
 if TYPE_CHECKING:
+    from argparse import Namespace
+
     from indexer.ranking.results import SearchResult
     from indexer.searcher import Searcher
     from smartspider.api.snapshot import Snapshot
@@ -95,10 +97,27 @@ class Collection:
     def crawl(self, seed: str | Iterable[str] = (), *more: str, **options: Any) -> Crawled:
         """Fetches sites and keeps their on-topic articles, in a child process that KeyboardInterrupt stops."""
         from smartspider.api.child import crawl_in_child
-        from smartspider.crawl.options import CrawlOptions
 
-        options["seed"] = [*listed(seed), *more]
-        return Crawled(**crawl_in_child(CrawlOptions.from_keywords(options, self.folder, self.database)))
+        return Crawled(**crawl_in_child(self._crawl_options([*listed(seed), *more], options)))
+
+    @_public
+    def run(self, seed: str | Iterable[str] = (), *more: str, **options: Any) -> Crawled:
+        """`crawl` and `index`, with the options of both. Articles can be searched seconds after they are kept."""
+        from smartspider.api.child import crawl_in_child
+
+        names = vars(self._index_arguments({})).keys() - {"data", "database"}
+        arguments = self._index_arguments({n: options.pop(n) for n in list(options) if n.removeprefix("no_") in names})
+        crawling = self._crawl_options([*listed(seed), *more], options)
+        updates = indexing.beside_a_crawl(arguments)
+        try:
+            with updates:
+                crawled = Crawled(**crawl_in_child(crawling))
+        except KeyboardInterrupt:  # which is how a crawl without limits usually ends
+            with suppress(IndexerError):
+                indexing.run(arguments)
+            raise
+        indexing.run(arguments)
+        return crawled
 
     @_public
     def add(self, source: Place | Record | Iterable[Place | Record], **options: Any) -> Added:
@@ -112,9 +131,7 @@ class Collection:
     @_public
     def index(self, **options: Any) -> int:
         """Builds the search model, and returns the number of articles in it."""
-        arguments = parse_keywords("index", indexing.add_arguments, options)
-        arguments.data, arguments.database = self.folder, self.database
-        indexing.run(arguments)
+        indexing.run(self._index_arguments(options))
         return len(self.searcher())
 
     @_public
@@ -192,6 +209,12 @@ class Collection:
         assert self._searcher is not None
         return self._searcher
 
+    def is_followed(self) -> bool:
+        """Whether a `run` is keeping the model up to date, so that nobody need be told that it is stale."""
+        from indexer.io.locks import FOLLOWING, is_held
+
+        return is_held(self.folder / MODEL_NAME / FOLLOWING)
+
     def exists(self) -> bool:
         from smartspider.store import Database
 
@@ -239,6 +262,16 @@ class Collection:
             copy_collection(source, copy, report)
             with copy.read() as connection:
                 return reports.count_kept(connection), copy.name
+
+    def _crawl_options(self, seeds: list[str], options: dict[str, Any]) -> CrawlOptions:
+        from smartspider.crawl.options import CrawlOptions
+
+        return CrawlOptions.from_keywords(options | {"seed": seeds}, self.folder, self.database)
+
+    def _index_arguments(self, options: dict[str, Any]) -> Namespace:
+        arguments = parse_keywords("index", indexing.add_arguments, options)
+        arguments.data, arguments.database = self.folder, self.database
+        return arguments
 
     def _open(self, create: bool = False) -> Database:
         from smartspider.store import Database

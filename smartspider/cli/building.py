@@ -45,8 +45,8 @@ def run(parser: argparse.ArgumentParser) -> None:
 
 def _run(arguments: argparse.Namespace) -> int:
     """An interrupted crawl is indexed too: Ctrl-C is how a crawl without limits usually ends."""
-    indexing.check(arguments)  # A mistyped file must not wait for the end of the crawl.
-    code = _fetch(arguments)
+    with indexing.beside_a_crawl(arguments):
+        code = _fetch(arguments)
     return _index(arguments) or code
 
 

@@ -18,7 +18,7 @@ from smartspider.base.keywords import Parser
 # Only the module in use is imported, so a search starts fast.
 COMMANDS = {
     "demo": ("smartspider.cli.demo.command:demo", "crawl, index and search a small built-in site"),
-    "run": ("smartspider.cli.building:run", "crawl, then index"),
+    "run": ("smartspider.cli.building:run", "crawl, and index as it goes"),
     "crawl": ("smartspider.cli.building:crawl", "fetch sites and keep their on-topic articles"),
     "index": ("smartspider.cli.building:index", "build the search model from the kept articles"),
     "search": ("search_cli:add_arguments", "search the model"),

@@ -117,7 +117,7 @@ def _progress(request: Request) -> dict[str, Any]:
     indexed, kept = holdings.indexed(), bool(facts["totals"] and facts["totals"][Status.KEPT])
     return facts | {
         "indexed": indexed,
-        "stale": holdings.searcher().is_stale() if indexed is not None else kept,
+        "stale": not holdings.is_followed() and (holdings.searcher().is_stale() if indexed is not None else kept),
         "may_resume": bool(job and job.form and facts["totals"] and facts["totals"][Status.QUEUED]),
     }
 

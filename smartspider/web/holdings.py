@@ -22,6 +22,7 @@ Answer = TypeVar("Answer")
 class Holdings:
     def __init__(self, collection: Collection) -> None:
         self.searcher, self.snapshot = collection.searcher, collection.snapshot
+        self.is_followed = collection.is_followed
         self.status = Report(self, lambda snapshot: snapshot.status())
         self.harvest = Report(self, self._harvest)
         self.learned = Report(self, lambda snapshot: snapshot.learned_terms())

@@ -30,7 +30,7 @@ def search(request: Request, asked: AskedInUrl) -> Response:
         return render(request, "welcome.html", detail=str(error), kept=_kept(request), busy=_is_busy(request))
     if not len(searcher):
         return render(request, "welcome.html", detail=None, kept=_kept(request), busy=_is_busy(request))
-    stale = access_of(request).may_act(request) and searcher.is_stale()
+    stale = access_of(request).may_act(request) and searcher.is_stale() and not holdings_of(request).is_followed()
     busy = stale and _is_busy(request)
     if asked.is_blank:
         newest = asked.or_everything().answer(searcher, limit=_NEWEST_SHOWN, offset=0)

@@ -1,11 +1,13 @@
 import json
 import os
+import threading
 import time
 
 import psutil
 import pytest
 
 from smartspider import Collection
+from smartspider.store import options
 from smartspider.web.jobs import Jobs
 from tests.support.site import Reply, article, listing
 
@@ -23,10 +25,12 @@ def wait_for_job(web, state):
 
 def test_a_crawl_outlives_its_server_and_can_be_stopped_and_resumed(collection, serve, open_web):
     def page(request):
+        if len(site.log) > 12:
+            searched.wait(90)
         time.sleep(pause)
         return article(int(request.path[1:])) if request.path[1:].isdigit() else None
 
-    pause = 0.3
+    pause, searched = 0.3, threading.Event()
     site = serve({"/": listing(f"/{number}" for number in range(80))}, page)
     with collection.start("serve", "--port", 0) as server:
         try:
@@ -38,10 +42,17 @@ def test_a_crawl_outlives_its_server_and_can_be_stopped_and_resumed(collection, 
 
     web = open_web(collection.data)
     assert web.act("index").status_code == 409
-    wait_for(lambda: (web.get("/api/status").json()["collection"] or {}).get("articles"))
-    home = web.get("/").text
-    assert "See the progress" in home and "/crawl/index" not in home
+    wait_for(lambda: web.get("/health").json()["indexed"])
+    with collection.open() as database, database.write() as connection:
+        options.count_change(connection)
+    results = web.get("/?q=river").text
+    assert site.url in results and "See the progress" not in results and "Update the index" not in results
+    assert (
+        web.get("/api/status").json()["job"] == "crawling"
+        and 'class="button primary" href="/"' in web.get("/crawl").text
+    )
     web.act("stop")
+    searched.set()
     wait_for_job(web, "stopped")
     assert 0 < web.get("/health").json()["indexed"] < 80
 

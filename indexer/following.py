@@ -1,0 +1,147 @@
+"""Keeps a model up to date beside a crawl, from a process of its own.
+
+The settings go in by standard input, as they may hold a password. If the process fails, it prints why and ends.
+"""
+
+import gc
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from indexer.errors import IndexerError
+from indexer.io.location import MODEL_NAME
+from indexer.io.locks import FOLLOWING, holding
+from indexer.io.orphans import end_with
+from indexer.io.program import tune_process
+from indexer.io.views import read_state
+from indexer.model.options import IndexOptions
+
+_LEAST_REST_SECONDS = 2.0
+_REST_PER_CPU_SECOND = 2.0  # so it takes a third of one core at most
+_GRACE_SECONDS = 3
+
+
+class Followed(NamedTuple):
+    """As `build_model` takes them."""
+
+    data: Path
+    database: str | None
+    options: IndexOptions
+    force: bool
+
+
+@contextmanager
+def following(followed: Followed, report: Callable[[str], None]) -> Iterator[None]:
+    """Until the block ends, what is committed is added to the model every few seconds. A failure is only reported."""
+    is_over = threading.Event()
+
+    def failed(cause: object) -> None:
+        report(f"New articles cannot be searched until the crawl ends: {cause}")
+
+    def watch(child: subprocess.Popen[bytes]) -> None:
+        said, _ = child.communicate(pickle.dumps((os.getpid(), followed)))
+        if said or not is_over.is_set():
+            failed(said.decode(errors="replace").strip() or f"the indexing process died (code {child.returncode})")
+
+    try:
+        child = _start()
+    except OSError as error:
+        failed(error)
+        child = None
+    if child is None:
+        yield
+        return
+    watcher = threading.Thread(target=watch, args=(child,), daemon=True)
+    watcher.start()
+    try:
+        yield
+    finally:
+        is_over.set()
+        child.terminate()
+        watcher.join(_GRACE_SECONDS)
+        child.kill()  # which harms no model
+        watcher.join()
+
+
+def _start() -> subprocess.Popen[bytes]:
+    settings = {
+        "PYTHONPATH": os.pathsep.join(map(str, sys.path)),
+        "PYTHONIOENCODING": "utf-8:replace",
+        "LOKY_MAX_CPU_COUNT": "1",  # the other cores are the crawl's
+    }
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", __name__],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        env=os.environ | settings,
+        # Ctrl-C is for the crawl, which goes on committing while its downloads finish.
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+    )
+
+
+def follow(followed: Followed) -> None:
+    """Ends only by an exception. It rests first, so a short crawl never pays for a build's imports."""
+    time.sleep(_LEAST_REST_SECONDS)
+    while not read_state(followed.data, followed.database):
+        time.sleep(_LEAST_REST_SECONDS)
+    root = followed.data / MODEL_NAME
+    root.mkdir(parents=True, exist_ok=True)
+    with holding(root / FOLLOWING):
+        seen, last_cost = _indexed_state(root), 0.0
+        while True:
+            started = time.process_time()
+            if (state := read_state(followed.data, followed.database)) not in (None, seen):
+                seen = _update(followed) or state
+                cost = time.process_time() - started
+                # One costly update, such as a large merge, is no reason to keep the next articles waiting.
+                rest, last_cost = _REST_PER_CPU_SECOND * min(cost, last_cost), cost
+            else:
+                rest = 0.0
+            time.sleep(max(rest, _LEAST_REST_SECONDS))
+
+
+def _indexed_state(root: Path) -> tuple[str, int] | None:
+    from indexer.model.manifest import read_fields
+
+    with suppress(IndexerError, KeyError):
+        fields = read_fields(root)
+        return fields["collection"], fields["changes"]
+    return None
+
+
+def _update(followed: Followed) -> tuple[str, int] | None:
+    """The state that is now indexed, or None if there was no article to index."""
+    from indexer.build import build_model
+    from indexer.build.replacing import NothingToIndexError
+
+    data, database, options, force = followed
+    with suppress(NothingToIndexError):
+        manifest = build_model(data, options, database=database, force=force, finish=False)
+        gc.collect()  # A merged segment keeps its disk space for as long as it is mapped.
+        return manifest.collection, manifest.changes
+    return None
+
+
+def _serve() -> None:
+    tune_process()
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # so that a build clears up after itself
+    parent, followed = pickle.load(sys.stdin.buffer)
+    end_with(parent)
+    try:
+        follow(followed)
+    except Exception as error:
+        print(error if isinstance(error, IndexerError | OSError) else repr(error))
+
+
+if __name__ == "__main__":
+    _serve()
