@@ -4,6 +4,7 @@ import json
 import mmap
 import os
 import re
+import sys
 import zlib
 from collections.abc import Mapping
 from pathlib import Path
@@ -51,6 +52,14 @@ def open_pack(root: Path, pack: Pack) -> Arrays:
     length = int.from_bytes(content[-_LENGTH_BYTES:], "little")
     contents = json.loads(content[-_LENGTH_BYTES - length : -_LENGTH_BYTES])
     return {name: np.frombuffer(content, dtype, count, offset) for name, (dtype, offset, count) in contents.items()}
+
+
+def let_go(arrays: Arrays) -> None:
+    """Takes a pack's pages out of this process's memory. They come back from the system's cache when they are read."""
+    owner: object = next(iter(arrays.values())).base
+    mapped = owner.obj if isinstance(owner, memoryview) else owner
+    if isinstance(mapped, mmap.mmap) and sys.platform != "win32":
+        mapped.madvise(mmap.MADV_DONTNEED)
 
 
 def map_file(path: Path, size: int, ends: int) -> mmap.mmap | bytes:

@@ -17,7 +17,9 @@ else:
 
 _GROUP = 16
 _BLOCK_BYTES = 16_384
-_LEVEL = 6
+_LEVEL = 3
+_SAMPLES, _SAMPLE_BYTES = 128, 1024
+_FEWEST_BLOCKS_FOR_SAMPLES = 128  # with fewer, the samples take more room than they save
 _LAST = "\U0010ffff"
 
 
@@ -142,22 +144,34 @@ class Texts:
     def __init__(self, arrays: Arrays, name: str) -> None:
         self._blocks = Strings(arrays, f"{name}.blocks")
         self._starts, self._block_of = arrays[f"{name}.starts"], arrays[f"{name}.block"]
-        self._firsts = arrays[f"{name}.firsts"]
+        self._firsts, self._samples = arrays[f"{name}.firsts"], arrays.get(f"{name}.dictionary")
 
     @staticmethod
     def packed(name: str, texts: Sequence[str]) -> Arrays:
-        encoded = [text.encode() for text in texts]
-        starts = starts_of(list(map(len, encoded)))
+        starts = starts_of([len(text.encode()) for text in texts])
         # A block holds the texts that start within one stretch.
         _, firsts, block_of = np.unique(starts[:-1] // _BLOCK_BYTES, return_index=True, return_inverse=True)
-        blocks = [zstd.compress(b"".join(encoded[a:b]), _LEVEL) for a, b in pairwise([*firsts.tolist(), len(texts)])]
         columns = {"starts": starts, "block": block_of, "firsts": starts[firsts]}
-        return _joined(f"{name}.blocks", blocks) | {f"{name}.{key}": narrowest(one) for key, one in columns.items()}
+        arrays, dictionary = {f"{name}.{key}": narrowest(one) for key, one in columns.items()}, None
+        if len(firsts) >= _FEWEST_BLOCKS_FOR_SAMPLES:
+            sampled = firsts[np.arange(_SAMPLES) * len(firsts) // _SAMPLES].tolist()
+            samples = b"".join(texts[number].encode()[:_SAMPLE_BYTES] + b"\n" for number in sampled)
+            arrays[f"{name}.dictionary"] = np.frombuffer(samples, np.uint8)
+            dictionary = zstd.ZstdDict(samples, is_raw=True).as_digested_dict
+        compressor = zstd.ZstdCompressor(_LEVEL, zstd_dict=dictionary)
+        blocks = ("".join(texts[a:b]).encode() for a, b in pairwise([*firsts.tolist(), len(texts)]))
+        return _joined(f"{name}.blocks", [compressor.compress(one, compressor.FLUSH_FRAME) for one in blocks]) | arrays
+
+    @cached_property
+    def _dictionary(self) -> zstd.ZstdDict | None:
+        return None if self._samples is None else zstd.ZstdDict(self._samples.tobytes(), is_raw=True)
 
     def __getitem__(self, number: int) -> str:
         block = self._block_of.item(number)
         start, stop = (self._starts.item(place) - self._firsts.item(block) for place in (number, number + 1))
         try:
-            return zstd.ZstdDecompressor().decompress(self._blocks.bytes_at(block), stop)[start:].decode()
+            return (
+                zstd.ZstdDecompressor(self._dictionary).decompress(self._blocks.bytes_at(block), stop)[start:].decode()
+            )
         except zstd.ZstdError as error:
             raise ValueError(error) from error

@@ -6,13 +6,17 @@ A feature is a stem in any language. It is counted as its terms are, less the us
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
 from indexer.analysis.stemming import ANALYSES, stem_in
-from indexer.model.arrays import Array, places_in
+from indexer.model.arrays import Array, firsts_of_runs, places_in, starts_of
 from indexer.model.mapped import Model
+from indexer.model.packs import let_go
 from indexer.model.segment import Segment
+
+_POSTINGS_AT_ONCE = 2**17  # so that the work on them stays in the processor's cache
 
 
 def inverse_frequencies(frequencies: Array, documents: int, formula: str) -> Array:
@@ -50,16 +54,25 @@ class _Counts:
             counts[places[is_of_term]] -= uses[is_of_term]
         return documents, counts
 
-    def all(self) -> Array:
-        """A count for each of the terms' postings, which is 0 in a deleted document."""
+    def between(self, first: int, stop: int) -> tuple[Array, Array]:
+        """The postings of some neighbouring terms. A count is 0 in a deleted document."""
         lists = self.segment.term_lists
-        counts = lists.counts(0, len(lists.documents)).astype(np.int32)
-        for term in self._uncounted:
+        start, end = lists.starts.item(first), lists.starts.item(stop)
+        documents, counts = lists.documents[start:end], lists.counts(start, end).astype(np.int32)
+        for term in (term for term in self._uncounted if first <= term < stop):
             is_stop_word = self.segment.terms[term][2] == "!"
-            counts[lists.starts.item(term) : lists.starts.item(term + 1)] = 0 if is_stop_word else self.of(term)[1]
+            places = slice(lists.starts.item(term) - start, lists.starts.item(term + 1) - start)
+            counts[places] = 0 if is_stop_word else self.of(term)[1]
         if self.segment.live is not None:
-            counts *= self.segment.live[lists.documents]
-        return counts
+            counts *= self.segment.live.take(documents)
+        return documents, counts
+
+    def pieces(self) -> Iterator[tuple[slice, Array, Array, Array]]:
+        """All its terms, a few at a time: which they are, the sizes of their lists, and their postings."""
+        lists = self.segment.term_lists
+        sizes, firsts = lists.sizes(), firsts_of_runs(lists.starts[:-1].astype(np.int64) // _POSTINGS_AT_ONCE).tolist()
+        for first, stop in pairwise([*firsts, len(sizes)]):
+            yield slice(first, stop), sizes[first:stop], *self.between(first, stop)
 
 
 class Vectors:
@@ -89,18 +102,20 @@ class Vectors:
         if "norms" in self._model.whole:
             return self._model.whole["norms"]
         squares = np.zeros(self._model.size)
-        for segment, features, counts in self.entries():
-            weights = self.idf.take(features, mode="clip") * counts
-            sums = np.bincount(segment.term_lists.documents, weights * weights, segment.size)
-            documents, sums = self._model.numbered(segment, np.arange(segment.size), sums)
+        for one, features in zip(self._counts, self._fitted[2], strict=True):
+            idf, sums = np.append(self.idf, 0).take(features), np.zeros(one.segment.size)
+            for terms, sizes, documents, counts in one.pieces():
+                sums += np.bincount(documents, np.square(idf[terms].repeat(sizes) * counts), len(sums))
+            documents, sums = self._model.numbered(one.segment, np.arange(len(sums)), sums)
             squares[documents] = sums
+            let_go(one.segment.arrays)
         return np.sqrt(np.where(squares, squares, 1))
 
     def entries(self) -> Iterator[tuple[Segment, Array, Array]]:
         """For each of a segment's term postings, its feature's number and its count. A count of 0 has no feature."""
         for one, features in zip(self._counts, self._fitted[2], strict=True):
             if self.vocabulary:
-                yield one.segment, features.repeat(one.segment.term_lists.sizes()), one.all()
+                yield one.segment, features.repeat(one.segment.term_lists.sizes()), one.between(0, len(features))[1]
 
     @property
     def vocabulary(self) -> dict[str, int]:
@@ -116,12 +131,15 @@ class Vectors:
         numbers: dict[str, int] = {}
         found = []
         for one in self._counts:
-            held = np.add.reduceat(one.all() > 0, one.segment.term_lists.starts[:-1].astype(np.int64), dtype=np.int32)
+            held = np.zeros(len(one.segment.terms), np.int32)
+            for some, sizes, _, counts in one.pieces():
+                held[some] = np.add.reduceat(counts > 0, starts_of(sizes)[:-1], dtype=np.int32)
             terms = np.flatnonzero(held)
             stems = map(stem_in, one.segment.terms.at(terms.tolist()))
             features = np.zeros(len(held), np.int32)
             features[terms] = [numbers.setdefault(stem, len(numbers)) for stem in stems]
             found.append((features, held))
+            let_go(one.segment.arrays)
         ordered = sorted(numbers)
         place_of = np.zeros(len(numbers) + 1, np.int32)
         place_of[list(map(numbers.__getitem__, ordered))] = np.arange(len(ordered))

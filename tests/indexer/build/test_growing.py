@@ -10,7 +10,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from indexer import Searcher
 from indexer.analysis import tokenize
 from indexer.build import batches, build_model, postings, segments
-from indexer.model import segment
+from indexer.model import segment, strings, vectors
 from indexer.model.mapped import Model
 from tests.support.views import write_views
 
@@ -25,6 +25,9 @@ def tiny_segments(monkeypatch):
     monkeypatch.setattr(segments, "MOST_TOKENS", 900)
     monkeypatch.setattr(segments, "SMALL_COLLECTION", 0)
     monkeypatch.setattr(batches, "BATCH_ARTICLES", 3)
+    monkeypatch.setattr(vectors, "_POSTINGS_AT_ONCE", 50)
+    monkeypatch.setattr(strings, "_BLOCK_BYTES", 500)
+    monkeypatch.setattr(strings, "_FEWEST_BLOCKS_FOR_SAMPLES", 4)
     for module in (segment, postings):
         monkeypatch.setattr(module, "RARE", 12)
 
