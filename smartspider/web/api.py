@@ -10,6 +10,7 @@ from indexer.ranking.results import Hit, SearchResult, StoredArticle, Term
 from smartspider.api.collection import NoCollectionError
 from smartspider.web.asking import ArticleUrl, AskedInUrl
 from smartspider.web.rendering import holdings_of, jobs_of
+from smartspider.web.turns import in_turn
 
 
 class Problem(BaseModel):
@@ -44,6 +45,7 @@ router = APIRouter(responses={"4XX": {"model": Problem}, 503: {"model": Problem}
 
 
 @router.get("/api/search", response_model=_described(SearchResult, **_LISTS))
+@in_turn
 def search(request: Request, asked: AskedInUrl) -> Response:
     """What `smartspider search --json` prints."""
     return json_response(asked.answer(holdings_of(request).searcher()).as_dict())

@@ -21,6 +21,7 @@ from smartspider.web.holdings import Holdings
 from smartspider.web.jobs import Jobs
 from smartspider.web.languages import Words, words_for, words_in
 from smartspider.web.rendering import access_of, render
+from smartspider.web.turns import Turns
 
 _LIMITS = {"q": LONGEST_QUERY, "limit": MOST_HITS, "offset": MOST_OFFSET}
 _EXAMPLES = {"site": "example.com", "lang": "id", "url": "https://example.com/page"}
@@ -31,7 +32,7 @@ def create_app(data: Path, access: Access, database: str | None = None) -> FastA
     # FastAPI's own documentation pages load scripts from another host.
     app = FastAPI(title="SmartSpider", version=version("smartspider-search"), docs_url=None, redoc_url=None)
     app.state.holdings, app.state.jobs, app.state.access = Holdings(collection), Jobs(collection), access
-    app.state.counted_job = None
+    app.state.turns, app.state.counted_job = Turns(), None
     for module in (search_pages, api, downloads, collection_pages, console_pages):
         app.include_router(module.router)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))

@@ -1,7 +1,8 @@
 """A search as a URL states it. The page, the API, the feed and the download all read it here."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import date
+from functools import lru_cache
 from typing import Annotated, Any, Literal
 from urllib.parse import urlencode
 
@@ -57,15 +58,15 @@ class Asked(BaseModel):
 
     def parameters(self, **changes: Any) -> dict[str, str]:
         """What differs from the defaults. Any change starts again from the first page."""
-        values = dict(self) | {"offset": 0} | changes
+        values = vars(self) | {"offset": 0} | changes
         return {
             name: str(int(value) if isinstance(value, bool) else value)
             for name, value in values.items()
-            if value is not None and (name not in Asked.model_fields or value != Asked.model_fields[name].default)
+            if value is not None and value != _DEFAULTS.get(name)
         }
 
     def link(self, path: str = "/", **changes: Any) -> str:
-        return f"{path}?{urlencode(self.parameters(**changes))}".removesuffix("?")
+        return address(path, self.parameters(**changes))
 
     def answer(self, searcher: Searcher, **changes: Any) -> SearchResult:
         self._check_similar(searcher)
@@ -95,5 +96,16 @@ class Asked(BaseModel):
             raise HTTPException(404, "error_no_article")
 
 
+def address(path: str, parameters: Mapping[str, str]) -> str:
+    return f"{path}?{'&'.join(map(_encoded, parameters.items()))}" if parameters else path
+
+
+@lru_cache(maxsize=1024)
+def _encoded(pair: tuple[str, str]) -> str:
+    """A page of results has some eighty links, which repeat the query."""
+    return urlencode([pair])
+
+
+_DEFAULTS = {name: field.default for name, field in Asked.model_fields.items()}
 AskedInUrl = Annotated[Asked, Query()]
 ArticleUrl = Annotated[str, Query(max_length=LONGEST_URL, description="The article's address, or that of a copy")]

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
-from itertools import chain, islice
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request, Response
@@ -15,6 +14,7 @@ from smartspider.exchange.spreadsheet import csv_chunks
 from smartspider.web.asking import Asked, AskedInUrl
 from smartspider.web.holdings import Holdings
 from smartspider.web.rendering import holdings_of, render
+from smartspider.web.turns import in_turn, turns_of
 
 FEED_ENTRIES = 50
 _COLUMNS = ("rank", "title", "url", "site", "published", "language", "score", "snippet", "also_at")
@@ -27,17 +27,18 @@ class Download(Asked):
 
 
 @router.get("/search.csv", response_class=Response, responses={200: {"content": {"text/csv": {}}}})
+@in_turn
 def download(request: Request, wanted: Annotated[Download, Query()]) -> Response:
     """Every hit, whatever `limit` and `offset` say. `delimiter=semicolon` suits Excel set to Indonesian."""
     hits = wanted.or_everything().every_hit(holdings_of(request).searcher())
-    # Taken now, while a failure can still be the answer.
-    first = list(islice(hits, 1))
-    delimiter = ";" if wanted.delimiter == "semicolon" else ","
-    chunks = csv_chunks(_COLUMNS, _rows(chain(first, hits)), delimiter=delimiter)
-    return StreamingResponse(chunks, 200, {"Content-Disposition": 'attachment; filename="smartspider.csv"'}, "text/csv")
+    chunks = csv_chunks(_COLUMNS, _rows(hits), delimiter=";" if wanted.delimiter == "semicolon" else ",")
+    # The byte order mark and the first rows are made now, while a failure can still be the answer.
+    body = turns_of(request).stream(next(chunks) + next(chunks), chunks)
+    return StreamingResponse(body, 200, {"Content-Disposition": 'attachment; filename="smartspider.csv"'}, "text/csv")
 
 
 @router.get("/feed.atom", response_class=Response, responses={200: {"content": {"application/atom+xml": {}}}})
+@in_turn
 def feed(request: Request, asked: AskedInUrl) -> Response:
     """The 50 newest hits. Without a query, the newest articles."""
     holdings = holdings_of(request)

@@ -18,6 +18,7 @@ class Words:
     def __init__(self, language: str) -> None:
         self.language = language
         self.messages = tomllib.loads((Path(__file__).parent / "messages" / f"{language}.toml").read_text("utf-8"))
+        self._number_marks = str.maketrans(",.", self.messages["number_marks"])
 
     def __call__(self, key: str, /, **values: Any) -> str:
         """A message that is a pair has a form for `n` = 1 and one for the rest."""
@@ -26,7 +27,7 @@ class Words:
         return text.format_map({name: self.number(v) if isinstance(v, int) else v for name, v in values.items()})
 
     def number(self, value: float, decimals: int = 0) -> str:
-        return f"{value:,.{decimals}f}".translate(str.maketrans(",.", self.messages["number_marks"]))
+        return f"{value:,.{decimals}f}".translate(self._number_marks)
 
     def month(self, day: date) -> str:
         return f"{self.messages['months'][day.month - 1]} {day.year}"

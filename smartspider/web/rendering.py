@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote, urlencode
+from urllib.parse import unquote
 
 from fastapi import Request, Response
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -13,7 +13,7 @@ from indexer.io.printing import printable
 from indexer.ranking.results import Hit
 from smartspider.urls import parse_address
 from smartspider.web.access import Access
-from smartspider.web.asking import LONGEST_QUERY
+from smartspider.web.asking import LONGEST_QUERY, address
 from smartspider.web.holdings import Holdings
 from smartspider.web.jobs import Jobs
 from smartspider.web.languages import LANGUAGE_COOKIE, LANGUAGES, words_for
@@ -47,7 +47,7 @@ def render(request: Request, template: str, code: int = 200, media_type: str = "
 
 
 def link(path: str, **parameters: Any) -> str:
-    return f"{path}?{urlencode({name: value for name, value in parameters.items() if value})}".removesuffix("?")
+    return address(path, {name: str(value) for name, value in parameters.items() if value})
 
 
 def web_address(url: str) -> str:
@@ -71,7 +71,7 @@ def _snippet_pieces(hit: Hit) -> Iterator[tuple[str, bool]]:
 
 def _plain(value: object) -> object:
     """Control characters would break a feed, or reorder the text around them."""
-    if isinstance(value, Markup) or not isinstance(value, str) or value.isprintable():
+    if not isinstance(value, str) or value.isprintable() or isinstance(value, Markup):
         return value
     return "\n".join(map(printable, value.splitlines())).replace("\ufffe", "").replace("\uffff", "")
 

@@ -1,17 +1,19 @@
 """The search page and the reader."""
 
-from collections import Counter
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from datetime import MAXYEAR, date
 from typing import NamedTuple
 
 from fastapi import APIRouter, HTTPException, Request, Response
 
 from indexer.errors import IndexerError
+from indexer.ranking.results import Term
 from smartspider.api.collection import NoCollectionError
 from smartspider.web.asking import MOST_OFFSET, ArticleUrl, Asked, AskedInUrl
 from smartspider.web.languages import Words, words_for
 from smartspider.web.rendering import access_of, holdings_of, jobs_of, render
+from smartspider.web.turns import in_turn
 
 _NEWEST_SHOWN = 6
 _SIMILAR_SHOWN = 4
@@ -23,6 +25,7 @@ MOST_BARS = 36
 
 
 @router.get("/")
+@in_turn
 def search(request: Request, asked: AskedInUrl) -> Response:
     try:
         searcher = holdings_of(request).searcher()
@@ -46,12 +49,14 @@ def search(request: Request, asked: AskedInUrl) -> Response:
         busy=busy,
         original=searcher.article(asked.similar) if asked.similar else None,
         periods=periods((result.counts or {})["month"], words_for(request)),
+        added=_added_words(result.terms),
         page=page,
         pages=range(max(0, page - _PAGES_AROUND), min(last, page + _PAGES_AROUND) + 1),
     )
 
 
 @router.get("/article")
+@in_turn
 def read(request: Request, url: ArticleUrl) -> Response:
     searcher = holdings_of(request).searcher()
     article = searcher.article(url)
@@ -60,6 +65,16 @@ def read(request: Request, url: ArticleUrl) -> Response:
     similar = Asked(similar=article.url, limit=_SIMILAR_SHOWN).answer(searcher)
     minutes = max(1, round(len(article.text.split()) / _WORDS_A_MINUTE))
     return render(request, "article.html", article=article, similar=similar, minutes=minutes)
+
+
+def _added_words(terms: Sequence[Term]) -> dict[str, list[str]]:
+    """By the switch that added them, and without those that were typed."""
+    typed = {term.term for term in terms if term.source == "query"}
+    added: dict[str, list[str]] = defaultdict(list)
+    for word, _, source in terms:
+        if word not in typed and word not in added[source]:
+            added[source].append(word)
+    return added
 
 
 def _is_busy(request: Request) -> bool:
