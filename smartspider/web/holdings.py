@@ -4,9 +4,12 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
+from weakref import WeakSet
 
 from indexer.errors import IndexerError
+from indexer.io.views import damage_notice
+from indexer.searcher import Searcher
 from smartspider.api import Collection
 from smartspider.api.snapshot import Snapshot
 from smartspider.base.errors import UserError
@@ -14,6 +17,7 @@ from smartspider.visits.outcomes import READ, Status
 
 _QUICK_SECONDS = 0.1
 _REST_FACTOR = 10
+_CHECKUP_REST_FACTOR, _LONGEST_CHECKUP_REST = 40, 5.0
 _MOST_SLICES, _FEWEST_IN_SLICE = 40, 5
 
 Answer = TypeVar("Answer")
@@ -23,6 +27,7 @@ class Holdings:
     def __init__(self, collection: Collection) -> None:
         self.searcher, self.snapshot = collection.searcher, collection.snapshot
         self.is_followed = collection.is_followed
+        self.checkup = Checkup(collection)
         self.status = Report(self, lambda snapshot: snapshot.status())
         self.harvest = Report(self, self._harvest)
         self.learned = Report(self, lambda snapshot: snapshot.learned_terms())
@@ -43,6 +48,32 @@ class Holdings:
         totals = self.totals()
         read = sum(totals[status] for status in READ)
         return snapshot.harvest(read, max(1, min(_MOST_SLICES, read // _FEWEST_IN_SLICE)))
+
+
+class Condition(NamedTuple):
+    stale: bool = False  # The model lags the database, and no crawl is catching it up.
+    damage: str | None = None  # what a search by the command says of a damaged database
+
+
+class Checkup:
+    """Opens the database only so often that it takes a few hundredths of a busy server's time."""
+
+    def __init__(self, collection: Collection) -> None:
+        self._collection = collection
+        self._checked: WeakSet[Searcher] = WeakSet()
+        self._condition, self._good_until = Condition(), 0.0
+
+    def of(self, searcher: Searcher) -> Condition:
+        started = time.monotonic()
+        if started > self._good_until or searcher not in self._checked:
+            # While a slow database answers, other requests make do with what is known.
+            self._good_until = started + _LONGEST_CHECKUP_REST
+            self._checked.add(searcher)
+            damage = damage_notice(self._collection.folder, self._collection.database)
+            stale = not damage and searcher.is_stale() and not self._collection.is_followed()
+            self._condition, ended = Condition(stale, damage), time.monotonic()
+            self._good_until = ended + min(_CHECKUP_REST_FACTOR * (ended - started), _LONGEST_CHECKUP_REST)
+        return self._condition
 
 
 class Report(Generic[Answer]):

@@ -11,6 +11,7 @@ from indexer.errors import IndexerError
 from indexer.ranking.results import Term
 from smartspider.api.collection import NoCollectionError
 from smartspider.web.asking import MOST_OFFSET, ArticleUrl, Asked, AskedInUrl
+from smartspider.web.holdings import Condition
 from smartspider.web.languages import Words, words_for
 from smartspider.web.rendering import access_of, holdings_of, jobs_of, render
 from smartspider.web.turns import in_turn
@@ -33,11 +34,11 @@ def search(request: Request, asked: AskedInUrl) -> Response:
         return render(request, "welcome.html", detail=str(error), kept=_kept(request), busy=_is_busy(request))
     if not len(searcher):
         return render(request, "welcome.html", detail=None, kept=_kept(request), busy=_is_busy(request))
-    stale = access_of(request).may_act(request) and searcher.is_stale() and not holdings_of(request).is_followed()
-    busy = stale and _is_busy(request)
+    condition = holdings_of(request).checkup.of(searcher) if access_of(request).may_act(request) else Condition()
+    busy = condition.stale and _is_busy(request)
     if asked.is_blank:
         newest = asked.or_everything().answer(searcher, limit=_NEWEST_SHOWN, offset=0)
-        return render(request, "home.html", newest=newest, stale=stale, busy=busy)
+        return render(request, "home.html", newest=newest, condition=condition, busy=busy)
     result = asked.answer(searcher, counts=True)
     page, last = asked.offset // asked.limit, min(result.total - 1, MOST_OFFSET) // asked.limit
     return render(
@@ -45,7 +46,7 @@ def search(request: Request, asked: AskedInUrl) -> Response:
         "results.html",
         asked=asked,
         result=result,
-        stale=stale,
+        condition=condition,
         busy=busy,
         original=searcher.article(asked.similar) if asked.similar else None,
         periods=periods((result.counts or {})["month"], words_for(request)),

@@ -110,6 +110,16 @@ def test_a_new_model_is_used_without_a_failed_request(news, tmp_path, open_web):
     assert web.get("/health").json()["indexed"] == 122
 
 
+def test_a_damaged_database_is_named_to_its_keeper_and_searching_goes_on(news, tmp_path, open_web):
+    shutil.copytree(news.data / "model", tmp_path / "model")
+    (tmp_path / "crawl.sqlite").write_bytes(b"no database" * 100)
+    own, public = open_web(tmp_path), open_web(tmp_path, host="0.0.0.0")
+    for path in ("/", "/?q=marker7"):
+        assert f"{tmp_path / 'crawl.sqlite'} is damaged" in own.get(path).text
+        assert "crawl.sqlite" not in public.get(path).text
+    assert "Report 7" in own.get("/?q=marker7").text
+
+
 def test_the_command_serves_an_empty_folder_and_names_a_port_in_use(collection):
     with collection.start("serve", "--port", 0) as server:
         try:
