@@ -37,6 +37,8 @@ def index_figures(data: Path, count: int, duplicates: str) -> dict[str, float]:
         return {
             "Articles": len(searcher),
             "Import, seconds": importing.seconds,
+            "Import, CPU seconds": importing.cpu_seconds,
+            "Import, peak MB": importing.megabytes,
             "Build, seconds": building.seconds,
             "Build, peak MB": building.megabytes,
             "Database, MB": (folder / "crawl.sqlite").stat().st_size / 2**20,

@@ -1,6 +1,8 @@
 """Deciding, inside the write transaction, which of several copies is the kept one."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from smartspider.collection.candidates import CandidateIndex
@@ -26,12 +28,17 @@ class Copies:
         self._detector = detector
         self._index = detector and CandidateIndex(connection, detector, self._fingerprint)
 
+    def batch(self, expected: Sequence[Fingerprint]) -> AbstractContextManager[None]:
+        """Makes placing these articles cheaper. Meanwhile no other `Copies` may be used."""
+        return self._index.batch(expected) if self._index else nullcontext()
+
     def place(self, url_id: int, fingerprint: Fingerprint | None) -> Row[Any] | None:
         """Takes an article that is stored as kept. Returns the row that it is a copy of, if it turns out to be one."""
         if not self._index or not fingerprint:
             return None
+        fingerprint = replace(fingerprint)  # what comparing caches on it must not live as long as the batch
         holders = self._index.look_up(fingerprint)
-        neighbours = self._kept(self._index.candidates(url_id, fingerprint, holders))
+        neighbours = self._kept_near(fingerprint, self._index.candidates(url_id, fingerprint, holders))
         if not neighbours:
             self._index.add(url_id, fingerprint, holders)
             return None
@@ -110,8 +117,11 @@ class Copies:
         copies = self._read(frontier.copies_of(self._connection, old.row.id))
         return [copy.row.id for copy in copies if not self._are_copies(copy, new)]
 
-    def _kept(self, ids: Sequence[int]) -> list[_Copy]:
-        return [copy for copy in self._read(ids) if copy.row.status == Status.KEPT]
+    def _kept_near(self, new: Fingerprint, ids: Sequence[int]) -> list[_Copy]:
+        assert self._detector
+        near = {each: old for each in ids if (old := self._fingerprint(each)) and self._detector.are_near(new, old)}
+        rows = frontier.rows(self._connection, list(near)).values()
+        return [_Copy(row, near[row.id]) for row in rows if row.status == Status.KEPT]
 
     def _read(self, ids: Sequence[int]) -> Iterator[_Copy]:
         for row in frontier.rows(self._connection, ids).values():

@@ -17,6 +17,9 @@ from smartspider.visits.visit import Outcome, Visit
 T = TypeVar("T")
 
 BATCH = 500
+# A commit rewrites pages all over the table of keys. Its cost an article stays level if batches grow as the table does.
+_RECORDS_PER_BATCHED = 32
+_LARGEST_BATCH = 20_000  # other writers wait for it
 _MOST_CHARACTERS = 64_000_000
 
 
@@ -75,5 +78,6 @@ class Intake:
             characters += len(visit.article.text) if visit.article else 0
             if characters > _MOST_CHARACTERS:
                 break
-        self._batch_size = max(self._batch_size - len(batch), BATCH)
+        grown = min(self.records // _RECORDS_PER_BATCHED, _LARGEST_BATCH)
+        self._batch_size = max(self._batch_size - len(batch), BATCH, grown)
         return batch

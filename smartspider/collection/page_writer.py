@@ -1,5 +1,7 @@
 """What one visit does to its own row and article, and to the redirects that lead to it."""
 
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cached_property
@@ -81,6 +83,10 @@ class PageWriter:
     def change(self) -> int:
         """The collection's change count, raised on first use."""
         return options.count_change(self._connection)
+
+    def batch(self, expected: Iterable[Visit]) -> AbstractContextManager[None]:
+        """Makes writing these visits cheaper. Meanwhile no other writer may be used."""
+        return self._copies.batch([visit.fingerprint for visit in expected if visit.fingerprint and not visit.status])
 
     def write(self, visit: Visit, row: Row[Any], redirect_id: int | None) -> Outcome:
         values: dict[str, Any] = {"due": False, "lease": None, "turn": 0, "seen_by": self._mark}

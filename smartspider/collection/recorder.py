@@ -13,7 +13,7 @@ from smartspider.store import Connection, Row, frontier, links, revisits, sites
 from smartspider.store.statements import storable
 from smartspider.urls import parse_address
 from smartspider.urls.sites import is_within
-from smartspider.visits.outcomes import DISCOVERY, READ, Cause, Kind, Relation, Status
+from smartspider.visits.outcomes import DISCOVERY, READ, STORED, Cause, Kind, Relation, Status
 from smartspider.visits.scope import Target
 from smartspider.visits.visit import Lease, Outcome, Visit
 
@@ -74,29 +74,30 @@ class Recorder:
         writer = PageWriter(connection, self._detector, self._run, self._mark)
         pages = [visit for visit in visits if self._may_be_part(visit)]
         splits = Splits(connection, writer, self._judge, pages) if self._judge and pages else None
-        for visit, url_id in zip(visits, ids, strict=True):
-            row = rows.pop(url_id, None)
-            # An earlier visit of this batch may have changed a row that has a history.
-            if row is None or row.status != Status.QUEUED:
-                row = frontier.row(connection, url_id)
-            redirect_id = self._ids[visit.redirect] if visit.redirect else None
-            if splits and self._may_be_part(visit):
-                outcome = splits.write(visit, row, redirect_id, self._ids)
-            else:
-                outcome = writer.write(visit, row, redirect_id)
-            recorded.outcomes.append(outcome)
-            if visit.redirect and visit.lease:
-                recorded.sites_with_work.add(visit.lease.site)
-            if outcome.status == Status.KEPT and outcome.changed and row.run_id and not row.fruitful:
-                recovered.append(url_id)
-            if (
-                redirect_id
-                and self._run
-                and outcome.status == Status.REDIRECTED
-                and visit.redirect
-                and not visit.redirect.cause
-            ):
-                recorded.follow_ups += frontier.lease_url(connection, self._run, redirect_id)
+        with writer.batch(v for v, url_id in zip(visits, ids, strict=True) if rows[url_id].status not in STORED):
+            for visit, url_id in zip(visits, ids, strict=True):
+                row = rows.pop(url_id, None)
+                # An earlier visit of this batch may have changed a row that has a history.
+                if row is None or row.status != Status.QUEUED:
+                    row = frontier.row(connection, url_id)
+                redirect_id = self._ids[visit.redirect] if visit.redirect else None
+                if splits and self._may_be_part(visit):
+                    outcome = splits.write(visit, row, redirect_id, self._ids)
+                else:
+                    outcome = writer.write(visit, row, redirect_id)
+                recorded.outcomes.append(outcome)
+                if visit.redirect and visit.lease:
+                    recorded.sites_with_work.add(visit.lease.site)
+                if outcome.status == Status.KEPT and outcome.changed and row.run_id and not row.fruitful:
+                    recovered.append(url_id)
+                if (
+                    redirect_id
+                    and self._run
+                    and outcome.status == Status.REDIRECTED
+                    and visit.redirect
+                    and not visit.redirect.cause
+                ):
+                    recorded.follow_ups += frontier.lease_url(connection, self._run, redirect_id)
         if splits and self._run:
             for url_id in dict.fromkeys(splits.wanted):
                 recorded.follow_ups += frontier.lease_url(connection, self._run, url_id)

@@ -28,7 +28,7 @@ _NON_ASCII = re.compile(r"[^\x00-\x7f][^\x00-\x7f]*")  # with + the search for a
 class Fingerprint:
     keys: tuple[int, ...]  # distinct signed 64-bit integers, to be indexed; sharing the first is enough for a candidate
     size: int  # of two copies, the larger is the fuller
-    digest: bytes  # stored beside the keys, for Detector.may_be_copy
+    digest: bytes  # stored beside an exhaustive detector's keys, for its may_be_copy
 
     def spare_keys(self) -> list[int]:
         """Further keys, in order, to stand in for those that turn out to be boilerplate."""
@@ -51,6 +51,9 @@ class Detector(Protocol):
 
     def may_be_copy(self, a: bytes, b: bytes) -> bool:
         """A cheap test on two digests, true of every pair of copies."""
+
+    def are_near(self, a: Fingerprint, b: Fingerprint) -> bool:
+        """True of every pair of copies, and of every pair of which one holds the other."""
 
     def is_copy(self, a: Fingerprint, b: Fingerprint, *, same_site: bool) -> bool:
         """The decision, on two of this detector's fingerprints in either order."""

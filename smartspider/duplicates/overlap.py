@@ -56,10 +56,9 @@ class Shingles(Fingerprint):
     def spare_keys(self) -> list[int]:
         import numpy as np
 
-        spare = dict.fromkeys(np.sort(self.long_runs)[_KEYS:_MOST_KEYS].tolist())
-        for key in self.keys:
-            spare.pop(key, None)
-        return list(spare)
+        ordered = np.sort(self.long_runs)[_KEYS - 1 : _MOST_KEYS]
+        spare: list[int] = ordered[1:][ordered[1:] != ordered[:-1]].tolist()
+        return spare
 
     def count_apart(self, keys: Sequence[int]) -> int:
         """Runs that overlap are one stock phrase, which says little."""
@@ -117,6 +116,10 @@ class OverlapDetector:
 
     def may_be_copy(self, a: bytes, b: bytes) -> bool:
         return True
+
+    def are_near(self, a: Fingerprint, b: Fingerprint) -> bool:
+        assert isinstance(a, Shingles) and isinstance(b, Shingles)
+        return a.exact == b.exact or _share(*sorted((a, b), key=lambda each: (each.size, each.exact))) >= _OVERLAP
 
     def is_copy(self, a: Fingerprint, b: Fingerprint, *, same_site: bool) -> bool:
         assert isinstance(a, Shingles) and isinstance(b, Shingles)

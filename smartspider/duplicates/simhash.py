@@ -60,6 +60,9 @@ class SimHashDetector:
         (value_a, sentences_a), (value_b, sentences_b) = _DIGEST.unpack(a), _DIGEST.unpack(b)
         return bool(abs(sentences_a - sentences_b) <= self._sentences and (value_a ^ value_b).bit_count() <= self._bits)
 
+    def are_near(self, a: Fingerprint, b: Fingerprint) -> bool:
+        return self.may_be_copy(a.digest, b.digest)
+
     def is_copy(self, a: Fingerprint, b: Fingerprint, *, same_site: bool) -> bool:
         assert isinstance(a, _SimHash) and isinstance(b, _SimHash)
         comparable = a.exact == b.exact or min(a.size, b.size) >= MIN_WORDS_FOR_NEAR_COPY

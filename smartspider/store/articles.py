@@ -8,7 +8,7 @@ from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from smartspider.base.article import Article
 from smartspider.store.schema import articles, fingerprints, urls
-from smartspider.store.statements import insert_rows, marks
+from smartspider.store.statements import in_chunks, insert_rows, marks
 from smartspider.visits.outcomes import Status
 
 FIELDS = [field.name for field in fields(Article)]
@@ -66,8 +66,17 @@ def holders(connection: Connection, keys: Sequence[int]) -> Sequence[Any]:
     return connection.exec_driver_sql(query, tuple(keys)).all()
 
 
-def index(connection: Connection, url_id: int, keys: Sequence[int], digest: bytes) -> None:
-    insert_rows(connection, fingerprints, "key, url_id, digest", [(key, url_id, digest) for key in keys])
+def holder_ids(connection: Connection, keys: Sequence[int]) -> Iterator[tuple[int, tuple[int, ...]]]:
+    """Each of `keys` that has holders, with their ids. Joining these costs far less than a row for each."""
+    joined = "group_concat(url_id)" if connection.dialect.name == "sqlite" else "string_agg(url_id::text, ',')"
+    for chunk in in_chunks(keys):
+        query = f"SELECT key, {joined} FROM fingerprints WHERE key IN {marks(connection, len(chunk))} GROUP BY key"
+        for key, ids in connection.exec_driver_sql(query, tuple(chunk)).all():
+            yield key, tuple(map(int, ids.split(",")))
+
+
+def index(connection: Connection, rows: Sequence[tuple[int, int, bytes]]) -> None:
+    insert_rows(connection, fingerprints, "key, url_id, digest", rows)
 
 
 def unindex(connection: Connection, url_id: int, keys: Sequence[int]) -> None:
@@ -75,7 +84,8 @@ def unindex(connection: Connection, url_id: int, keys: Sequence[int]) -> None:
 
 
 def drop_keys(connection: Connection, keys: Sequence[int]) -> None:
-    connection.execute(_DROP_KEYS, {"keys": keys})
+    for chunk in in_chunks(keys):
+        connection.execute(_DROP_KEYS, {"keys": chunk})
 
 
 def clear_index(connection: Connection) -> None:

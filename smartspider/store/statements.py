@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Any, TypeVar
 
 from sqlalchemy import (
@@ -58,7 +59,7 @@ def with_values(connection: Connection, statement: str, rows: Sequence[tuple[Any
     """
     for chunk in in_chunks(rows, _MOST_PARAMETERS // len(rows[0])) if rows else ():
         values = ",".join([marks(connection, len(chunk[0]))] * len(chunk))
-        connection.exec_driver_sql(statement.format(values), tuple(value for row in chunk for value in row))
+        connection.exec_driver_sql(statement.format(values), tuple(chain.from_iterable(chunk)))
 
 
 def insert_rows(connection: Connection, table: Table, columns: str, rows: Sequence[tuple[Any, ...]]) -> None:

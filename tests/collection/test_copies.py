@@ -1,13 +1,15 @@
 import random
+from contextlib import nullcontext
 from itertools import permutations
 
 import pytest
-from sqlalchemy import select
+from sqlalchemy import delete, event, select
 
 from smartspider.base.article import Article
+from smartspider.collection.copies import Copies
 from smartspider.collection.recorder import Recorder
 from smartspider.duplicates import make_detector
-from smartspider.store import articles
+from smartspider.store import articles, schema
 from smartspider.store.schema import fingerprints, urls
 from smartspider.visits.scope import Target
 from smartspider.visits.visit import Visit
@@ -89,3 +91,31 @@ def test_one_shared_phrase_makes_no_candidate(connection, monkeypatch):
     assert not loaded
     add(connection, [("third", Article("C", f"{other} {words(3, 10)} {phrase}"))])
     assert len(loaded) == 1
+
+
+@on_both_databases
+def test_a_batch_leaves_the_copies_and_keys_that_single_articles_do(connection, monkeypatch):
+    rng = random.Random(1)
+    texts = ["".join(words(phrase, 8) for phrase in rng.sample(range(20), 5)) + words(n, 15) for n in range(20, 110)]
+    texts += [text + words(text, 3) for text in rng.sample(texts, 20)]
+    named = [(f"page{rng.randrange(100)}", Article("Story", text)) for text in rng.sample(texts, len(texts))]
+
+    def outcome():
+        for table in (urls, schema.articles, fingerprints):
+            connection.execute(delete(table))
+        add(connection, named[:50])
+        copies = add(connection, named[50:])
+        names = dict(connection.execute(select(urls.c.id, urls.c.url)).all())
+        return copies, {(key, names.get(holder)) for key, holder, _ in connection.execute(select(fingerprints))}
+
+    copies, keys = outcome()
+    assert copies and any(holder is None for _, holder in keys)  # some keys became boilerplate
+    monkeypatch.setattr(Copies, "batch", lambda *_: nullcontext())
+    assert outcome() == (copies, keys)
+
+
+def test_a_batch_reads_and_writes_its_keys_once(connection):
+    statements = []
+    event.listen(connection, "before_cursor_execute", lambda _, __, statement, *___: statements.append(statement))
+    add(connection, [(f"page{n}", Article("Story", words(n))) for n in range(50)])
+    assert [statement.split()[0] for statement in statements if "fingerprints" in statement] == ["SELECT", "INSERT"]
