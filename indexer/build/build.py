@@ -21,7 +21,7 @@ from indexer.model.articles import Articles
 from indexer.model.manifest import FORMAT_VERSION, Manifest
 from indexer.model.mapped import Model
 from indexer.model.options import IndexOptions
-from indexer.model.packs import Pack, checksum_of, write_pack
+from indexer.model.packs import Pack, is_sound, write_pack
 from indexer.model.publishing import build_lock, clearing_up, publish
 from indexer.text_analyzer import vector_stop_words
 
@@ -119,8 +119,8 @@ def _to_build_on(root: Path, snapshot: Snapshot, rules: TermRules) -> Model | No
     manifest = model.manifest
     is_alike = (manifest.rules, manifest.collection) == (rules.digest(), snapshot.collection)
     packs = (Pack(*entry) for entry in (*manifest.segments, *manifest.packs.values()))
-    is_sound = (checksum_of(root / pack.name) == pack.checksum for pack in packs)
-    return model if is_alike and manifest.changes <= snapshot.changes and all(is_sound) else None
+    is_earlier = is_alike and manifest.changes <= snapshot.changes
+    return model if is_earlier and all(is_sound(root, pack) for pack in packs) else None
 
 
 def _languages(articles: Articles) -> dict[str, int]:

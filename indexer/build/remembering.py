@@ -11,7 +11,7 @@ from indexer.errors import IndexerError
 from indexer.model.first_format import open_folder
 from indexer.model.manifest import NewerModelError, read_fields
 from indexer.model.options import DEFAULT_OPTIONS, IDF_FORMULAS, IndexOptions
-from indexer.model.packs import Pack, open_pack
+from indexer.model.packs import Pack, is_sound, open_pack
 
 _LARGEST_MEGABYTES = 100
 
@@ -73,9 +73,11 @@ def _read(path: Path, option: str) -> bytes:
 
 
 def _stored_copy(root: Path, fields: dict[str, Any], name: str) -> bytes:
-    arrays = (
-        open_folder(root, fields).arrays if "folder" in fields else open_pack(root, Pack(*fields["packs"]["choices"]))
-    )
+    if "folder" in fields:
+        return open_folder(root, fields).arrays[name].tobytes()
+    arrays = open_pack(root, pack := Pack(*fields["packs"]["choices"]))
+    if not is_sound(root, pack):
+        raise ValueError(f"{pack.name} has changed")
     return arrays[name].tobytes()
 
 

@@ -25,6 +25,7 @@ class NoCollectionError(IndexerError):
 
 class _File:
     byte_order = ""
+    text_bytes = "length(CAST(text AS BLOB))"
 
     def __init__(self, path: Path) -> None:
         self.name = str(path)
@@ -49,6 +50,7 @@ class _File:
 
 class _Server:
     byte_order = 'COLLATE "C"'  # SQLite's order, so that both give the same model
+    text_bytes = "octet_length(text)"
 
     def __init__(self, server: Server) -> None:
         self.name = str(server)

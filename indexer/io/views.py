@@ -41,7 +41,7 @@ class Snapshot:
 
     def __init__(self, rows: Rows, source: Source) -> None:
         self._rows = rows
-        self._byte_order = source.byte_order
+        self._byte_order, self._text_bytes = source.byte_order, source.text_bytes
         versions = list(rows("SELECT schema_version FROM index_state"))
         if not versions:
             raise IndexerError(f"{source.name} is damaged: index_state is empty. Restore it from a backup.")
@@ -57,12 +57,11 @@ class Snapshot:
         import numpy as np
         from xxhash import xxh3_64_intdigest as digest
 
-        kept = self._rows("SELECT id, change, site, url FROM index_articles")
+        # A restored backup counts its changes anew, so the same `change` may stand for another text.
+        kept = self._rows(f"SELECT id, change, site, url, title, {self._text_bytes} FROM index_articles")
         copies = self._rows("SELECT article_id, url FROM index_copies")
         pair = np.dtype([("id", np.int64), ("stamp", np.uint64)])
-        rows = np.fromiter(
-            ((number, digest(f"{change} {site} {url}".encode())) for number, change, site, url in kept), pair
-        )
+        rows = np.fromiter(((row[0], digest("{1} {2} {3} {4} {5}".format(*row).encode())) for row in kept), pair)
         others = np.fromiter(((number, digest(url.encode())) for number, url in copies), pair)
         order = rows["id"].argsort(kind="stable")
         ids, stamps = rows["id"][order], rows["stamp"][order]

@@ -76,6 +76,10 @@ def size_and_ends(path: Path) -> tuple[int, int]:
         return size, zlib.crc32(file.read(), start)
 
 
+def is_sound(root: Path, pack: Pack) -> bool:
+    return checksum_of(root / pack.name) == pack.checksum
+
+
 def checksum_of(path: Path) -> int:
     import xxhash  # a search has no need of it
 
