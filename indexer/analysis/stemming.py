@@ -12,6 +12,14 @@ from indexer.analysis.versions import ANALYSIS_VERSION, FIRST_VERSION
 STEMMED_LANGUAGES = ("en", "id")
 _LONGEST_WORD = 40
 _PREFIX_OR_INFIX = re.compile(r"di|[bkmpst]e|ka?u|.(?:e[lmr]|in)[aiueo]")
+# The numbers of PySastrawi's rules, by how a word must begin for them to apply.
+_RULES_FOR = {
+    "be": range(1, 6),
+    "te": (6, 7, 8, 9, 35),
+    "me": range(10, 20),
+    "pe": (*range(20, 35), 36),
+    "k": (41, 42),
+}
 _REDUPLICATED = re.compile(r"([a-z]{4,})2(?:nya)?")
 
 # An analysis is a way to stem: one for each language that has a stemmer, and one for all the rest.
@@ -52,10 +60,19 @@ class _PrefixRules:
 
     def __init__(self, visitors: list[Any]) -> None:
         self._visitors = visitors
+        self._by_beginning: dict[str, list[Any]] = {}
 
     def visit(self, context: Any) -> None:
         if _PREFIX_OR_INFIX.match(context.current_word):
-            context.accept_prefix_visitors(self._visitors)
+            if (beginning := context.current_word[:2]) not in self._by_beginning:
+                self._by_beginning[beginning] = [one for one in self._visitors if _may_apply(one, beginning)]
+            context.accept_prefix_visitors(self._by_beginning[beginning])
+
+
+def _may_apply(visitor: Any, beginning: str) -> bool:
+    names = " ".join(type(rule).__name__ for rule in getattr(visitor, "disambiguators", ()))
+    numbers = set(map(int, re.findall(r"\d+", names)))
+    return all(beginning.startswith(start) for start, rules in _RULES_FOR.items() if numbers.intersection(rules))
 
 
 @cache

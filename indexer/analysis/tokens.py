@@ -82,10 +82,19 @@ def _fold_run_apart(run: re.Match[str]) -> str:
 
 def tokenize(text: str, version: int = ANALYSIS_VERSION) -> list[str]:
     """The words of `text` in order. Hyphens and underscores part words; c++, c#, .net and 3.11 stay whole."""
-    is_first = version == FIRST_VERSION
-    folded = (text if text.isascii() else _NON_ASCII.sub(_fold_run if is_first else _fold_run_apart, text)).lower()
-    tokens: list[str] = _token_pattern(folded.isascii(), version).findall(folded)
-    return tokens if is_first else [token if token.isalnum() else one_spelling(token) for token in tokens]
+    tokens = written_tokens(text, version)
+    return tokens if version == FIRST_VERSION else respelled(tokens)
+
+
+def written_tokens(text: str, version: int = ANALYSIS_VERSION) -> list[str]:
+    """The first step of `tokenize`. A build takes the second only once for each distinct token."""
+    fold = _fold_run if version == FIRST_VERSION else _fold_run_apart
+    folded = (text if text.isascii() else _NON_ASCII.sub(fold, text)).lower()
+    return _token_pattern(folded.isascii(), version).findall(folded)
+
+
+def respelled(tokens: list[str]) -> list[str]:
+    return [token if token.isalnum() else one_spelling(token) for token in tokens]
 
 
 def token_spans(text: str, version: int = ANALYSIS_VERSION) -> Iterator[tuple[str, int, int]]:

@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.analysis import tokenize
+from indexer.analysis.tokens import respelled, written_tokens
 from indexer.build.parallel import map_on_cores
 from indexer.io.views import Article
 from indexer.model.arrays import Array
+from indexer.model.packs import let_go
 from indexer.model.segment import Segment
 from indexer.model.strings import Strings
 
@@ -42,28 +43,31 @@ class Tokens(NamedTuple):
 
 
 class Batch(NamedTuple):
-    articles: list[Article]
+    articles: list[Article]  # without their texts
+    texts: list[bytes]  # in UTF-8, as a str with one curly quote takes twice the memory
     tokens: Tokens
 
 
 def analysed(articles: Iterable[Article]) -> Iterator[Batch]:
-    waiting: deque[list[Article]] = deque()
+    waiting: deque[tuple[list[Article], list[bytes]]] = deque()
 
-    def tasks() -> Iterator[list[str]]:
-        for some in _in_chunks(one._replace(text=unicodedata.normalize("NFC", one.text)) for one in articles):
-            waiting.append(some)
-            yield [part for one in some for part in (one.title, one.text)]
+    def tasks() -> Iterator[list[bytes]]:
+        for some in _in_chunks(articles):
+            texts = [unicodedata.normalize("NFC", one.text).encode() for one in some]
+            waiting.append(([one._replace(text="") for one in some], texts))
+            yield [part for one, text in zip(some, texts, strict=True) for part in (one.title.encode(), text)]
 
     for tokens in map_on_cores(tokenise_all, tasks(), lambda texts: sum(map(len, texts)) / BATCH_CHARACTERS):
-        yield Batch(waiting.popleft(), tokens)
+        yield Batch(*waiting.popleft(), tokens)
 
 
-def tokenise_all(texts: Sequence[str]) -> Tokens:
+def tokenise_all(texts: Sequence[bytes]) -> Tokens:
     """A worker's share: each article's title, then its text."""
-    words = Numbering()
-    streams = [words.numbers(tokenize(text)) for text in texts]
+    written, words = Numbering(), Numbering()
+    streams = [written.numbers(written_tokens(text.decode())) for text in texts]
     sizes = np.array([len(stream) for stream in streams], np.int64)
-    return Tokens(words.strings(), np.concatenate(streams), sizes[::2] + sizes[1::2], sizes[::2])
+    tokens = words.numbers(respelled(written.strings())).take(np.concatenate(streams))
+    return Tokens(words.strings(), tokens, sizes[::2] + sizes[1::2], sizes[::2])
 
 
 def read_back(segment: Segment) -> Iterator[Batch]:
@@ -82,16 +86,19 @@ def read_back(segment: Segment) -> Iterator[Batch]:
         ):
             known = {
                 "title": "",
+                "text": "",
                 "site": "",
                 "also_at": [],
                 "id": number,
                 "stamp": stamp,
                 "language": languages[language],
             }
-            known |= json.loads(segment.records[document]) | {"text": segment.texts[document]}
+            known |= json.loads(segment.records[document])
             articles.append(Article._make(map(known.get, Article._fields)))
         title_lengths = segment.arrays["documents.title_length"][documents]
-        yield Batch(articles, Tokens([words[word] for word in used.tolist()], tokens, sizes, title_lengths))
+        texts = [segment.texts[document].encode() for document in documents.tolist()]
+        yield Batch(articles, texts, Tokens([words[word] for word in used.tolist()], tokens, sizes, title_lengths))
+        let_go(segment.arrays)
 
 
 def _in_chunks(articles: Iterable[Article]) -> Iterator[list[Article]]:

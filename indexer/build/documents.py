@@ -12,7 +12,7 @@ from indexer.build.batches import Numbering
 from indexer.io.views import Article
 from indexer.model.arrays import Arrays, narrowest
 from indexer.model.articles import NO_DATE, NO_DAY, address_hash
-from indexer.model.strings import Strings, Texts
+from indexer.model.strings import Strings
 
 _RECORD_FIELDS = ("url", "title", "site", "published", "expires", "author", "organisation", "place", "also_at")
 _as_json = json.JSONEncoder(separators=(",", ":")).encode
@@ -40,7 +40,7 @@ def packed_documents(articles: Sequence[Article]) -> Arrays:
         arrays[f"documents.{column}"] = narrowest(names.numbers(values))
         arrays |= Strings.packed(f"{column}s", names.strings())
     records = [_as_json({name: value for name in _RECORD_FIELDS if (value := getattr(one, name))}) for one in articles]
-    return arrays | Strings.packed("records", records) | Texts.packed("texts", [article.text for article in articles])
+    return arrays | Strings.packed("records", records)
 
 
 @lru_cache(maxsize=1000)

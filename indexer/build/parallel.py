@@ -1,4 +1,4 @@
-"""Spreads tasks over every core, or over a Dask cluster, without reading far ahead."""
+"""Spreads tasks over the cores, or over a Dask cluster, without reading far ahead."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator
@@ -17,6 +17,8 @@ Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")
 
 _TASKS_PER_WORKER = 8
+# One process reads and packs for them all, and more than these would only wait for it and take memory.
+_MOST_WORKERS = 4
 # Starting processes takes about as long as this many tasks of full size.
 _WORTH_SPREADING = 2.0
 
@@ -33,8 +35,8 @@ def map_on_cores(
     function: Callable[[Task], Outcome], tasks: Iterable[Task], size: Callable[[Task], float] = lambda task: 1.0
 ) -> Iterator[Outcome]:
     """Outcomes in the order of the tasks."""
-    cluster = CLUSTER.get()
-    remaining, at_once = iter(tasks), _TASKS_PER_WORKER * (cluster.threads if cluster else cpu_count())
+    cluster, workers = CLUSTER.get(), min(cpu_count(), _MOST_WORKERS)
+    remaining, at_once = iter(tasks), _TASKS_PER_WORKER * (cluster.threads if cluster else workers)
 
     def start(some: list[Task]) -> Iterable[Outcome]:
         work = sum(map(size, some))
@@ -44,7 +46,7 @@ def map_on_cores(
         if work <= _WORTH_SPREADING:
             return map(function, some)
         parallel = Parallel(
-            n_jobs=-1,
+            n_jobs=workers,
             return_as="generator",
             batch_size=1,
             pre_dispatch="all",

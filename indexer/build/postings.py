@@ -8,7 +8,7 @@ from indexer.model.arrays import Array, Arrays, firsts_of_runs, narrowest, start
 from indexer.model.segment import LARGE_COUNT, MOST_DOCUMENTS, RARE
 
 _DOCUMENT_BITS = (MOST_DOCUMENTS - 1).bit_length()
-_COUNT_BITS = 24
+_ROWS_AT_ONCE = 2**17
 
 
 class Counts(NamedTuple):
@@ -33,34 +33,35 @@ class Counts(NamedTuple):
         return {f"{name}.{column}": narrowest(values) for column, values in columns.items()}
 
 
-def count_words(tokens: Array, sizes: Array) -> Counts:
-    # Sorting both in one integer is several times faster than an argsort.
-    pairs = tokens.astype(np.int64)
-    pairs <<= _DOCUMENT_BITS
-    pairs |= np.arange(len(sizes), dtype=np.uint16).repeat(sizes)
-    pairs.sort()
-    firsts = firsts_of_runs(pairs)
-    pairs = pairs[firsts]
-    return _unpacked(pairs, np.diff(firsts, append=len(tokens)))
+def count_words(tokens: Array, sizes: Array, word_count: int) -> Counts:
+    documents = np.arange(len(sizes), dtype=np.uint16).repeat(sizes)
+    return _summed(Counts(tokens, documents, np.broadcast_to(np.int32(1), len(tokens))), word_count)
 
 
-def count_terms(words: Counts, terms: Array) -> Counts:
+def count_terms(words: Counts, terms: Array, term_count: int) -> Counts:
     """`terms` has the term of each of the words' postings."""
-    triples = terms.astype(np.uint64)
-    for bits, column in ((_DOCUMENT_BITS, words.documents), (_COUNT_BITS, words.counts.view(np.uint32))):
+    return _summed(words._replace(keys=terms), term_count)
+
+
+def _summed(unsorted: Counts, key_count: int) -> Counts:
+    """Sorting all three in one integer is several times faster than an argsort."""
+    count_bits = min(31, 64 - _DOCUMENT_BITS - key_count.bit_length())
+    triples = unsorted.keys.astype(np.uint64)
+    for bits, column in ((_DOCUMENT_BITS, unsorted.documents), (count_bits, unsorted.counts.view(np.uint32))):
         triples <<= bits
         triples |= column
     triples.sort()
-    counts = triples.astype(np.int32) & (2**_COUNT_BITS - 1)
-    triples >>= _COUNT_BITS
-    firsts = firsts_of_runs(triples)
-    return _unpacked(triples[firsts], np.add.reduceat(counts, firsts) if len(firsts) else counts)
-
-
-def _unpacked(pairs: Array, counts: Array) -> Counts:
-    documents = pairs.astype(np.uint16)
-    pairs >>= _DOCUMENT_BITS
-    return Counts(pairs.astype(np.int32), documents, counts.astype(np.int32))
+    # The rest is done in pieces, to spare memory. No piece ends between two rows that are to be added up.
+    cuts = np.unique(triples.searchsorted(triples[::_ROWS_AT_ONCE] >> count_bits << count_bits))
+    columns, size = Counts(*(np.empty(len(triples), kind) for kind in (np.int32, np.uint16, np.int32))), 0
+    for piece in np.split(triples, cuts)[1:]:
+        counts = piece.astype(np.int32) & (2**count_bits - 1)
+        piece >>= count_bits
+        firsts = firsts_of_runs(piece)
+        pairs, places = piece[firsts], slice(size, size := size + len(firsts))
+        columns.keys[places], columns.documents[places] = pairs >> _DOCUMENT_BITS, pairs.astype(np.uint16)
+        columns.counts[places] = np.add.reduceat(counts, firsts, dtype=np.int32)
+    return Counts(*(column[:size] for column in columns))
 
 
 def packed_tokens(tokens: Array, sizes: Array, uses: Array) -> Arrays:

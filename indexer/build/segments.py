@@ -13,6 +13,7 @@ from indexer.build.postings import Counts, count_terms, count_words, packed_toke
 from indexer.io.views import Article
 from indexer.model.arrays import Array, Arrays, narrowest
 from indexer.model.segment import MOST_DOCUMENTS, Segment
+from indexer.model.strings import Texts
 
 MOST_TOKENS = 12_000_000
 MERGED_AT_LEAST = 4
@@ -26,6 +27,7 @@ class Draft:
 
     def __init__(self) -> None:
         self.articles: list[Article] = []
+        self._texts: list[bytes] = []
         self._words = Numbering()
         self._columns: list[tuple[Array, Array, Array]] = []
         self._token_count = 0
@@ -37,12 +39,14 @@ class Draft:
     def add(self, batch: Batch) -> None:
         words, tokens, sizes, title_lengths = batch.tokens
         self.articles += batch.articles
+        self._texts += batch.texts
         self._columns.append((self._words.numbers(words)[tokens], sizes, title_lengths))
         self._token_count += len(tokens)
 
     def packed(self, rules: TermRules, known: Sequence[Segment], neighbours: Sequence[Segment]) -> Arrays:
         """Stems are looked up in the `known` segments. This empties the draft, to spare memory."""
-        arrays, self.articles = packed_documents(self.articles), []
+        arrays = packed_documents(self.articles) | Texts.packed("texts", self._texts)
+        self.articles, self._texts = [], []
         (tokens, sizes, title_lengths), self._columns = map(np.concatenate, zip(*self._columns, strict=True)), []
         as_met, self._words = self._words.strings(), Numbering()
         order = sorted(range(len(as_met)), key=as_met.__getitem__)
@@ -50,13 +54,13 @@ class Draft:
         word_uses = np.bincount(tokens, minlength=len(order))
         arrays |= packed_tokens(tokens, sizes, word_uses) | {"documents.title_length": narrowest(title_lengths)}
 
-        words = count_words(tokens, sizes)
+        words = count_words(tokens, sizes, len(order))
         del tokens
         analyses = arrays["documents.analysis"][words.documents]
         used_in = np.zeros((len(ANALYSES), len(order)), bool)
         used_in[analyses, words.keys] = True
         lexicon = make_lexicon([as_met[number] for number in order], used_in, rules, known)
-        terms = count_terms(words, lexicon.word_terms[analyses, words.keys])
+        terms = count_terms(words, lexicon.word_terms[analyses, words.keys], len(lexicon.keys))
         arrays |= lexicon.arrays | _packed_lists(words, terms, word_uses, lexicon.word_terms, len(lexicon.keys))
         del words
 

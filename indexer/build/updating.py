@@ -14,7 +14,7 @@ from indexer.build.segments import drafts, to_merge
 from indexer.io.views import Snapshot
 from indexer.model.arrays import places_in
 from indexer.model.mapped import Model, deleted_bits, open_segment
-from indexer.model.packs import Pack, write_pack
+from indexer.model.packs import Pack, let_go, write_pack
 from indexer.model.segment import Segment
 
 _REPORT_SECONDS = 5
@@ -66,6 +66,8 @@ class SegmentSet:
             sources = known if all_know_stems else _largest([*known, *self._packs])
             pack = write_pack(self._root, "segment", draft.packed(self._rules, sources, _largest(self.segments)))
             self._packs[open_segment(self._root, pack)] = pack
+            for segment in (*known, *self._packs):
+                let_go(segment.arrays)
 
     def _reported(self, batches: Iterable[Batch], total: int) -> Iterator[Batch]:
         count, reported = 0, time.monotonic()

@@ -147,19 +147,19 @@ class Texts:
         self._firsts, self._samples = arrays[f"{name}.firsts"], arrays.get(f"{name}.dictionary")
 
     @staticmethod
-    def packed(name: str, texts: Sequence[str]) -> Arrays:
-        starts = starts_of([len(text.encode()) for text in texts])
+    def packed(name: str, texts: Sequence[bytes]) -> Arrays:
+        starts = starts_of(list(map(len, texts)))
         # A block holds the texts that start within one stretch.
         _, firsts, block_of = np.unique(starts[:-1] // _BLOCK_BYTES, return_index=True, return_inverse=True)
         columns = {"starts": starts, "block": block_of, "firsts": starts[firsts]}
         arrays, dictionary = {f"{name}.{key}": narrowest(one) for key, one in columns.items()}, None
         if len(firsts) >= _FEWEST_BLOCKS_FOR_SAMPLES:
             sampled = firsts[np.arange(_SAMPLES) * len(firsts) // _SAMPLES].tolist()
-            samples = b"".join(texts[number].encode()[:_SAMPLE_BYTES] + b"\n" for number in sampled)
+            samples = b"".join(texts[number][:_SAMPLE_BYTES] + b"\n" for number in sampled)
             arrays[f"{name}.dictionary"] = np.frombuffer(samples, np.uint8)
             dictionary = zstd.ZstdDict(samples, is_raw=True).as_digested_dict
         compressor = zstd.ZstdCompressor(_LEVEL, zstd_dict=dictionary)
-        blocks = ("".join(texts[a:b]).encode() for a, b in pairwise([*firsts.tolist(), len(texts)]))
+        blocks = (b"".join(texts[a:b]) for a, b in pairwise([*firsts.tolist(), len(texts)]))
         return _joined(f"{name}.blocks", [compressor.compress(one, compressor.FLUSH_FRAME) for one in blocks]) | arrays
 
     @cached_property

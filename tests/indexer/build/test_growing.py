@@ -25,6 +25,7 @@ def tiny_segments(monkeypatch):
     monkeypatch.setattr(segments, "MOST_TOKENS", 900)
     monkeypatch.setattr(segments, "SMALL_COLLECTION", 0)
     monkeypatch.setattr(batches, "BATCH_ARTICLES", 3)
+    monkeypatch.setattr(postings, "_ROWS_AT_ONCE", 50)
     monkeypatch.setattr(vectors, "_POSTINGS_AT_ONCE", 50)
     monkeypatch.setattr(strings, "_BLOCK_BYTES", 500)
     monkeypatch.setattr(strings, "_FEWEST_BLOCKS_FOR_SAMPLES", 4)

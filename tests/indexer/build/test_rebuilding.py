@@ -41,7 +41,7 @@ def test_only_changed_articles_are_analysed_again_and_the_answers_are_the_same(d
     seen, tokenise_all = [], batches.tokenise_all
     monkeypatch.setattr(batches, "tokenise_all", lambda some: seen.extend(some[::2]) or tokenise_all(some))
     build_model(write_views(data, [*articles[:-1], articles[-1] | {"change": 1}]))
-    assert seen == ["Judul lain", "Pembangunan 2", "Pembangunan 77"]
+    assert seen == [b"Judul lain", b"Pembangunan 2", b"Pembangunan 77"]
     for query in ("river village", "judul", "marker2"):
         assert Searcher.open(data).search(query) == Searcher.open(tmp_path / "plain").search(query)
     build_model(data, rebuild=True)
