@@ -6,7 +6,7 @@ import pytest
 
 from indexer import Searcher
 from indexer.analysis import tokenize
-from indexer.build import build, build_model, numbering
+from indexer.build import batches, build, build_model, lexicon
 from indexer.text_analyzer import TextAnalyzer
 from tests.support.views import write_views
 
@@ -63,7 +63,9 @@ def test_a_model_of_the_first_analysis_answers_by_it_until_the_next_build(tmp_pa
     data = collection(tmp_path)
     with monkeypatch.context() as earlier:
         earlier.setattr(build, "ANALYSIS_VERSION", 1)
-        earlier.setattr(numbering, "tokenize", lambda text: tokenize(text, 1))
+        earlier.setattr(lexicon, "ANALYSIS_VERSION", 1)
+        earlier.setattr(batches, "written_tokens", lambda text: tokenize(text, 1))
+        earlier.setattr(batches, "respelled", list)
         build_model(data)
     for form in ("U.K", "1.500.000"):
         assert written(Searcher.open(data).search(f'"soal {form}"')) == [form]
