@@ -53,6 +53,11 @@ class FirstSegment(Segment):
         self.term_lists = WeighedLists(self.arrays, "term_postings", self.average_length)
         self._word_lists = WeighedLists(self.arrays, "word_postings", self.average_length)
 
+    @property
+    def variety(self) -> int:
+        spans = (self.terms.range_of(f"{analysis}:") for analysis in self.word_terms)
+        return sum(self.term_lists.starts.item(stop) - self.term_lists.starts.item(first) for first, stop in spans)
+
     @cached_property
     def word_frequencies(self) -> Array:
         return self._word_lists.sizes()

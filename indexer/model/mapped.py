@@ -244,7 +244,7 @@ class Model(Articles):
 
     @cached_property
     def _usual_uses(self) -> float:
-        return float((self.column("length").sum() + 1) / (self.column("variety").sum() + 1))
+        return float((self.column("length").sum() + 1) / (sum(one.variety for one in self.segments) + 1))
 
 
 def open_segment(root: Path, pack: Pack, deleted: str | None = None) -> Segment:

@@ -64,6 +64,11 @@ class Segment:
     def live_documents(self) -> Array:
         return np.arange(self.size) if self.live is None else np.flatnonzero(self.live)
 
+    @property
+    def variety(self) -> int:
+        """The distinct terms of each live document, stop words aside, added up."""
+        return int(self.arrays["documents.variety"][self.live_documents].sum())
+
     def word_list(self, word: int) -> tuple[Array, Array]:
         """A word that is the only form of its only term has no list of its own."""
         documents, counts = self._word_lists[word]

@@ -86,7 +86,7 @@ def test_two_databases_stay_apart_and_a_search_sees_each_new_model(tmp_path, pos
     monkeypatch.setenv("SMARTSPIDER_DATABASE", "not an address")
     local, remote = Collection(tmp_path / "local", ""), Collection(tmp_path / "remote", postgres.new_database())
     added = local.add(one for one in [record(1), {"title": "No address"}, 7, record(2) | {"date": "2024-03-01"}])
-    assert added == ({"kept": 2}, 2, 0) and "record 3: left out" in capsys.readouterr().err
+    assert added == ({"kept": 2}, 2, 0, 0) and "record 3: left out" in capsys.readouterr().err
     remote.add(record(3) | {"published": date(2024, 5, 6)})
     assert (local.index(), remote.index(full=True)) == (2, 1)
     assert [one["published"][:10] for one in remote.articles()] == ["2024-05-06"]
