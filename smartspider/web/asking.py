@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping
 from datetime import date
 from functools import lru_cache
 from typing import Annotated, Any, Literal
-from urllib.parse import urlencode
+from urllib.parse import quote_plus
 
-from fastapi import HTTPException, Query
-from pydantic import BaseModel, Field, model_validator
+from fastapi import HTTPException, Query, Request
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel, Field, ValidationError, model_validator
 
 from indexer.ranking.results import Hit, SearchResult
 from indexer.searcher import Searcher
@@ -19,6 +20,8 @@ MOST_OFFSET = 10_000
 # No site has this name (RFC 2606), and operators alone list the newest articles first.
 _EVERYTHING = "-site:invalid"
 _SWITCH = "By default on for the ranking `best`, and off for the others"
+# A page of results has some eighty links, which repeat the query and each hit's address.
+_quoted = lru_cache(maxsize=256)(quote_plus)
 
 
 class Asked(BaseModel):
@@ -97,13 +100,16 @@ class Asked(BaseModel):
 
 
 def address(path: str, parameters: Mapping[str, str]) -> str:
-    return f"{path}?{'&'.join(map(_encoded, parameters.items()))}" if parameters else path
+    query = "&".join([f"{name}={_quoted(value)}" for name, value in parameters.items()])
+    return f"{path}?{query}" if query else path
 
 
-@lru_cache(maxsize=1024)
-def _encoded(pair: tuple[str, str]) -> str:
-    """A page of results has some eighty links, which repeat the query."""
-    return urlencode([pair])
+def asked_in(request: Request) -> Asked:
+    """As `AskedInUrl`, without FastAPI's study of each field's type, for a route that OpenAPI does not describe."""
+    try:
+        return Asked.model_validate(dict(request.query_params))
+    except ValidationError as error:
+        raise RequestValidationError(error.errors()) from error
 
 
 _DEFAULTS = {name: field.default for name, field in Asked.model_fields.items()}

@@ -10,7 +10,7 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from indexer.errors import IndexerError
 from indexer.ranking.results import Term
 from smartspider.api.collection import NoCollectionError
-from smartspider.web.asking import MOST_OFFSET, ArticleUrl, Asked, AskedInUrl
+from smartspider.web.asking import MOST_OFFSET, ArticleUrl, Asked, asked_in
 from smartspider.web.holdings import Condition
 from smartspider.web.languages import Words, words_for
 from smartspider.web.rendering import access_of, holdings_of, jobs_of, render
@@ -27,7 +27,8 @@ MOST_BARS = 36
 
 @router.get("/")
 @in_turn
-def search(request: Request, asked: AskedInUrl) -> Response:
+def search(request: Request) -> Response:
+    asked = asked_in(request)
     try:
         searcher = holdings_of(request).searcher()
     except IndexerError as error:
