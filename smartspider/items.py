@@ -1,5 +1,6 @@
 """What the spider hands to the pipelines."""
 
+from collections.abc import Mapping
 from dataclasses import asdict, fields, replace
 from typing import Any
 
@@ -75,3 +76,12 @@ class PageItem(dict[str, Any]):
 
 def _refuse(problem: str) -> None:
     raise ValueError(problem)
+
+
+def fields_of(item: Any) -> Mapping[str, Any]:
+    """Of any kind of item that Scrapy knows. Anything else has none."""
+    if isinstance(item, dict):
+        return item
+    from itemadapter import ItemAdapter  # slow to import, as it brings pydantic
+
+    return ItemAdapter(item) if ItemAdapter.is_item(item) else {}

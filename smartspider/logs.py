@@ -3,7 +3,6 @@
 import logging
 from typing import Any
 
-from itemadapter import ItemAdapter
 from scrapy.logformatter import LogFormatter, LogFormatterResult
 
 
@@ -20,5 +19,8 @@ class QuietLogFormatter(LogFormatter):
 
 
 def _named(item: Any) -> Any:
-    url = item.get("url") if isinstance(item, dict) else ItemAdapter.is_item(item) and ItemAdapter(item).get("url")
-    return url or item
+    if isinstance(item, dict):
+        return item.get("url") or item
+    from itemadapter import ItemAdapter  # slow to import
+
+    return (ItemAdapter.is_item(item) and ItemAdapter(item).get("url")) or item

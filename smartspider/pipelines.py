@@ -5,7 +5,6 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import takewhile
 from typing import Any, ClassVar, Self
 
-from itemadapter import ItemAdapter
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 from scrapy.settings import BaseSettings
@@ -17,7 +16,7 @@ from smartspider.collection.rules import Stage
 from smartspider.crawl.own_spiders import OwnArticles
 from smartspider.crawl.stages import do_stage
 from smartspider.extensions import OpenPages
-from smartspider.items import PageItem
+from smartspider.items import PageItem, fields_of
 from smartspider.pages import File
 from smartspider.store.records import visit_record
 from smartspider.visits.outcomes import Cause, Status
@@ -42,7 +41,7 @@ class _Pipeline:
     async def process_item(self, item: Any) -> Any:
         if self._pages and (page := self._pages.find(item)) is not None:
             return await self._process_page(page, self._pages)
-        if ItemAdapter.is_item(item) and {"url", "text"} <= (record := dict(ItemAdapter(item))).keys():
+        if {"url", "text"} <= (record := dict(fields_of(item))).keys():
             try:
                 self._process_article(record)
             except ValueError as error:

@@ -1,21 +1,23 @@
 """Bytes to text, for files as people save them and pages as servers send them."""
 
 import io
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import cast
 
 WIDE = ("utf-16", "utf-16-le", "utf-16-be", "utf-32")
 # A typed file is too short to tell one legacy encoding from another.
-_SAVED = ("utf-8", "utf-8-sig", *WIDE, "cp1252")
-_SERVED = (
-    *_SAVED,
-    *("cp1250", "iso8859-2", "iso8859-13", "iso8859-15", "cp1254", "cp1257", "cp1258"),
-    *("cp1251", "koi8-r", "koi8-u", "cp866", "iso8859-5", "cp1253", "iso8859-7"),
-    *("cp1255", "iso8859-8", "cp1256", "iso8859-6"),
-    *("cp874", "cp932", "euc_jp", "iso2022_jp", "gb18030", "big5", "cp949"),
+_SAVED = frozenset({"utf-8", "utf-8-sig", *WIDE, "cp1252"})
+_SERVED = _SAVED.union(
+    ("ascii", "cp1250", "iso8859-2", "iso8859-13", "iso8859-15", "cp1254", "cp1257", "cp1258"),
+    ("cp1251", "koi8-r", "koi8-u", "cp866", "iso8859-5", "cp1253", "iso8859-7"),
+    ("cp1255", "iso8859-8", "cp1256", "iso8859-6"),
+    ("cp874", "cp932", "euc_jis_2004", "iso2022_jp_2", "gb18030", "big5hkscs", "cp949"),
 )
+# Misread, the first byte of a character becomes a Latin, Greek or Cyrillic letter, never a quotation mark or dash.
+_MISREAD_FIRST_BYTE = re.compile("[\xc2-\u04ff]")
 _DOCUMENTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-", b"{\\rtf")
 _ARCHIVES = (b"\x1f\x8b", b"BZh91AY", b"\xfd7zXZ", b"7z\xbc\xaf")
 
@@ -49,11 +51,13 @@ def read_saved(path: Path, refusal: type[Exception], megabytes: int | None = Non
     return content
 
 
-def encoding_of(data: bytes, among: Sequence[str] = _SAVED) -> str:
-    import chardet  # slow to import, and a search reads no file
+def encoding_of(data: bytes, among: frozenset[str] = _SAVED) -> str:
+    """`chardet.detect` without its last step, which names the language and takes most of its time."""
+    from chardet import EncodingEra  # slow to import, and a search reads no file
+    from chardet.pipeline.orchestrator import _run_pipeline_core
 
-    found = chardet.detect(data, include_encodings=among, max_bytes=len(data) + 1, compat_names=False)
-    return found["encoding"] or "utf-8"  # it names none for what is not text
+    found = _run_pipeline_core(data, EncodingEra.ALL, max_bytes=len(data) + 1, include_encodings=among)
+    return found[0].encoding or "utf-8"  # it names none for what is not text
 
 
 def decode_text(data: bytes) -> str:
@@ -69,7 +73,7 @@ def decode_page(data: bytes) -> str:
 
 def undoubled(text: str) -> str:
     """Mends UTF-8 that was read as Windows-1252 and saved again: "cafÃ©"."""
-    if text.isascii():
+    if text.isascii() or not _MISREAD_FIRST_BYTE.search(text):
         return text
     from ftfy.fixes import decode_inconsistent_utf8  # slow to import
 

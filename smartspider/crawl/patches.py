@@ -1,10 +1,15 @@
 """The only uses of private parts of Scrapy, Twisted and Protego. None has a setting for these."""
 
+import inspect
 import string
+import sys
+from importlib import import_module
+from types import SimpleNamespace
 from urllib.parse import quote
 
 from protego import Protego
 from scrapy.downloadermiddlewares import cookies
+from scrapy.utils import deprecate
 from twisted.web._newclient import HTTPClientParser
 
 from smartspider.urls.sites import domain_splitter
@@ -13,6 +18,18 @@ from smartspider.urls.sites import domain_splitter
 def keep_cookies_offline() -> None:
     """Scrapy would download the public suffix list."""
     cookies._split_domain = domain_splitter()
+
+
+def import_tls_quickly() -> None:
+    """Only to label three deprecated classes, Scrapy would search every loaded module for each frame of the stack."""
+    quick = SimpleNamespace(**vars(inspect))
+    quick.stack = lambda: [[sys._getframe(1)], [sys._getframe(2)]]
+    quick.getmodule = lambda frame: sys.modules[frame.f_globals["__name__"]]
+    vars(deprecate)["inspect"] = quick
+    try:
+        import_module("scrapy.core.downloader.contextfactory")
+    finally:
+        vars(deprecate)["inspect"] = inspect
 
 
 def accept_long_headers() -> None:

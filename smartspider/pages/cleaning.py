@@ -7,12 +7,12 @@ _NOT_LETTERS = re.compile(r"[\W_]+")
 
 
 def without_controls(text: str) -> str:
-    return _INVISIBLE.sub("", text)
+    return text if text.isprintable() else _INVISIBLE.sub("", text)
 
 
 def one_line(text: str) -> str:
     """The text with single spaces and no control characters."""
-    return " ".join((text if text.isprintable() else without_controls(text)).split())
+    return " ".join(without_controls(text).split())
 
 
 def letters(text: str) -> str:

@@ -34,7 +34,7 @@ from smartspider.crawl.fetch.replies import ReplyReader
 from smartspider.crawl.fetch.requests import header, page_request
 from smartspider.crawl.fetch.seed_sizes import SeedSizes
 from smartspider.crawl.options import CrawlOptions
-from smartspider.crawl.patches import accept_long_headers
+from smartspider.crawl.patches import accept_long_headers, import_tls_quickly
 from smartspider.crawl.scrapy_settings import configure, options_under
 from smartspider.crawl.session import Crawl
 from smartspider.crawl.stages import do_stage, give_up_reading
@@ -92,6 +92,7 @@ class SmartSpider(Spider):
         crawl.extras.connect(crawler)
         console.hush_libraries()
         accept_long_headers()
+        import_tls_quickly()
 
     async def start(self) -> AsyncIterator[Request]:
         if not self.open_pages:

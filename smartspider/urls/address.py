@@ -61,6 +61,8 @@ def parse_address(url: str) -> Address | None:
 
 
 def ip_literal(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+    if ":" not in host and not host.rstrip("]")[-1:].isdigit():
+        return None  # as for nearly every host, without the cost of two exceptions
     try:
         return ipaddress.ip_address(host.strip("[]"))
     except ValueError:

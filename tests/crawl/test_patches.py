@@ -1,5 +1,8 @@
 """The private parts that are patched are still the ones that Scrapy and Twisted use."""
 
+import subprocess
+import sys
+
 from scrapy import Request
 from scrapy.http import Response
 from tldextract import tldextract
@@ -24,3 +27,16 @@ def test_a_very_long_header_is_read(collection, serve):
     site = serve({"/": Reply(article(1), headers={"Content-Security-Policy": "img-src " + "a.test " * 5000})})
     collection.crawl(site)
     assert list(collection.pages(site, "kept")) == ["/"]
+
+
+def test_deprecated_classes_are_labelled_without_a_search_of_the_stack():
+    program = """
+import inspect
+from smartspider.crawl.patches import deprecate, import_tls_quickly
+inspect.getframeinfo = None
+import_tls_quickly()
+from scrapy.core.downloader import contextfactory
+assert contextfactory.ScrapyClientContextFactory.__module__ == contextfactory.__name__
+assert deprecate.inspect is inspect
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)

@@ -1,5 +1,8 @@
 import pytest
+from chardet.registry import lookup_encoding
+from ftfy.chardata import UTF8_CLUES
 
+from indexer.io import decoding
 from smartspider.pages import extract_article, parse_html
 from tests.support.site import article
 
@@ -73,3 +76,12 @@ def test_double_encoded_utf8_is_mended(text, times):
 @pytest.mark.parametrize("text", ["“CAFÉ”", "zu Fuß…", "« été\xa0»", "NESCAFÉ®", "“está…”", "VÝŠKA", "3×½"])
 def test_sound_text_that_looks_double_encoded_is_kept(text):
     assert text.replace("\xa0", " ") in extracted(text)
+
+
+def test_the_encodings_are_spelled_as_chardet_spells_them():
+    assert set(map(lookup_encoding, decoding._SERVED)) == decoding._SERVED
+
+
+def test_ftfy_is_asked_about_every_letter_that_can_begin_a_misreading():
+    first_letters = "".join(UTF8_CLUES[f"utf8_first_of_{length}"] for length in (2, 3, 4))
+    assert all(map(decoding._MISREAD_FIRST_BYTE.match, first_letters))

@@ -46,7 +46,7 @@ class Classifier:
     def chances(self, page: Page) -> Floats:
         features = describe(page, self.name_weights, self.word_weights)
         # For matrices this small, further threads only spin.
-        with _thread_pools().limit(limits=1, user_api="blas"):
+        with _threaded_blas().limit(limits=1):
             chances = self.rounds[0].chances(features)
             for network in self.rounds[1:]:
                 chances = network.chances(np.hstack([features, context_features(page, chances)]))
@@ -72,8 +72,10 @@ class Classifier:
 
 
 @cache
-def _thread_pools() -> ThreadpoolController:
-    return ThreadpoolController()
+def _threaded_blas() -> ThreadpoolController:
+    """Often none, as the commands start NumPy with one thread."""
+    blas = ThreadpoolController().select(user_api="blas")
+    return blas.select(filepath=[pool["filepath"] for pool in blas.info() if pool["num_threads"] > 1])
 
 
 @cache
