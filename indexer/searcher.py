@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -27,7 +27,7 @@ from indexer.ranking.counting import count_hits
 from indexer.ranking.pipeline import Method, Ranked, rank, rank_similar
 from indexer.ranking.results import Hit, SearchResult, StoredArticle
 from indexer.ranking.scores import Scores
-from indexer.ranking.snippets import Snippet, make_snippet
+from indexer.ranking.snippets import Snippets
 
 if TYPE_CHECKING:
     from indexer.model.vectorizer import VectorSpace
@@ -163,8 +163,8 @@ class Searcher:
             method = _method(ranking, sort, thesaurus, feedback, pagerank)
             ranked = self._rank_similar(similar, allowed) if similar else self._rank(parsed, method, allowed)
             by_score = sort == "score" and (similar or parsed.tokens)
-            for document in ranked.scores.top(len(self)) if by_score else self._newest(ranked.scores.values):
-                yield self._hit(int(document), ranked, True)
+            documents = ranked.scores.top(len(self)) if by_score else self._newest(ranked.scores.values)
+            yield from self._hits(map(int, documents), ranked, True)
         except (LookupError, ValueError) as error:
             raise DamagedModelError(self._model.root, error) from error
 
@@ -179,7 +179,8 @@ class Searcher:
 
     def _parse(self, text: str, operators: bool, filters: str) -> Query:
         query = parse_query(text, operators, self._model.analysis_version)
-        query.conditions.extend(parse_query(filters, True, self._model.analysis_version).conditions)
+        if filters:
+            query.conditions.extend(parse_query(filters, True, self._model.analysis_version).conditions)
         return query
 
     def _rank(self, query: Query, method: Method, allowed: Array | None) -> Ranked:
@@ -214,7 +215,7 @@ class Searcher:
     ) -> SearchResult:
         values = ranked.scores.values
         shown = (self._newest(values) if sort == "date" else ranked.scores.top(offset + limit))[offset : offset + limit]
-        hits = [self._hit(document, ranked, snippets) for document in shown.tolist()]
+        hits = list(self._hits(shown.tolist(), ranked, snippets))
         tallies = count_hits(self._model, np.flatnonzero(values > 0)) if counts else None
         return SearchResult(query, int(np.count_nonzero(values > 0)), ranked.terms, hits, offset, counts=tallies)
 
@@ -231,23 +232,24 @@ class Searcher:
 
         return VectorSpace(self._model, self._reader.vectors)
 
-    def _hit(self, document: int, ranked: Ranked, with_snippet: bool) -> Hit:
-        record = self._model.record(document)
-        snippet = (
-            make_snippet(self._model, document, ranked.words, ranked.related_words) if with_snippet else Snippet("", [])
-        )
-        return Hit(
-            url=record["url"],
-            title=record.get("title", ""),
-            snippet=snippet.text,
-            highlights=snippet.highlights,
-            score=float(ranked.scores.values[document]),
-            site=record.get("site", ""),
-            published=record.get("published"),
-            also_at=record.get("also_at", []),
-            language=self._model.language(document),
-            parts=ranked.scores.parts_of(document),
-        )
+    def _hits(self, documents: Iterable[int], ranked: Ranked, with_snippets: bool) -> Iterator[Hit]:
+        model, scores = self._model, ranked.scores
+        snippets = Snippets(model, ranked.words, ranked.related_words) if with_snippets else None
+        for document in documents:
+            record = model.record(document)
+            snippet, highlights = snippets.of(document) if snippets else ("", [])
+            yield Hit(
+                record["url"],
+                record.get("title", ""),
+                snippet,
+                highlights,
+                scores.values.item(document),
+                record.get("site", ""),
+                record.get("published"),
+                record.get("also_at", []),
+                model.language(document),
+                scores.parts_of(document),
+            )
 
 
 def _method(ranking: str, sort: str, thesaurus: bool | None, feedback: bool | None, pagerank: bool | None) -> Method:

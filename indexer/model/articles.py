@@ -4,6 +4,7 @@ import json
 import zlib
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from indexer.model.strings import Strings
 NO_DATE = np.iinfo(np.int64).min
 NO_DAY = 0
 _DELETED = -1
+_read_json = json.JSONDecoder().raw_decode  # in half the time of json.loads
 
 
 def address_hash(url: str) -> int:
@@ -82,14 +84,13 @@ class Articles:
     def by_segment(self, documents: Array) -> Iterator[tuple[Segment, Array, Array]]:
         """Each segment that holds some of them, their places in `documents`, and their numbers in the segment."""
         slots = self._slots[documents]
-        owners = self._bases.searchsorted(slots, side="right") - 1
-        for owner in np.flatnonzero(np.bincount(owners)).tolist():
-            rows = np.flatnonzero(owners == owner)
-            yield self.segments[owner], rows, slots[rows] - self._bases[owner]
+        for segment, (base, stop) in zip(self.segments, pairwise(self._bases.tolist()), strict=True):
+            if len(rows := ((slots >= base) & (slots < stop)).nonzero()[0]):
+                yield segment, rows, slots[rows] - base
 
     def record(self, document: int) -> dict[str, Any]:
         segment, number = self.locate(document)
-        record: dict[str, Any] = json.loads(segment.records[number])
+        record: dict[str, Any] = _read_json(segment.records[number])[0]
         return record
 
     def text(self, document: int) -> str:
@@ -112,8 +113,8 @@ class Articles:
         )
         for segment, rows, numbers in self.by_segment(documents):
             if len(segment.terms):
-                keys[rows] = segment.arrays["terms.key"].take(segment.key_terms[numbers])
-                weights[rows] = segment.key_weights[numbers]
+                keys[rows] = segment.arrays["terms.key"].take(segment.key_terms.take(numbers, axis=0))
+                weights[rows] = segment.key_weights.take(numbers, axis=0)
         return keys, weights
 
     def key_term(self, document: int, place: int) -> str:

@@ -52,6 +52,12 @@ class FirstSegment(Segment):
         self.words, self.terms, self.texts = (Strings(self.arrays, name) for name in ("words", "terms", "texts"))
         self.term_lists = WeighedLists(self.arrays, "term_postings", self.average_length)
         self._word_lists = WeighedLists(self.arrays, "word_postings", self.average_length)
+        self._codes = self.arrays["tokens.words"]
+
+    @cached_property
+    def _word_of_code(self) -> Array:
+        """Each word is its own code."""
+        return np.arange(len(self.words) + 1, dtype=np.int32)
 
     @property
     def variety(self) -> int:
@@ -63,7 +69,7 @@ class FirstSegment(Segment):
         return self._word_lists.sizes()
 
     def words_at(self, places: Array) -> Array:
-        words: Array = self.arrays["tokens.words"].take(places)
+        words: Array = self._codes.take(places)
         return words
 
     def positions(self, word: int) -> Array:

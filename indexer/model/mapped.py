@@ -1,7 +1,7 @@
 """A model, opened for reading: its segments' counts, weighed for the collection as it now is."""
 
 import base64
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,14 +14,13 @@ from indexer.model.arrays import Array, Arrays, places_in
 from indexer.model.articles import Articles
 from indexer.model.first_format import WeighedLists, open_folder
 from indexer.model.manifest import MANIFEST_NAME, DamagedModelError, Manifest, manifest_from, read_fields
+from indexer.model.memory import remembered
 from indexer.model.packs import Pack, open_pack
 from indexer.model.segment import Lists, Segment
 from indexer.model.strings import Strings
 
 K1 = 1.2
 B = 0.75
-# Weighed lists are kept for the next query. Each costs as much as this many postings, whatever its length.
-_MOST_KEPT_POSTINGS, _COST_OF_A_LIST = 12_000_000, 50
 
 
 def bm25_saturation(counts: Array, relative_lengths: Array | float) -> Array:
@@ -52,9 +51,6 @@ class Model(Articles):
         self.stop_words = {analysis: frozenset(words) for analysis, words in manifest.stop_words.items()}
         self.vector_stop_words = {analysis: frozenset(words) for analysis, words in manifest.vector_stop_words.items()}
         self.version: tuple[int, int, int] | None = None  # of the manifest's file
-        self._kept: dict[tuple[str, str], Postings] = {}
-        self._kept_size = 0
-        self._uses: dict[str, int] = {}
 
     @classmethod
     def open(cls, root: Path) -> "Model":
@@ -98,19 +94,32 @@ class Model(Articles):
         numbers = ((one, one.term_of(number, analysis)) for one, number in found for analysis in one.word_terms)
         return {segment.terms[number] for segment, number in numbers if number is not None}
 
+    @remembered(96)
     def term_postings(self, term: str) -> Postings:
-        return self._kept.get(("term", term)) or self._keep("term", term, self._weighed_term)
+        return self._weighed(*self.term_counts(term))
 
+    @remembered(32)
     def word_postings(self, word: str) -> Postings:
-        return self._kept.get(("word", word)) or self._keep("word", word, self._weighed_word)
+        return self._weighed(*self.word_counts(word))
 
+    @remembered()
     def anchor_postings(self, term: str) -> Postings:
         """The articles that links call by this term."""
-        return self._kept.get(("anchor", term)) or self._keep("anchor", term, self._weighed_anchor)
+        if not self.has_anchors or (number := Strings(self.whole, "anchor_terms").find(term)) is None:
+            return _NO_POSTINGS
+        if self.manifest.format_version == 1:
+            places, counts = WeighedLists(self.whole | {"documents.length": np.ones(self.size)}, "anchor_postings", 1)[
+                number
+            ]
+        else:
+            places, counts = Lists(self.whole, "anchor_postings")[number]
+        documents, is_live = (array[places] for array in self._linked)
+        return Postings(documents[is_live], bm25_saturation(counts[is_live].astype(np.float32), 1.0))
 
     def frequency(self, term: str) -> int:
         return len(self.term_postings(term).documents)
 
+    @remembered()
     def word_frequency(self, word: str) -> int:
         """Without weighing its postings."""
         found = ((segment, segment.words.find(word)) for segment in self.segments)
@@ -126,12 +135,10 @@ class Model(Articles):
         found = ((segment, segment.terms.find(term)) for term in terms for segment in self.segments)
         return [segment.arrays["terms.key"].item(number) for segment, number in found if number is not None]
 
+    @remembered()
     def burstiness(self, term: str) -> float:
         """How often an article that has the term repeats it, where a usual term has 1."""
-        if (uses := self._uses.get(term)) is None:
-            if len(self._uses) > _MOST_KEPT_POSTINGS // _COST_OF_A_LIST:
-                self._uses.clear()
-            uses = self._uses[term] = int(self.term_counts(term)[1].sum())
+        uses = int(self.term_counts(term)[1].sum())
         return min(max((uses + 2 * self._usual_uses) / (self.frequency(term) + 2) / self._usual_uses, 0.5), 2.0)
 
     def term_counts(self, term: str) -> tuple[Array, Array]:
@@ -153,6 +160,7 @@ class Model(Articles):
         documents, values = zip(*parts, strict=True)
         return parts[0] if len(parts) == 1 else (np.concatenate(documents), np.concatenate(values))
 
+    @remembered()
     def word_of(self, term: str) -> str:
         """The commonest word with this term, in the segment that has it most."""
         found = [(segment, number) for segment in self.segments if (number := segment.terms.find(term)) is not None]
@@ -164,7 +172,7 @@ class Model(Articles):
         words: set[str] = set()
         for segment in self.segments:
             if (number := segment.terms.find(term)) is not None:
-                words.update(segment.words.at(np.flatnonzero(segment.word_terms[term[:2]] == number).tolist()))
+                words.update(segment.words.at(segment.words_of(number).tolist()))
         return sorted(words)
 
     def relative_lengths(self, documents: Array) -> Array:
@@ -194,37 +202,13 @@ class Model(Articles):
     def has_anchors(self) -> bool:
         return len(self.whole.get("anchor_postings.documents", ())) > 0
 
-    def _keep(self, kind: str, text: str, weigh: Callable[[str], Postings]) -> Postings:
-        postings = weigh(text)
-        for array in postings:
-            array.flags.writeable = False
-        self._kept_size += len(postings.documents) + _COST_OF_A_LIST
-        if self._kept_size > _MOST_KEPT_POSTINGS:
-            self._kept, self._kept_size = {}, len(postings.documents)
-        self._kept[kind, text] = postings
-        return postings
-
-    def _weighed_term(self, term: str) -> Postings:
-        return self._weighed(*self.term_counts(term))
-
-    def _weighed_word(self, word: str) -> Postings:
-        return self._weighed(*self.word_counts(word))
-
     def _weighed(self, documents: Array, counts: Array) -> Postings:
-        counts = counts.astype(np.float32)
-        return Postings(documents, counts * np.float32(K1 + 1) / (counts + self._length_norms.take(documents)))
-
-    def _weighed_anchor(self, term: str) -> Postings:
-        if not self.has_anchors or (number := Strings(self.whole, "anchor_terms").find(term)) is None:
-            return _NO_POSTINGS
-        if self.manifest.format_version == 1:
-            places, counts = WeighedLists(self.whole | {"documents.length": np.ones(self.size)}, "anchor_postings", 1)[
-                number
-            ]
-        else:
-            places, counts = Lists(self.whole, "anchor_postings")[number]
-        documents, is_live = (array[places] for array in self._linked)
-        return Postings(documents[is_live], bm25_saturation(counts[is_live].astype(np.float32), 1.0))
+        saturation, divisors = counts.astype(np.float32), self._length_norms.take(documents)
+        divisors += saturation
+        saturation *= np.float32(K1 + 1)
+        saturation /= divisors
+        documents.flags.writeable = saturation.flags.writeable = False
+        return Postings(documents, saturation)
 
     @cached_property
     def _linked(self) -> tuple[Array, Array]:

@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from indexer.analysis.stemming import ANALYSES
-from indexer.model.arrays import Array, Arrays, ranges
+from indexer.model.arrays import Array, Arrays, places_in, ranges
+from indexer.model.memory import remembered
 from indexer.model.strings import Strings, Texts, Vocabulary, letter_bits
 
 MOST_DOCUMENTS = 2**16  # so that a posting's document takes two bytes
@@ -59,6 +60,7 @@ class Segment:
         self.terms: Strings = Vocabulary(self.arrays, "terms")
         self.texts: Strings | Texts = Texts(self.arrays, "texts")
         self.term_lists, self._word_lists = Lists(self.arrays, "term_postings"), Lists(self.arrays, "word_postings")
+        self._codes = self.arrays["tokens.codes"]
 
     @cached_property
     def live_documents(self) -> Array:
@@ -102,27 +104,57 @@ class Segment:
         """A document's words in order: its title, then its text."""
         return self.words_at(np.arange(self.token_starts.item(document), self.token_starts.item(document + 1)))
 
-    def places_of(self, documents: Array, most: int = 2**62) -> tuple[Array, Array]:
-        """The places of their tokens, or of the first `most` of each, and how many each has."""
+    def places_of(self, documents: Array) -> tuple[Array, Array]:
+        """The places of their tokens, and how many each has."""
         firsts = self.token_starts[documents]
-        sizes = np.minimum(self.token_starts[1:][documents] - firsts, most)
+        sizes = self.token_starts[1:][documents] - firsts
         return ranges(firsts, sizes), sizes
 
+    def occurrences(self, terms: Sequence[int], documents: Array, most: int) -> tuple[Array, Array, Array]:
+        """Where these terms, given in rising order, stand among the first `most` tokens of each document.
+
+        Returns a place in `terms`, a place in `documents` and an offset for each occurrence.
+        """
+        is_wanted = np.zeros(len(self._word_of_code), bool)
+        for term in terms:
+            is_wanted[self._codes_of(term)] = True
+        firsts = self.token_starts.take(documents)
+        sizes = np.minimum(self.token_starts.take(documents + 1) - firsts, most)
+        codes, ends = self._codes.data, sizes.cumsum()
+        read = b"".join([codes[a:b] for a, b in zip(firsts.tolist(), (firsts + sizes).tolist(), strict=True)])
+        found = is_wanted.take(np.frombuffer(read, self._codes.dtype)).nonzero()[0]
+        rows = ends.searchsorted(found, side="right")
+        offsets = found - (ends - sizes).take(rows)
+        # Rare words share a code, and a word has another term in another language.
+        words = self.words_at(firsts.take(rows) + offsets)
+        analyses = self.arrays["documents.analysis"].take(documents).take(rows)
+        held = np.zeros(len(words), np.intp)
+        for analysis, table in self.word_terms.items():
+            np.copyto(held, table.take(words), where=analyses == ANALYSES.index(analysis))
+        which, is_held = places_in(np.array(terms), held)
+        return which[is_held], rows[is_held], offsets[is_held]
+
+    def words_of(self, term: int) -> Array:
+        return np.flatnonzero(self.word_terms[self.terms[term][:2]] == term)
+
+    @remembered()
+    def _codes_of(self, term: int) -> Array:
+        codes, is_common = places_in(self._word_of_code[:-1], self.words_of(term).astype(np.int32))
+        return np.where(is_common, codes, len(self._word_of_code) - 1)
+
     def words_at(self, places: Array) -> Array:
-        codes = self.arrays["tokens.codes"].take(places)
+        codes = self._codes.take(places)
         words: Array = self._word_of_code.take(codes)
-        if len(rare_places := self.arrays["tokens.rare.places"]):
-            rare = np.flatnonzero(codes == RARE)
-            words[rare] = self.arrays["tokens.rare.words"][
-                rare_places.searchsorted(places[rare].astype(rare_places.dtype))
-            ]
+        if len(rare := (codes == RARE).nonzero()[0]):
+            listed = self.arrays["tokens.rare.places"]
+            words[rare] = self.arrays["tokens.rare.words"].take(listed.searchsorted(places[rare].astype(listed.dtype)))
         return words
 
     def positions(self, word: int) -> Array:
         """Where a word stands among all the tokens."""
         code = int(self._word_of_code[:-1].searchsorted(word))
         if self._word_of_code[code] == word:
-            return np.flatnonzero(self.arrays["tokens.codes"] == code)
+            return np.flatnonzero(self._codes == code)
         found: Array = self.arrays["tokens.rare.places"][self.arrays["tokens.rare.words"] == word].astype(np.int64)
         return found
 

@@ -9,6 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from indexer.model.arrays import Array, Arrays, narrowest, starts_of
+from indexer.model.memory import remembered
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -57,9 +58,11 @@ class Strings:
         """How many come before it, if they were written in sorted order."""
         return bisect_left(self, text)
 
+    @remembered()
     def range_of(self, prefix: str) -> tuple[int, int]:
         return self.place_of(prefix), self.place_of(prefix + _LAST)
 
+    @remembered()
     def find(self, text: str) -> int | None:
         number = self.place_of(text)
         return number if number < len(self) and self[number] == text else None
@@ -96,6 +99,7 @@ class Vocabulary(Strings):
     def __len__(self) -> int:
         return self._size
 
+    @remembered()
     def __getitem__(self, number: int) -> str:
         return self._group(number // _GROUP)[number % _GROUP]
 
@@ -103,6 +107,7 @@ class Vocabulary(Strings):
         group = bisect_right(self._heads, text) - 1
         return group * _GROUP + bisect_left(self._group(group), text) if group >= 0 else 0
 
+    @remembered()
     def find(self, text: str) -> int | None:
         group = bisect_right(self._heads, text) - 1
         members = self._group(group) if group >= 0 else []

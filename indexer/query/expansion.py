@@ -9,6 +9,7 @@ import numpy as np
 
 from indexer.analysis.stemming import stem_in
 from indexer.model.mapped import Model
+from indexer.model.memory import remembered
 from indexer.query.inflection import other_forms
 from indexer.query.matching import holds_phrase
 from indexer.query.spelling import nearest_word
@@ -70,6 +71,7 @@ def stand_ins(reader: QueryReader, tokens: Sequence[str], words: Sequence[QueryW
     return list(found.values())
 
 
+@remembered()
 def _is_plausible(reader: QueryReader, word: QueryWord, phrase: tuple[str, ...]) -> bool:
     """Not for the English Lima when the word is the Indonesian five, nor an everyday word for a rarer one."""
     model = reader.model
@@ -91,15 +93,19 @@ def _spans(tokens: Sequence[str]) -> Iterator[tuple[str, ...]]:
 
 def _synonyms(reader: QueryReader, span: tuple[str, ...]) -> dict[str, list[tuple[str, ...]]]:
     """Each source answers for the words as typed, or else for another form of the last."""
-    (keys, values), before = reader.model.thesaurus, "".join(f"{word} " for word in span[:-1])
-    first, stop = keys.range_of(before)
+    before = " ".join((*span[:-1], ""))
+    first, stop = reader.model.thesaurus[0].range_of(before)
+    return dict(_listed(reader, before, span[-1])) if first < stop else {}
+
+
+@remembered()
+def _listed(reader: QueryReader, before: str, last: str) -> dict[str, list[tuple[str, ...]]]:
+    keys, values = reader.model.thesaurus
     sources: dict[str, list[tuple[str, ...]]] = {}
-    if first == stop:
-        return sources
-    readings = reader.readings(span[-1])
+    readings = reader.readings(last)
     # LibreOffice lists derived words for themselves, and what it says of tinggal is untrue of meninggal.
-    inflected = (span[-1], *other_forms(span[-1], readings, roots=False))
-    for form in (span[-1], *other_forms(span[-1], readings)):
+    inflected = (last, *other_forms(last, readings, roots=False))
+    for form in (last, *other_forms(last, readings)):
         if (entry := keys.find(before + form)) is not None:
             listed = defaultdict(list)
             for line in values[entry].split("\n"):
@@ -110,12 +116,14 @@ def _synonyms(reader: QueryReader, span: tuple[str, ...]) -> dict[str, list[tupl
     return sources
 
 
+@remembered()
 def _spellings(model: Model, span: tuple[str, ...]) -> list[tuple[str, ...]]:
     if len(span) > 2:
         return []
     return [words for words in spellings(model, span) if len(words) == 1 or holds_phrase(model, words)]
 
 
+@remembered()
 def _cognates(model: Model, word: QueryWord) -> dict[str, list[tuple[str, ...]]]:
     """Words with a long beginning in common, which a stemmer leaves apart. Some only look alike."""
     if len(word.text) < _SHORTEST_PREFIX or not word.text.isalpha() or not word.terms:

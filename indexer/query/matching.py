@@ -10,13 +10,15 @@ import numpy as np
 from indexer.model.arrays import Array
 from indexer.model.articles import NO_DAY
 from indexer.model.mapped import Model
+from indexer.model.memory import remembered
 from indexer.query.conditions import Condition, Group
 from indexer.query.variants import inflections, spellings
 
 Masks = dict[Condition, Array]
 
 
-def holds_phrase(model: Model, words: Sequence[str]) -> bool:
+@remembered()
+def holds_phrase(model: Model, words: tuple[str, ...]) -> bool:
     return len(model.phrase_places(words)[0]) > 0
 
 

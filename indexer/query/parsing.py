@@ -79,13 +79,16 @@ def with_words_required(text: str) -> str:
 
 def _add_words(text: str, query: Query) -> None:
     query.tokens.extend(tokenize(text, query.analysis_version))
-    joined = (tuple(tokenize(word, query.analysis_version)) for word in _JOINED.findall(text))
+    words = (word for word in _JOINED.findall(text) if not (word.isascii() and word.isalpha()))
+    joined = (tuple(tokenize(word, query.analysis_version)) for word in words)
     query.joined.extend(parts for parts in joined if 1 < len(parts) <= _MOST_PARTS)
 
 
 def _read_plain(text: str, query: Query) -> None:
     for piece in _PIECE.finditer(text):
-        if condition := _condition(piece, "", query):
+        if piece[0] == piece["bare"]:
+            _add_words(piece[0], query)
+        elif condition := _condition(piece, "", query):
             if condition.field != "word":
                 query.conditions.append(condition)
             if not condition.negated and condition.field not in FILTERS:

@@ -9,6 +9,7 @@ import numpy as np
 from indexer.analysis.tokens import token_spans
 from indexer.model.arrays import Array
 from indexer.model.mapped import Model
+from indexer.model.memory import remembered
 from indexer.model.segment import Segment
 from indexer.model.strings import letter_bits
 from indexer.query.words import QueryWord
@@ -27,6 +28,7 @@ _KEYS_SIDE_BY_SIDE = {frozenset(pair) for row in ("qwertyuiop", "asdfghjkl", "zx
 _OPERATOR = re.compile(r"\b(?:site|lang|after|before):\s?\S*|\btitle:", re.IGNORECASE)
 
 
+@remembered()
 def nearest_word(model: Model, word: str, most_slips: int = 2) -> str | None:
     """The commonest of the collection's words that is the fewest slips from `word`."""
     if len(word) < _SHORTEST or not word.isalpha():
@@ -75,7 +77,7 @@ def _meant(model: Model, word: QueryWord) -> str | None:
     odds = _ODDS.get(len(text), _ODDS_IF_LONG)
     # A writer repeats a name or a term, but seldom a slip.
     least = int(uses.sum()) ** 2 / len(uses)
-    if odds * least > model.size or (near := nearest_word(model, text, most_slips=1)) is None:
+    if odds * least > model.size or (near := nearest_word(model, text, 1)) is None:
         return None
     if not _is_usual_slip(text, near):
         if len(text) <= _LONG or text[0] != near[0]:

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 from unicodedata import east_asian_width
 
 from indexer.analysis.stemming import stem_in
 from indexer.model.mapped import Model
+from indexer.model.memory import remembered
 from indexer.model.vectors import Vectors
 
 
@@ -32,8 +32,15 @@ class QueryReader:
     def __init__(self, model: Model) -> None:
         self.model = model
         self.vectors = Vectors(model)
-        # The cache must not refer back to the reader, or a dropped model would stay mapped until a collection.
-        self.readings = lru_cache(maxsize=20_000)(lambda word: _readings(model, word))
+
+    @remembered(8)
+    def readings(self, word: str) -> tuple[Reading, ...]:
+        model = self.model
+        terms = {analysis: model.term(word, analysis) for analysis in model.stop_words}
+        return tuple(
+            Reading(name, stem_in(term), term if model.frequency(term) else None, word in model.stop_words[name])
+            for name, term in terms.items()
+        )
 
     def read(self, tokens: Sequence[str]) -> list[QueryWord]:
         """Stop words are left out, unless they are all that a language sees in the query."""
@@ -71,11 +78,3 @@ def is_telling(word: str) -> bool:
 def main_analysis(model: Model, terms: Sequence[str]) -> str:
     """That of the most articles with one of a word's terms."""
     return max(terms, key=model.frequency)[:2]
-
-
-def _readings(model: Model, word: str) -> tuple[Reading, ...]:
-    terms = {analysis: model.term(word, analysis) for analysis in model.stop_words}
-    return tuple(
-        Reading(analysis, stem_in(term), term if model.frequency(term) else None, word in model.stop_words[analysis])
-        for analysis, term in terms.items()
-    )

@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from indexer.model.arrays import Array
+from indexer.model.arrays import Array, firsts_of_runs, ranges
 from indexer.model.mapped import Model
 from indexer.query.variants import with_endings
 from indexer.query.words import QueryWord, is_telling, main_analysis
@@ -21,6 +21,8 @@ TEMPERATURE = 0.05
 _LEAST_SAY = 1e-5
 IDF_POWER = 1.5
 _NEAREST = 12
+# A column of a matrix costs as much to multiply as the pairs among this many articles.
+_HOLDERS_FOR_A_COLUMN = 10
 _LONELINESS = 0.1
 # An article with none of the query's words needs this share of the best feedback score, and two of its terms.
 _RELATED = 0.15
@@ -44,9 +46,9 @@ def feedback_terms(model: Model, values: Array, documents: int, count: int) -> t
     _, firsts, places = np.unique(keys.ravel(), return_index=True, return_inverse=True)
     weights = np.bincount(places, (their_weights * say[:, None]).ravel())
     rows, columns = np.divmod(firsts, keys.shape[1])
-    best = (
-        (model.key_term(top[rows[one]], columns[one]), weights[one]) for one in top_documents(weights, len(weights))
-    )
+    order = top_documents(weights, len(weights))
+    terms = map(model.key_term, top[rows[order]].tolist(), columns[order].tolist())
+    best = zip(terms, weights[order].tolist(), strict=True)
     chosen = dict(islice((one for one in best if is_telling(model.word_of(one[0]))), count))
     return list(chosen), np.array(list(chosen.values())) / max(chosen.values(), default=1.0)
 
@@ -72,27 +74,42 @@ def add_feedback(
     found *= np.float32(strength * FEEDBACK * scores.values.max() / most)
     # Most of a collection holds one of the terms. Only those that would be among the best come in without a match.
     matched = scores.values > 0
-    found *= matched | ((held > 1) & (found >= _RELATED * found.max()))
-    best = top_documents(scores.values + found, CANDIDATES)
-    matched[best] = True
-    gaining = np.flatnonzero(matched & (found > 0))
-    scores.add("feedback", gaining, found[gaining])
+    related = np.flatnonzero((found >= _RELATED * found.max()) & (held > 1) & ~matched)
+    gains = found * matched
+    totals = scores.values + gains
+    totals[related] = found[related]
+    best = top_documents(totals, CANDIDATES)
+    gains[best] = found[best]
+    scores.add_to_all("feedback", gains)
 
 
 def similarities(model: Model, documents: Array, without: Sequence[str] = ()) -> Array:
     """Cosines between articles over their key terms; zero between an article and itself."""
     keys, weights = model.key_terms(documents)
-    terms, columns, holders = np.unique(keys.ravel(), return_inverse=True, return_counts=True)
-    shared = holders > 1
-    for term in model.keys_of(without):
-        shared &= terms != term
-    # Terms that only one article holds all go to a column that is then dropped.
-    column_of = np.where(shared, np.cumsum(shared), 0)
-    vectors = np.zeros((len(documents), np.count_nonzero(shared) + 1), np.float32)
-    rows = np.repeat(np.arange(len(documents)), keys.shape[1])
-    vectors[rows, column_of[columns]] = weights.ravel()
-    vectors[:, 0] = 0
+    for key in model.keys_of(without):
+        weights[keys == key] = 0
+    # The place rides in the low bits, as sorting is faster than an argsort.
+    entries = np.sort((keys.ravel().astype(np.int64) << 31) | np.arange(keys.size))
+    firsts, places = firsts_of_runs(entries >> 31), entries & (2**31 - 1)
+    holders, size = np.diff(firsts, append=len(entries)), len(documents)
+    rows, weights = places // keys.shape[1], weights.take(places)
+
+    is_common = holders >= _HOLDERS_FOR_A_COLUMN
+    common, counts = ranges(firsts[is_common], holders[is_common]), holders[is_common]
+    vectors = np.zeros((size, len(counts)), np.float32)
+    vectors[rows.take(common), np.arange(len(counts)).repeat(counts)] = weights.take(common)
+
+    # Each holder of a rarer term is paired with those after it.
+    rare = np.flatnonzero((holders > 1) & ~is_common)
+    firsts, counts = firsts.take(rare), holders.take(rare) - 1
+    earlier = ranges(firsts, counts)
+    partners = (firsts + counts).repeat(counts) - earlier
+    one, other = earlier.repeat(partners), ranges(earlier + 1, partners)
+    products, one, other = weights.take(one) * weights.take(other), rows.take(one), rows.take(other)
+
     cosines: Array = vectors @ vectors.T
+    np.add.at(cosines.ravel(), one * size + other, products)
+    np.add.at(cosines.ravel(), other * size + one, products)
     np.fill_diagonal(cosines, 0)
     return cosines
 
@@ -104,7 +121,7 @@ def add_neighbours(scores: Scores, model: Model, strength: float) -> None:
         return
     cosines = similarities(model, top)
     if len(top) > _NEAREST:
-        cosines *= cosines >= np.partition(cosines, -_NEAREST, axis=1)[:, -_NEAREST, None]
+        cosines *= cosines >= np.sort(cosines, axis=1)[:, -_NEAREST, None]
     around = (cosines @ scores.values[top]) / (cosines.sum(axis=1) + _LONELINESS)
     scores.add("neighbours", top, strength * NEIGHBOURS * around)
 

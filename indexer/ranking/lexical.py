@@ -8,7 +8,7 @@ import numpy as np
 from indexer.analysis.stemming import ANALYSES
 from indexer.model.arrays import Array
 from indexer.model.mapped import Model, bm25_saturation
-from indexer.model.segment import Segment
+from indexer.model.memory import remembered
 from indexer.query.expansion import StandIn
 from indexer.query.words import QueryReader, QueryWord
 from indexer.ranking.scores import Scores
@@ -48,31 +48,37 @@ def add_words(scores: Scores, model: Model, words: Sequence[QueryWord]) -> None:
             scores.add("as written", documents, saturation * np.float32(share * weight * written_idf))
 
 
-def add_stand_ins(scores: Scores, reader: QueryReader, stand_ins: Sequence[StandIn]) -> Array:
-    """For each of the user's words only its best stand-in counts, and only by what it beats the word itself by.
+def add_stand_ins(scores: Scores, reader: QueryReader, stand_ins: Sequence[StandIn]) -> list[Array]:
+    """Returns lists of the articles with a stand-in that is not loose."""
+    groups: dict[tuple[QueryWord, ...], list[StandIn]] = {}
+    for one in stand_ins:
+        groups.setdefault(one.original, []).append(one)
+    found = [_gains(reader, *group) for group in groups.values()]
+    for documents, amounts, _ in found:
+        scores.add("thesaurus", documents, amounts)
+    return [firm for _, _, firm in found]
 
-    Returns a mask of the articles with a stand-in that is not loose.
+
+@remembered(32)
+def _gains(reader: QueryReader, *stand_ins: StandIn) -> tuple[Array, Array, Array]:
+    """For one of the user's words only its best stand-in counts, and only by what it beats the word itself by.
+
+    Returns the articles that gain, how much, and those with a stand-in that is not loose.
     """
-    model = reader.model
-    firm = np.zeros(model.size, bool)
-    for original in dict.fromkeys(one.original for one in stand_ins):
-        ceiling = sum(idf_of(model, word) for word in original)
-        weight = min(word.weight for word in original)
-        group = [one for one in stand_ins if one.original == original]
-        found = [_postings(reader, one, ceiling) for one in group]
-        for one, (documents, _) in zip(group, found, strict=True):
-            if not one.is_loose:
-                firm[documents] = True
-        documents, amounts = (np.concatenate(column) for column in zip(*found, strict=True))
-        best = np.zeros(model.size, np.float32)
-        np.maximum.at(best, documents, amounts.astype(np.float32))
-        for word in original:
-            for term in word.terms:
-                having, saturation = model.term_postings(term)
-                best[having] -= saturation * np.float32(idf_of(model, word))
-        gaining = np.flatnonzero(best > 0)
-        scores.add("thesaurus", gaining, weight * best[gaining])
-    return firm
+    model, original = reader.model, stand_ins[0].original
+    ceiling = sum(idf_of(model, word) for word in original)
+    best, firm = np.zeros(model.size, np.float32), [np.zeros(0, np.intp)]
+    for one in stand_ins:
+        documents, amounts = _postings(reader, one, ceiling)
+        np.maximum.at(best, documents, amounts.astype(np.float32, copy=False))
+        if not one.is_loose:
+            firm.append(documents)
+    for word in original:
+        for term in word.terms:
+            documents, saturation = model.term_postings(term)
+            np.subtract.at(best, documents, saturation * np.float32(idf_of(model, word)))
+    gaining = np.flatnonzero(best > 0).copy()  # Only an array that owns its content tells its size.
+    return gaining, min(word.weight for word in original) * best.take(gaining), np.concatenate(firm)
 
 
 def _postings(reader: QueryReader, stand_in: StandIn, ceiling: float) -> tuple[Array, Array]:
@@ -96,6 +102,7 @@ def _is_derived(model: Model, word: str, term: str) -> bool:
     return term.startswith("id:") and term != f"id:{word}" and model.word_frequency(word) > 0
 
 
+@remembered()
 def as_matched(reader: QueryReader, stand_in: StandIn) -> QueryWord:
     """What a snippet may mark of a stand-in: what was scored, and so a phrase only as a whole."""
     model, terms = reader.model, tuple(reader.terms_of(stand_in.words[0]))
@@ -150,26 +157,13 @@ def add_places(scores: Scores, model: Model, tokens: Sequence[str], words: Seque
 
 def _occurrences(model: Model, words: Sequence[QueryWord], top: Array) -> tuple[Array, Array, Array]:
     """For each token of `top` that matches a word: the word's number, the article's place in `top`, and its offset."""
-    found = []
+    slot_of = {term: slot for slot, word in enumerate(words) for term in word.terms}
+    found = [(top[:0], top[:0], top[:0])]
     for segment, rows, documents in model.by_segment(top):
-        slots, places, offsets = _occurrences_in(segment, words, documents)
-        found.append((slots, rows[places], offsets))
-    slots, rows, offsets = map(np.concatenate, zip(*found, strict=True))
+        if known := sorted((n, slot) for term, slot in slot_of.items() if (n := segment.terms.find(term)) is not None):
+            terms, slots = zip(*known, strict=True)
+            which, places, offsets = segment.occurrences(terms, documents, _TOKENS_READ)
+            found.append((np.array(slots).take(which), rows.take(places), offsets))
+    slots_found, rows, offsets = map(np.concatenate, zip(*found, strict=True))
     order = rows.argsort(kind="stable")
-    return slots[order], rows[order], offsets[order]
-
-
-def _occurrences_in(segment: Segment, words: Sequence[QueryWord], documents: Array) -> tuple[Array, Array, Array]:
-    places, sizes = segment.places_of(documents, _TOKENS_READ)
-    tokens = segment.words_at(places)
-    slot_of_term = np.zeros(len(segment.terms) + 1, np.int16)
-    for slot, word in enumerate(words, 1):
-        slot_of_term[[number for number in map(segment.terms.find, word.terms) if number is not None]] = slot
-    slots = np.zeros(len(tokens), np.int16)
-    for analysis, terms in segment.word_terms.items():
-        analysed = segment.arrays["documents.analysis"][documents] == ANALYSES.index(analysis)
-        if analysed.any():
-            np.copyto(slots, slot_of_term.take(terms.take(tokens)), where=analysed.all() or np.repeat(analysed, sizes))
-    found, ends = np.flatnonzero(slots), np.cumsum(sizes)
-    rows = ends.searchsorted(found, side="right")
-    return slots[found] - 1, rows, found - (ends - sizes)[rows]
+    return slots_found.take(order), rows.take(order), offsets.take(order)

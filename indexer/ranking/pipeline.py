@@ -79,8 +79,7 @@ def rank(reader: QueryReader, query: Query, method: Method, allowed: Array | Non
         related = _feed_back(scores, reader, method, words, allowed, exact_matches, sources)
         terms += [Term(word.text, word.weight, "feedback") for word in related]
     if method.pagerank and model.pagerank is not None:
-        matching = np.flatnonzero(scores.values)
-        scores.add("pagerank", matching, PAGERANK * scores.values[matching] * model.pagerank[matching])
+        scores.add_to_all("pagerank", PAGERANK * scores.values * model.pagerank)
     marked = words + [lexical.as_matched(reader, one) for one in others]
     if query.is_boolean and allowed is not None:
         # An article may meet `a OR NOT b` with no word to score.
@@ -115,9 +114,7 @@ def _match_by_cosine(
             return method.vector_scores(" ".join(query.tokens))
         return textbook.cosine(reader.model, reader.vectors, words + added)
 
-    found = cosine(others)
-    matching = np.flatnonzero(found)
-    scores.add("cosine", matching, found[matching])
+    scores.add_to_all("cosine", cosine(others))
     firm = [one for one in others if not one.is_loose]
     return cosine(firm) > 0 if len(firm) < len(others) else None
 
@@ -145,7 +142,8 @@ def _match(
     fragments = set(filter(compounds.is_fragment, parts))
     of_parts = [one for one in others if len(one.original) == 1 and one.original[0].text in parts]
     others = [one._replace(is_loose=True) if one in of_parts else one for one in others]
-    real |= lexical.add_stand_ins(scores, reader, others)
+    for documents in lexical.add_stand_ins(scores, reader, others):
+        real[documents] = True
     add([word for word in words if word.text in parts - fragments], compounds.APART)
     if fragments:
         matching = scores.values > 0
@@ -185,10 +183,9 @@ def _feed_back(
         strong = None if strong is None else strong[np.isin(strong, exact_matches)]
     if strong is not None:
         feedback.make_room_for_other_meanings(scores, model, strong, own)
-    return [
-        QueryWord(model.word_of(term), weight / float(weights.sum()) * strength * feedback.FEEDBACK, (), (term,))
-        for term, weight in zip(terms, weights.tolist(), strict=True)
-    ]
+    shares = weights / weights.sum() * strength * feedback.FEEDBACK
+    pairs = zip(terms, shares.tolist(), strict=True)
+    return [QueryWord(model.word_of(term), share, (), (term,)) for term, share in pairs]
 
 
 def rank_similar(model: Model, document: int, allowed: Array | None, expired: Array) -> Ranked:

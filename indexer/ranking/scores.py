@@ -20,6 +20,12 @@ class Scores:
         if self._parts is not None:
             np.add.at(self._parts.setdefault(part, np.zeros_like(self.values)), documents, amounts)
 
+    def add_to_all(self, part: str, amounts: Array) -> None:
+        """`amounts` has one for every article."""
+        self.values += amounts
+        if self._parts is not None:
+            self._parts[part] = self._parts.get(part, 0) + amounts
+
     def keep(self, mask: Array) -> None:
         """The other articles no longer match."""
         for values in (self.values, *(self._parts or {}).values()):
@@ -41,6 +47,7 @@ def top_documents(scores: Array, limit: int) -> Array:
     if 0 < limit < groups:
         # At least `limit` documents reach the limit-th best of the groups' maxima, and few others do.
         maxima = scores[: groups * _GROUP_SIZE].reshape(_GROUP_SIZE, groups).max(axis=0)
-        floor = np.partition(maxima, -limit)[-limit]
-    candidates = np.flatnonzero(scores >= floor if floor > 0 else scores > 0)
-    return candidates[np.argsort(-scores[candidates], kind="stable")[:limit]]
+        maxima.partition(-limit)
+        floor = maxima.item(-limit)
+    candidates = (scores >= floor if floor > 0 else scores > 0).nonzero()[0]
+    return candidates.take((-scores.take(candidates)).argsort(kind="stable")[:limit])

@@ -1,6 +1,8 @@
 """Picks the passage of a hit that shows most of the query, and finds the matches in it."""
 
 import re
+from bisect import bisect_left
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -16,8 +18,10 @@ from indexer.query.words import QueryWord
 
 _WINDOW = 32  # tokens
 _LEAD = 6  # tokens shown before the first match
-_STRIDES = (400, 80)  # characters
+_SHORTEST_STRIDE = 50  # characters
+_CAUTION = 0.85  # of the way to the window, by the mean length of a token
 _LONGEST = 400  # characters
+_BEFORE, _AFTER = "… ", " …"
 _BLANK = re.compile(r"[\s。、，](?!(?<=\. )\w\.)")  # but for one between initials, which are one token
 
 
@@ -26,72 +30,102 @@ class Snippet(NamedTuple):
     highlights: list[tuple[int, int]]
 
 
-def make_snippet(model: Model, document: int, words: list[QueryWord], related: list[QueryWord]) -> Snippet:
-    """`related` words are looked for only where none of `words` is found."""
-    segment, number = model.locate(document)
-    tokens = segment.tokens(number)[segment.arrays["documents.title_length"].item(number) :]
-    terms = segment.word_terms[ANALYSES[segment.arrays["documents.analysis"].item(number)]][tokens]
-    places = _places(segment, terms, words)
-    wanted = ((word.text, list(map(segment.words.find, word.forms))) for word in words if word.forms)
-    phrases = {text: found for text, numbers in wanted if len(found := _phrase_places(tokens, numbers))}
-    if not places and not phrases:
-        places = _places(segment, terms, related)
-    first = _best_start([*places, *phrases.values()], len(tokens))
-    passage = _passage(segment.texts[number], first, len(tokens), model.analysis_version)
-    shown = {word for found in places for word in tokens[found].tolist()}
-    matches = {segment.words[word] for word in shown}
-    spans = list(token_spans(passage, model.analysis_version))
-    marked = {span[1:] for span in spans if span[0] in matches}
-    for phrase in map(str.split, phrases):
-        for run in zip(*(spans[step:] for step in range(len(phrase))), strict=False):
-            if run[0][0] == phrase[0] and [token for token, _, _ in run] == phrase:
-                marked.update((start, end) for _, start, end in run)
-    return Snippet(passage, sorted(marked))
+class _Sought:
+    """Some of a query's words, as one segment knows them."""
+
+    def __init__(self, segment: Segment, words: list[QueryWord]) -> None:
+        terms = (segment.terms.find(term) for word in words if not word.forms for term in word.terms)
+        phrases = {word.forms: list(map(segment.words.find, word.forms)) for word in words if word.forms}
+        self._terms = [term for term in terms if term is not None]
+        self._phrases = {forms: numbers for forms, numbers in phrases.items() if None not in numbers}
+        self._is_term, self._is_first = np.zeros(len(segment.terms) + 1, bool), np.zeros(len(segment.words), bool)
+        self._is_term[self._terms] = True
+        self._is_first[[numbers[0] for numbers in self._phrases.values()]] = True
+
+    def terms_in(self, terms: Array) -> list[list[int]]:
+        """The places of each term that occurs."""
+        places: dict[int, list[int]] = {}
+        for place in self._is_term.take(terms).nonzero()[0].tolist():
+            places.setdefault(terms.item(place), []).append(place)
+        return [places[term] for term in self._terms if term in places]
+
+    def phrases_in(self, tokens: Array) -> dict[tuple[str, ...], list[int]]:
+        places: dict[tuple[str, ...], list[int]] = {}
+        for place in self._is_first.take(tokens).nonzero()[0].tolist() if self._phrases else ():
+            for forms, numbers in self._phrases.items():
+                if tokens.item(place) == numbers[0] and tokens[place : place + len(numbers)].tolist() == numbers:
+                    places.setdefault(forms, []).append(place)
+        return places
 
 
-def _places(segment: Segment, terms: Array, words: list[QueryWord]) -> list[Array]:
-    wanted = (segment.terms.find(term) for word in words if not word.forms for term in word.terms)
-    return [found for term in wanted if term is not None and len(found := (terms == term).nonzero()[0])]
+class Snippets:
+    """For the hits of one query. `related` words are looked for only where none of `words` is found."""
+
+    def __init__(self, model: Model, words: list[QueryWord], related: list[QueryWord]) -> None:
+        self._model = model
+        self._words = cache(lambda segment: _Sought(segment, words))
+        self._related = cache(lambda segment: _Sought(segment, related))
+
+    def of(self, document: int) -> Snippet:
+        segment, number = self._model.locate(document)
+        tokens = segment.tokens(number)[segment.arrays["documents.title_length"].item(number) :]
+        terms = segment.word_terms[ANALYSES[segment.arrays["documents.analysis"].item(number)]].take(tokens)
+        places, phrases = self._words(segment).terms_in(terms), self._words(segment).phrases_in(tokens)
+        if not places and not phrases:
+            places = self._related(segment).terms_in(terms)
+        first = _best_start([*places, *phrases.values()], len(tokens))
+        passage, spans = _passage(segment.texts[number], first, len(tokens), self._model.analysis_version)
+        matches = {segment.words[word] for word in {tokens.item(place) for found in places for place in found}}
+        marked = {span for span in spans if span[0] in matches}
+        for phrase in phrases:
+            for run in zip(*(spans[step:] for step in range(len(phrase))), strict=False):
+                if run[0][0] == phrase[0] and tuple(token for token, _, _ in run) == phrase:
+                    marked.update(run)
+        shift = len(_BEFORE) - spans[0][1] if first and spans else 0  # The passage starts at its first token.
+        return Snippet(passage, sorted([(start + shift, end + shift) for _, start, end in marked]))
 
 
-def _phrase_places(tokens: Array, numbers: list[int | None]) -> Array:
-    """None is a word that the segment lacks, and equals no token."""
-    places: Array = (tokens[: max(0, len(tokens) + 1 - len(numbers))] == numbers[0]).nonzero()[0]
-    for step, number in enumerate(numbers[1:], 1):
-        places = places[tokens[places + step] == number]
-    return places
-
-
-def _best_start(places: list[Array], length: int) -> int:
+def _best_start(places: list[list[int]], length: int) -> int:
     """The earliest window with the most distinct query words; repeats only break ties."""
-    if not places:
-        return 0
-    starts = np.sort(np.concatenate(places))
-    ends = starts + (_WINDOW - _LEAD)
-    merit = (starts.searchsorted(ends) - np.arange(len(starts))) / _WINDOW
-    for found in places:
-        merit += found.searchsorted(ends) > found.searchsorted(starts)
-    return max(0, min(int(starts[merit.argmax()]) - _LEAD, length - _WINDOW))
+    found = sorted([(place, word) for word, several in enumerate(places) for place in several])
+    starts, words = [place for place, _ in found], [word for _, word in found]
+    best = most = 0
+    for at, start in enumerate(starts):
+        within = words[at : bisect_left(starts, start + _WINDOW - _LEAD, at)]
+        if (merit := len(set(within)) * _WINDOW + len(within)) > most:
+            best, most = start, merit
+    return max(0, min(best - _LEAD, length - _WINDOW))
 
 
-def _passage(text: str, first: int, length: int, version: int) -> str:
-    """The text of the window that starts at token number `first`, on one line."""
-    # No token spans a blank, so the text before the window can be counted quickly, a piece at a time.
+def _passage(text: str, first: int, length: int, version: int) -> tuple[str, list[tuple[str, int, int]]]:
+    """The window that starts at token number `first`, on one line, and its tokens with their spans."""
+    offset, skipped, beyond = _approach(text, first, length, version)
+    stop = _next_blank(text, beyond + _LONGEST)
+    region = " ".join(printable(text[offset:stop].replace("\n", " ")).split())
+    spans = list(islice(token_spans(region, version), first - skipped, first - skipped + _WINDOW + 1))
+    start = spans[0][1] if first and spans else 0
+    end = spans.pop()[1] if len(spans) > _WINDOW else len(region)
+    passage = region[start:end].rstrip()
+    is_cut = first + _WINDOW < length or len(passage) > _LONGEST or end < len(region) or stop < len(text)
+    while spans and spans[-1][2] > start + _LONGEST:
+        spans.pop()
+    return _BEFORE * (first > 0) + passage[:_LONGEST] + _AFTER * is_cut, spans
+
+
+def _approach(text: str, first: int, length: int, version: int) -> tuple[int, int, int]:
+    """A place just before token number `first`, the number of tokens before that, and a place past the token."""
+    # No token spans a blank, so the text can be counted quickly, a piece at a time.
     offset = skipped = 0
-    for stride in _STRIDES:
-        while (stop := _next_blank(text, offset + stride)) < len(text) and first:
-            count = len(tokenize(text[offset:stop], version))
-            if skipped + count > first:
-                break
+    pace = _CAUTION * len(text) / (length + 1)
+    while True:
+        stride = max(int(pace * (first - skipped)), _SHORTEST_STRIDE)
+        stop = _next_blank(text, offset + stride)
+        if first and stop < len(text) and skipped + (count := len(tokenize(text[offset:stop], version))) <= first:
             offset, skipped = stop, skipped + count
-    region = text[offset : _next_blank(text, stop + _LONGEST)]
-    spans = token_spans(region, version)
-    starts = [start for _, start, _ in islice(spans, first - skipped, first - skipped + _WINDOW + 1)]
-    start = starts[0] if first and starts else 0
-    end = starts[_WINDOW] if len(starts) > _WINDOW else len(region)
-    passage = " ".join(printable(region[start:end]).split())
-    is_cut = first + _WINDOW < length or len(passage) > _LONGEST or offset + end < len(text)
-    return "… " * (first > 0) + passage[:_LONGEST] + " …" * is_cut
+        elif stride > _SHORTEST_STRIDE:
+            pace /= 2
+        else:
+            return offset, skipped, stop
 
 
 def _next_blank(text: str, offset: int) -> int:

@@ -2,12 +2,12 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
 
 import numpy as np
 
 from indexer.model.arrays import Array
 from indexer.model.mapped import Model, bm25_saturation
+from indexer.model.memory import remembered
 from indexer.model.vectors import Vectors
 from indexer.query.words import QueryWord
 from indexer.ranking.scores import Scores
@@ -17,7 +17,8 @@ def bm25_idf(documents: int, frequency: int) -> float:
     return math.log(1 + (documents - frequency + 0.5) / (frequency + 0.5))
 
 
-def phrase_postings(model: Model, words: Sequence[str]) -> tuple[Array, Array]:
+@remembered()
+def phrase_postings(model: Model, words: tuple[str, ...]) -> tuple[Array, Array]:
     """What the model would hold for a phrase if it were one word."""
     documents, counts = np.unique(model.phrase_places(words)[0], return_counts=True)
     return documents, bm25_saturation(counts, model.relative_lengths(documents))
