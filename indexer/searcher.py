@@ -188,8 +188,9 @@ class Searcher:
         if query.tokens or allowed is None:
             return rank(self._reader, query, method, allowed, expired)
         scores = Scores(self._model.size)
-        scores.values[allowed] = 1
-        scores.values[expired] = 0
+        hits = allowed.astype(np.float32)
+        hits[expired] = 0
+        scores.add_to_all("operators", hits)
         return Ranked(scores, [], [], [])
 
     def _rank_similar(self, url: str, allowed: Array | None) -> Ranked:

@@ -35,13 +35,15 @@ class Articles:
         self._bases = starts_of([segment.size for segment in segments])
         self._columns: dict[str, Array] = {}
         self._names: dict[str, list[str]] = {}
-        slots = _joined([segment.live_documents + base for segment, base in zip(segments, self._bases, strict=False)])
-        ids = _joined([segment.arrays["documents.id"] for segment in segments])[slots]
-        is_in_order = bool((ids[1:] > ids[:-1]).all())
-        self.size = len(slots)
-        self._slots = slots if is_in_order else slots[ids.argsort(kind="stable")]
-        numbers = np.full(self._bases[-1], _DELETED)
-        numbers[self._slots] = np.arange(self.size)
+        ids = _joined([segment.arrays["documents.id"] for segment in segments])
+        self._slots = numbers = np.arange(len(ids))
+        # As a fresh build leaves them, slots are numbers already.
+        self._is_fresh = all(segment.live is None for segment in segments) and bool((ids[1:] > ids[:-1]).all())
+        if not self._is_fresh:
+            slots = _joined([one.live_documents + base for one, base in zip(segments, self._bases, strict=False)])
+            self._slots, numbers = slots.take(ids.take(slots).argsort(kind="stable")), np.full(len(ids), _DELETED)
+            numbers[self._slots] = np.arange(len(slots))
+        self.size = len(self._slots)
         self._numbers = dict(zip(segments, np.split(numbers, self._bases[1:-1]), strict=False))
 
     def column(self, name: str) -> Array:
@@ -52,11 +54,11 @@ class Articles:
                 places = {text: place for place, text in enumerate(self.names(name))}
                 own = (Strings(segment.arrays, f"{name}s").all() for segment in self.segments)
                 parts = [
-                    np.array([places[text] for text in texts])[part]
+                    np.array([places[text] for text in texts], np.int32).take(part)
                     for texts, part in zip(own, parts, strict=True)
                     if texts
                 ]
-            self._columns[name] = _joined(parts)[self._slots]
+            self._columns[name] = _joined(parts) if self._is_fresh else _joined(parts).take(self._slots)
         return self._columns[name]
 
     def names(self, column: str) -> list[str]:
@@ -144,4 +146,6 @@ class Articles:
 
 
 def _joined(parts: Sequence[Array]) -> Array:
-    return np.concatenate([np.zeros(0, np.int64), *parts], dtype=np.int64)
+    """Signed, and no wider than it need be."""
+    is_narrow = all(np.can_cast(part.dtype, np.int32) for part in parts)
+    return np.concatenate([np.zeros(0, np.int32), *parts], dtype=np.int32 if is_narrow else np.int64)

@@ -64,9 +64,8 @@ class FirstSegment(Segment):
         spans = (self.terms.range_of(f"{analysis}:") for analysis in self.word_terms)
         return sum(self.term_lists.starts.item(stop) - self.term_lists.starts.item(first) for first, stop in spans)
 
-    @cached_property
-    def word_frequencies(self) -> Array:
-        return self._word_lists.sizes()
+    def word_frequencies(self, words: Array) -> Array:
+        return self._word_lists.sizes_of(words)
 
     def words_at(self, places: Array) -> Array:
         words: Array = self._codes.take(places)

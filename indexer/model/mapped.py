@@ -149,8 +149,7 @@ class Model(Articles):
         """The document of each place where these words stand together as written, and how far into it that is."""
         found = []
         for segment in self.segments:
-            numbers = [number for word in words if (number := segment.words.find(word)) is not None]
-            if len(numbers) == len(words):
+            if len(numbers := segment.words.numbers_of(words)) == len(words):
                 found.append((segment, *segment.phrase_places(numbers)))
         return self.gathered(found)
 
@@ -223,7 +222,8 @@ class Model(Articles):
 
     @cached_property
     def _length_norms(self) -> Array:
-        norms: Array = (K1 * (1 - B + B * self.column("length") / self._average_length)).astype(np.float32)
+        norms: Array = np.multiply(self.column("length"), K1 * B / self._average_length, dtype=np.float32)
+        norms += np.float32(K1 * (1 - B))
         return norms
 
     @cached_property

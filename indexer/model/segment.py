@@ -8,7 +8,7 @@ import numpy as np
 from indexer.analysis.stemming import ANALYSES
 from indexer.model.arrays import Array, Arrays, places_in, ranges
 from indexer.model.memory import remembered
-from indexer.model.strings import Strings, Texts, Vocabulary, letter_bits
+from indexer.model.strings import Strings, Texts, Vocabulary
 
 MOST_DOCUMENTS = 2**16  # so that a posting's document takes two bytes
 KEY_TERMS = 48
@@ -32,11 +32,15 @@ class Lists:
     def sizes(self) -> Array:
         return np.diff(self.starts).astype(np.int64)
 
+    def sizes_of(self, keys: Array) -> Array:
+        sizes: Array = (self.starts.take(keys + 1) - self.starts.take(keys)).astype(np.int64)
+        return sizes
+
     def counts(self, start: int, stop: int) -> Array:
         """Of the postings between two places."""
         counts, places = self._arrays[f"{self._name}.counts"][start:stop], self._arrays[f"{self._name}.large.places"]
-        if len(places):
-            first, last = places.searchsorted([start, stop])
+        first, last = places.searchsorted([start, stop]) if len(places) else (0, 0)
+        if first < last:
             counts = counts.astype(np.int32)
             counts[places[first:last].astype(np.int64) - start] = self._arrays[f"{self._name}.large.counts"][first:last]
         return counts
@@ -78,18 +82,15 @@ class Segment:
             return documents, counts
         return self.term_lists[min(table.item(word) for table in self.word_terms.values())]
 
-    @cached_property
-    def word_frequencies(self) -> Array:
+    def word_frequencies(self, words: Array) -> Array:
         """Deleted documents count too."""
-        own = self._word_lists.sizes()
-        shared = self.term_lists.sizes()[np.minimum.reduce([t.astype(np.int64) for t in self.word_terms.values()])]
-        return np.where(own, own, shared)
+        own = self._word_lists.sizes_of(words)
+        terms = np.minimum.reduce([table.take(words).astype(np.int64) for table in self.word_terms.values()])
+        return np.where(own, own, self.term_lists.sizes_of(terms))
 
     @cached_property
     def word_shapes(self) -> tuple[Array, Array]:
-        """Each word's letters as bits, and its length in bytes."""
-        utf8, starts = self.words.letters()
-        return letter_bits(utf8, starts), np.diff(starts).astype(np.int32)
+        return self.words.shapes()
 
     def term_of(self, word: int | None, analysis: str) -> int | None:
         """None unless an article of that analysis holds the word."""
@@ -102,7 +103,11 @@ class Segment:
 
     def tokens(self, document: int) -> Array:
         """A document's words in order: its title, then its text."""
-        return self.words_at(np.arange(self.token_starts.item(document), self.token_starts.item(document + 1)))
+        start, stop = self.token_starts.item(document), self.token_starts.item(document + 1)
+        words: Array = self._word_of_code.take(self._codes[start:stop])
+        if len(rare := (words < 0).nonzero()[0]):
+            words[rare] = self.words_at(rare + start)
+        return words
 
     def places_of(self, documents: Array) -> tuple[Array, Array]:
         """The places of their tokens, and how many each has."""
@@ -182,4 +187,4 @@ class Segment:
     @cached_property
     def _word_of_code(self) -> Array:
         """Its last entry stands for the rare words."""
-        return np.append(self.arrays["tokens.common"].astype(np.int32), np.int32(-1))
+        return np.concatenate([self.arrays["tokens.common"], [-1]], dtype=np.int32)

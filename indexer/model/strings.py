@@ -2,7 +2,7 @@
 
 import sys
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import pairwise
 
@@ -30,9 +30,10 @@ def _joined(name: str, pieces: Sequence[bytes]) -> Arrays:
 
 
 def letter_bits(utf8: Array, starts: Array) -> Array:
-    """For each of some words, a bit for each letter that it holds."""
-    bits: Array = np.bitwise_or.reduceat(np.uint32(1) << (utf8 & 31), starts[:-1])
-    return bits
+    """For each of some words, a bit for each letter that it holds. A line feed is no letter."""
+    bits = np.left_shift(utf8 != ord("\n"), utf8 & 31, dtype=np.uint32)
+    joined: Array = np.bitwise_or.reduceat(bits, starts[:-1])
+    return joined
 
 
 class Strings:
@@ -67,13 +68,18 @@ class Strings:
         number = self.place_of(text)
         return number if number < len(self) and self[number] == text else None
 
+    def numbers_of(self, texts: Iterable[str]) -> list[int]:
+        """Of those that are here."""
+        return [number for text in texts if (number := self.find(text)) is not None]
+
     def all(self) -> list[str]:
         content = self._content.tobytes()
         return [content[start:stop].decode() for start, stop in pairwise(self._starts.tolist())]
 
-    def letters(self) -> tuple[Array, Array]:
-        """The bytes of them all, and where each starts among those."""
-        return np.frombuffer(self._content, np.uint8), self._starts.astype(np.int64)
+    def shapes(self) -> tuple[Array, Array]:
+        """Each one's letters as bits, and its length in bytes."""
+        starts = self._starts.astype(np.int64)
+        return letter_bits(np.frombuffer(self._content, np.uint8), starts), np.diff(starts)
 
     def at(self, numbers: Sequence[int]) -> list[str]:
         return list(map((self.all() if 8 * len(numbers) > len(self) else self).__getitem__, numbers))
@@ -116,11 +122,10 @@ class Vocabulary(Strings):
     def all(self) -> list[str]:
         return _split(self._content)
 
-    def letters(self) -> tuple[Array, Array]:
+    def shapes(self) -> tuple[Array, Array]:
         content = np.frombuffer(self._content, np.uint8)
-        is_end = content == ord("\n")
-        ends = np.flatnonzero(is_end)
-        return content[~is_end], np.concatenate([[0], ends - np.arange(len(ends))])
+        starts = np.append(0, np.flatnonzero(content == ord("\n")) + 1)
+        return letter_bits(content, starts), np.diff(starts) - 1
 
     def _group(self, number: int) -> list[str]:
         return _split(self.bytes_at(number))

@@ -3,7 +3,6 @@
 A feature is a stem in any language. It is counted as its terms are, less the uses of the vectorizer's own stop words.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
@@ -38,17 +37,14 @@ class _Counts:
 
     def __init__(self, segment: Segment, stop_words: dict[str, frozenset[str]]) -> None:
         self.segment = segment
-        self._uncounted: defaultdict[int, list[int]] = defaultdict(list)  # the stop words of each term
-        for analysis, words in stop_words.items():
-            for word in map(segment.words.find, words):
-                if word is not None and (term := segment.term_of(word, analysis)) is not None:
-                    self._uncounted[term].append(word)
+        self._stop_words = stop_words
 
     def of(self, term: int) -> tuple[Array, Array]:
         """Some of the counts may be 0."""
         documents, counts = self.segment.term_lists[term]
         counts = counts.astype(np.int32)
-        for word in self._uncounted.get(term, ()):
+        listed = self._stop_words.get(self.segment.terms[term][:2], ())
+        for word in (one for one in self.segment.words_of(term).tolist() if self.segment.words[one] in listed):
             having, uses = self.segment.word_list(word)
             places, is_of_term = places_in(documents, having)  # the others are in another language
             counts[places[is_of_term]] -= uses[is_of_term]
@@ -59,7 +55,7 @@ class _Counts:
         lists = self.segment.term_lists
         start, end = lists.starts.item(first), lists.starts.item(stop)
         documents, counts = lists.documents[start:end], lists.counts(start, end).astype(np.int32)
-        for term in (term for term in self._uncounted if first <= term < stop):
+        for term in (term for term in self._terms_of_stop_words if first <= term < stop):
             is_stop_word = self.segment.terms[term][2] == "!"
             places = slice(lists.starts.item(term) - start, lists.starts.item(term + 1) - start)
             counts[places] = 0 if is_stop_word else self.of(term)[1]
@@ -73,6 +69,12 @@ class _Counts:
         sizes, firsts = lists.sizes(), firsts_of_runs(lists.starts[:-1].astype(np.int64) // _POSTINGS_AT_ONCE).tolist()
         for first, stop in pairwise([*firsts, len(sizes)]):
             yield slice(first, stop), sizes[first:stop], *self.between(first, stop)
+
+    @cached_property
+    def _terms_of_stop_words(self) -> set[int]:
+        segment, lists = self.segment, self._stop_words.items()
+        terms = (segment.term_of(word, name) for name, words in lists for word in segment.words.numbers_of(words))
+        return {term for term in terms if term is not None}
 
 
 class Vectors:

@@ -131,16 +131,12 @@ def _cognates(model: Model, word: QueryWord) -> dict[str, list[tuple[str, ...]]]
     prefix = word.text[: max(_SHORTEST_PREFIX, round(_PREFIX_SHARE * len(word.text)))]
     seen, cognates = set(word.terms), []
     for other in _commonest_with(model, prefix, 4 * _MOST_COGNATES):
-        terms = model.terms_of(other)
-        if (
-            seen.isdisjoint(terms)
-            and other.isalpha()
-            and word.text.startswith(other[: math.ceil(_PREFIX_SHARE * len(other))])
-        ):
+        is_alike = other.isalpha() and word.text.startswith(other[: math.ceil(_PREFIX_SHARE * len(other))])
+        if is_alike and len(cognates) < _MOST_COGNATES and seen.isdisjoint(terms := model.terms_of(other)):
             seen |= terms
             cognates.append((other, terms))
     sources: defaultdict[str, list[tuple[str, ...]]] = defaultdict(list)
-    for other, terms in cognates[:_MOST_COGNATES]:
+    for other, terms in cognates:
         sources["cognate" if _shares_a_stem(model, word, other, terms) else "lookalike"].append((other,))
     return sources
 
@@ -149,9 +145,9 @@ def _commonest_with(model: Model, prefix: str, most: int) -> list[str]:
     found: Counter[str] = Counter()
     for segment in model.segments:
         first, stop = segment.words.range_of(prefix)
-        frequencies = (
-            segment.word_frequencies[first : min(stop, first + _WORDS_WITH_PREFIX)] if stop > first else np.zeros(0)
-        )
+        if first == stop:
+            continue
+        frequencies = segment.word_frequencies(np.arange(first, min(stop, first + _WORDS_WITH_PREFIX)))
         for place in np.argsort(-frequencies, kind="stable")[:most].tolist():
             found[segment.words[first + place]] += int(frequencies[place])
     return [word for word, _ in found.most_common(most)]

@@ -26,13 +26,10 @@ MOST_BOOLEAN_TERMS = 100
 _QUOTES = str.maketrans(dict.fromkeys("“”„«»＂", '"'))
 _FIELD = r"(?:(?P<field>site|title|lang|after|before):\s?)?"
 _INITIAL = r"(?<![\w.])[a-z]\. (?=[a-z]\.(?!\w))"  # J. K. is one word
-_PIECE = re.compile(
-    rf'(?P<sign>(?<!\S)[-+](?=[\w".]))?{_FIELD}(?:"(?P<quoted>[^"]*)"|(?P<bare>(?:{_INITIAL}|[^\s"])+))', re.IGNORECASE
-)
-_BOOLEAN_PIECE = re.compile(
-    rf'(?P<sign>(?<![^\s(])[-+](?=[\w".(]))?{_FIELD}(?:"(?P<quoted>[^"]*)"|(?P<bare>(?:{_INITIAL}|[^\s"()])+|\())|\)',
-    re.IGNORECASE,
-)
+# Most queries need neither, so they are compiled when they are first used.
+_PIECE = rf'(?i)(?P<sign>(?<!\S)[-+](?=[\w".]))?{_FIELD}(?:"(?P<quoted>[^"]*)"|(?P<bare>(?:{_INITIAL}|[^\s"])+))'
+_BOOLEAN_PIECE = rf'(?i)(?P<sign>(?<![^\s(])[-+](?=[\w".(]))?{_FIELD}(?:"(?P<quoted>[^"]*)"|(?P<bare>(?:{_INITIAL}|[^\s"()])+|\())|\)'
+_OPERATOR_SIGN = re.compile("|".join(['[-+:"]', *CONNECTIVES]))
 _WORD = re.compile(r"\.?\w.*")
 _JOINED = re.compile(r"\b\w++(?:[-\u2010\u2011./&@:]\w++)*+")
 _MOST_PARTS = 8
@@ -52,7 +49,7 @@ class Query(NamedTuple):
 def parse_query(text: str, operators: bool = True, analysis_version: int = ANALYSIS_VERSION) -> Query:
     query = Query([], [], [], [], analysis_version)
     used = text[:MOST_CHARACTERS].translate(_QUOTES)
-    if not operators:
+    if not operators or not _OPERATOR_SIGN.search(used):
         _add_words(used, query)
     elif pieces := _boolean_pieces(used, query.notices):
         query = query._replace(is_boolean=True)
@@ -74,7 +71,7 @@ def with_words_required(text: str) -> str:
         is_plain = piece["bare"] and not piece["sign"] and not piece["field"]
         return " ".join(f"+{word}" for word in _WORD.findall(piece[0])) if is_plain else piece[0]
 
-    return _PIECE.sub(required, text.translate(_QUOTES))
+    return re.sub(_PIECE, required, text.translate(_QUOTES))
 
 
 def _add_words(text: str, query: Query) -> None:
@@ -85,10 +82,8 @@ def _add_words(text: str, query: Query) -> None:
 
 
 def _read_plain(text: str, query: Query) -> None:
-    for piece in _PIECE.finditer(text):
-        if piece[0] == piece["bare"]:
-            _add_words(piece[0], query)
-        elif condition := _condition(piece, "", query):
+    for piece in re.finditer(_PIECE, text):
+        if condition := _condition(piece, "", query):
             if condition.field != "word":
                 query.conditions.append(condition)
             if not condition.negated and condition.field not in FILTERS:
@@ -99,7 +94,7 @@ def _boolean_pieces(text: str, notices: list[Notice]) -> list[re.Match[str]]:
     """Empty unless a capital AND, OR or NOT stands between words, and the words are not all capitals too."""
     if not any(name in text for name in CONNECTIVES):
         return []
-    pieces = list(_BOOLEAN_PIECE.finditer(text))
+    pieces = list(re.finditer(_BOOLEAN_PIECE, text))
     worded = [piece for piece in pieces if tokenize(piece[0])]
     operands = [piece for piece in worded if piece[0] not in CONNECTIVES]
     connectives = [piece for piece in worded if piece[0] in CONNECTIVES]

@@ -64,7 +64,7 @@ def _candidates(segment: Segment, word: str, most_slips: int) -> tuple[Array, Ar
 def _commonest(segment: Segment, word: str, candidates: Array, slips: int) -> Iterator[str]:
     from rapidfuzz.distance import OSA
 
-    order = np.argsort(-segment.word_frequencies[candidates], kind="stable")[:_MOST_CANDIDATES]
+    order = np.argsort(-segment.word_frequencies(candidates), kind="stable")[:_MOST_CANDIDATES]
     others = map(segment.words.__getitem__, candidates[order].tolist())
     return islice((one for one in others if OSA.distance(word, one, score_cutoff=slips) == slips), _BEST_OF_A_SEGMENT)
 

@@ -35,9 +35,8 @@ MOST_EXACT_WORDS = 3
 LEFT_BY_EXACT_MATCHES = 0.25
 
 
-def feedback_terms(model: Model, values: Array, documents: int, count: int) -> tuple[list[str], Array]:
+def feedback_terms(model: Model, values: Array, top: Array, count: int) -> tuple[list[str], Array]:
     """The key terms of the best articles, with weights of which the largest is 1."""
-    top = top_documents(values, documents)
     if not len(top):
         return [], top
     say = np.exp((values[top] / values[top[0]] - 1) / TEMPERATURE)
@@ -71,16 +70,14 @@ def add_feedback(
         found *= allowed
     if not (most := found.max(initial=0)):
         return
-    found *= np.float32(strength * FEEDBACK * scores.values.max() / most)
     # Most of a collection holds one of the terms. Only those that would be among the best come in without a match.
-    matched = scores.values > 0
-    related = np.flatnonzero((found >= _RELATED * found.max()) & (held > 1) & ~matched)
-    gains = found * matched
-    totals = scores.values + gains
-    totals[related] = found[related]
-    best = top_documents(totals, CANDIDATES)
-    gains[best] = found[best]
-    scores.add_to_all("feedback", gains)
+    gaining = scores.values > 0
+    related = ((found >= _RELATED * most) & (held > 1) & ~gaining).nonzero()[0]
+    gaining[related] = True
+    found *= np.float32(strength * FEEDBACK * scores.values[scores.top(1)].sum() / most)
+    found *= gaining
+    scores.add_to_all("feedback", found)
+    scores.drop_unless_best(related, CANDIDATES)
 
 
 def similarities(model: Model, documents: Array, without: Sequence[str] = ()) -> Array:
@@ -123,7 +120,7 @@ def add_neighbours(scores: Scores, model: Model, strength: float) -> None:
     if len(top) > _NEAREST:
         cosines *= cosines >= np.sort(cosines, axis=1)[:, -_NEAREST, None]
     around = (cosines @ scores.values[top]) / (cosines.sum(axis=1) + _LONELINESS)
-    scores.add("neighbours", top, strength * NEIGHBOURS * around)
+    scores.promote("neighbours", top, strength * NEIGHBOURS * around)
 
 
 def strong_matches(scores: Scores) -> Array:
@@ -140,8 +137,9 @@ def make_room_for_other_meanings(scores: Scores, model: Model, strong: Array, qu
         return
     candidates = np.concatenate([page, left_out])
     likeness = similarities(model, candidates, query_terms)[:, : len(page)].mean(axis=1)
-    others = candidates[likeness < _UNLIKE * np.median(likeness[: len(page)])][: len(_PLACES_FOR_OTHER_MEANINGS)]
-    if not np.isin(others, left_out).any():
+    usual = np.sort(likeness[: len(page)])[[(len(page) - 1) // 2, len(page) // 2]].mean()  # np.median loads numpy.ma
+    others = candidates[likeness < _UNLIKE * usual][: len(_PLACES_FOR_OTHER_MEANINGS)]
+    if not (others[:, None] == left_out).any():
         return
     # Those on the page already take the first places, or a newcomer would pass them and push them off it.
     for place, document in zip(_PLACES_FOR_OTHER_MEANINGS, others.tolist(), strict=False):

@@ -132,7 +132,7 @@ def add_places(scores: Scores, model: Model, tokens: Sequence[str], words: Seque
     opening = offsets < np.maximum(model.column("title_length")[top], _OPENING_TOKENS)[rows]
     in_title = np.zeros((len(top), len(words)))
     in_title[rows[opening], slots[opening]] = 1
-    scores.add("title", top, TITLE * in_title @ (idfs * [word.weight for word in words]))
+    scores.promote("title", top, TITLE * in_title @ (idfs * [word.weight for word in words]))
 
     slot_of = {word.text: slot for slot, word in enumerate(words)}
     typed = [(place, slot_of[token]) for place, token in enumerate(tokens) if token in slot_of]
@@ -150,7 +150,7 @@ def add_places(scores: Scores, model: Model, tokens: Sequence[str], words: Seque
         counts = np.bincount(together // (2 * _TOKENS_READ), minlength=len(top))
         bonus += weight * min(idfs[first], idfs[second]) * bm25_saturation(counts, lengths + 1e-6)
         in_order &= counts > 0
-    scores.add("proximity", top, bonus)
+    scores.promote("proximity", top, bonus)
     found: Array = top[in_order]
     return found
 

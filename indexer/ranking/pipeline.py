@@ -21,6 +21,7 @@ _WORDS_OF_AN_AMBIGUOUS_QUERY = 2
 _TERMS_FOR_SIMILAR = 25
 _LETTERS_OF_A_SAFE_GUESS = 8  # So long a word has few neighbours, and any real match will do.
 _LEAST_SCORE = 1e-6
+_MOST_LOOSE_HITS = 2 * feedback.FIRST_PAGE  # by a guess at a spelling, and to fill the page
 
 
 class Method(NamedTuple):
@@ -52,6 +53,9 @@ def rank(reader: QueryReader, query: Query, method: Method, allowed: Array | Non
     words = reader.read_as_vector(query.tokens) if method.ranking == "cosine" else reader.read(query.tokens)
     others = stand_ins(reader, query.tokens, words) if method.thesaurus else []
     scores, firm = _first_scores(reader, query, method, words, others)
+    terms = [Term(word.text, word.weight, "query") for word in words]
+    if allowed is None and not (method.ranking == "best" or others or method.feedback or method.pagerank):
+        return Ranked(scores, terms, words, [])
     matches = scores.values > 0 if firm is None else firm
     real = matches if allowed is None else matches & allowed
     has_real = bool(real.any())
@@ -59,7 +63,7 @@ def rank(reader: QueryReader, query: Query, method: Method, allowed: Array | Non
         others = [one for one in others if one not in unfounded]
         scores, _ = _first_scores(reader, query, method, words, others)
     if allowed is not None:
-        scores.values *= allowed
+        scores.keep(allowed)
     if firm is not None:
         kept = real.copy()
         if method.by_score and any(one.is_guess for one in others):
@@ -70,12 +74,12 @@ def rank(reader: QueryReader, query: Query, method: Method, allowed: Array | Non
         in_order = lexical.add_places(scores, model, query.tokens, words, scores.top(feedback.CANDIDATES))
         exact_matches = feedback.exact_matches(model, words, in_order)
 
-    terms = [Term(word.text, word.weight, "query") for word in words]
     terms += [Term(" ".join(one.words), one.weight, "thesaurus") for one in others]
     related = []
     # Behind a loose match, the real ones are too weak to learn from.
-    if method.feedback and has_real and (firm is None or real[scores.values.argmax()]):
-        sources = scores.values if firm is None else scores.values * real
+    if method.feedback and has_real and (firm is None or real[scores.top(1)].all()):
+        best = scores.top(method.feedback_documents + _MOST_LOOSE_HITS)
+        sources = best[real[best]][: method.feedback_documents]
         related = _feed_back(scores, reader, method, words, allowed, exact_matches, sources)
         terms += [Term(word.text, word.weight, "feedback") for word in related]
     if method.pagerank and model.pagerank is not None:
@@ -125,10 +129,10 @@ def _match(
     """Returns a mask of the real matches, if there may be others: by a loose stand-in, or by a part of a word."""
     model = reader.model
     joined = compounds.find_compounds(model, query) if method.ranking == "best" else []
-    parts = compounds.only_parts(query, joined)
+    parts = compounds.only_parts(query, joined) if joined else set()
 
     def add(some: list[QueryWord], share: float) -> None:
-        weighted = [word._replace(weight=share * word.weight) for word in some]
+        weighted = some if share == 1 else [word._replace(weight=share * word.weight) for word in some]
         (textbook.add_bm25 if method.ranking == "bm25" else lexical.add_words)(scores, model, weighted)
         if method.pagerank:
             lexical.add_anchors(scores, model, some)
@@ -169,18 +173,18 @@ def _feed_back(
     exact_matches: Array,
     sources: Array,
 ) -> list[QueryWord]:
-    """Returns the words that it added. `sources` are the scores of the articles that it may learn from."""
+    """Returns the words that it added. `sources` are the articles that it learns from, best first."""
     model = reader.model
     own = [term for word in words for term in word.terms]
     strong = feedback.strong_matches(scores) if len(words) <= _WORDS_OF_AN_AMBIGUOUS_QUERY else None
-    terms, weights = feedback.feedback_terms(model, sources, method.feedback_documents, method.feedback_terms)
+    terms, weights = feedback.feedback_terms(model, scores.values, sources, method.feedback_terms)
     strength, before = (feedback.LEFT_BY_EXACT_MATCHES, scores.values.copy()) if len(exact_matches) else (1.0, None)
     feedback.add_feedback(scores, model, terms, weights, allowed, strength)
     if method.ranking == "best":
         feedback.add_neighbours(scores, model, strength)
     if before is not None:
         feedback.keep_ahead(scores, before, exact_matches)
-        strong = None if strong is None else strong[np.isin(strong, exact_matches)]
+        strong = None if strong is None else strong[(strong[:, None] == exact_matches).any(axis=1)]
     if strong is not None:
         feedback.make_room_for_other_meanings(scores, model, strong, own)
     shares = weights / weights.sum() * strength * feedback.FEEDBACK

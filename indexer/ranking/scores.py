@@ -8,28 +8,50 @@ _GROUP_SIZE = 64
 
 
 class Scores:
-    """Zero means no match. With `explain`, what each named step added is kept too."""
+    """Zero means no match. With `explain`, what each named step added is kept too.
+
+    The order of the best is kept from step to step, so `values` is changed only through these methods.
+    """
 
     def __init__(self, size: int, explain: bool = False, dtype: type = np.float32) -> None:
         self.values: Array = np.zeros(size, dtype)
         self._parts: dict[str, Array] | None = {} if explain else None
+        self._best, self._depth = np.zeros(0, np.intp), 0
 
     def add(self, part: str, documents: Array, amounts: Array) -> None:
         amounts = amounts.astype(self.values.dtype, copy=False)
         np.add.at(self.values, documents, amounts)
         if self._parts is not None:
             np.add.at(self._parts.setdefault(part, np.zeros_like(self.values)), documents, amounts)
+        self._depth = 0
 
     def add_to_all(self, part: str, amounts: Array) -> None:
         """`amounts` has one for every article."""
         self.values += amounts
         if self._parts is not None:
             self._parts[part] = self._parts.get(part, 0) + amounts
+        self._depth = 0
+
+    def promote(self, part: str, documents: Array, amounts: Array) -> None:
+        """Adds amounts of 0 or more to some that `top` has just given, which can only change places among the best."""
+        depth = self._depth
+        self.add(part, documents, amounts)
+        self._best, self._depth = self._best.take(np.lexsort((self._best, -self.values.take(self._best)))), depth
 
     def keep(self, mask: Array) -> None:
         """The other articles no longer match."""
         for values in (self.values, *(self._parts or {}).values()):
             values *= mask
+        self._depth = 0
+
+    def drop_unless_best(self, documents: Array, limit: int) -> None:
+        """Those of them that are not among the best no longer match."""
+        best = self.top(limit)
+        for values in (self.values, *(self._parts or {}).values()):
+            kept = values.take(best)
+            values[documents] = 0
+            values[best] = kept
+        self._best, self._depth = best, limit
 
     def parts_of(self, document: int) -> dict[str, float] | None:
         if self._parts is None:
@@ -37,7 +59,9 @@ class Scores:
         return {name: float(values[document]) for name, values in self._parts.items() if values[document]}
 
     def top(self, limit: int) -> Array:
-        return top_documents(self.values, limit)
+        if limit > self._depth:
+            self._best, self._depth = top_documents(self.values, limit), limit
+        return self._best[:limit]
 
 
 def top_documents(scores: Array, limit: int) -> Array:
@@ -46,7 +70,7 @@ def top_documents(scores: Array, limit: int) -> Array:
     groups = len(scores) // _GROUP_SIZE
     if 0 < limit < groups:
         # At least `limit` documents reach the limit-th best of the groups' maxima, and few others do.
-        maxima = scores[: groups * _GROUP_SIZE].reshape(_GROUP_SIZE, groups).max(axis=0)
+        maxima = np.maximum.reduce(scores[: groups * _GROUP_SIZE].reshape(_GROUP_SIZE, groups))
         maxima.partition(-limit)
         floor = maxima.item(-limit)
     candidates = (scores >= floor if floor > 0 else scores > 0).nonzero()[0]

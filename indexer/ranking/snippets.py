@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_left
-from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -34,10 +33,9 @@ class _Sought:
     """Some of a query's words, as one segment knows them."""
 
     def __init__(self, segment: Segment, words: list[QueryWord]) -> None:
-        terms = (segment.terms.find(term) for word in words if not word.forms for term in word.terms)
-        phrases = {word.forms: list(map(segment.words.find, word.forms)) for word in words if word.forms}
-        self._terms = [term for term in terms if term is not None]
-        self._phrases = {forms: numbers for forms, numbers in phrases.items() if None not in numbers}
+        phrases = {word.forms: segment.words.numbers_of(word.forms) for word in words if word.forms}
+        self._terms = segment.terms.numbers_of(term for word in words if not word.forms for term in word.terms)
+        self._phrases = {forms: numbers for forms, numbers in phrases.items() if len(numbers) == len(forms)}
         self._is_term, self._is_first = np.zeros(len(segment.terms) + 1, bool), np.zeros(len(segment.words), bool)
         self._is_term[self._terms] = True
         self._is_first[[numbers[0] for numbers in self._phrases.values()]] = True
@@ -63,16 +61,17 @@ class Snippets:
 
     def __init__(self, model: Model, words: list[QueryWord], related: list[QueryWord]) -> None:
         self._model = model
-        self._words = cache(lambda segment: _Sought(segment, words))
-        self._related = cache(lambda segment: _Sought(segment, related))
+        self._words, self._related = words, related
+        self._sought: dict[Segment, _Sought] = {}
 
     def of(self, document: int) -> Snippet:
         segment, number = self._model.locate(document)
         tokens = segment.tokens(number)[segment.arrays["documents.title_length"].item(number) :]
         terms = segment.word_terms[ANALYSES[segment.arrays["documents.analysis"].item(number)]].take(tokens)
-        places, phrases = self._words(segment).terms_in(terms), self._words(segment).phrases_in(tokens)
+        sought = self._sought.get(segment) or self._sought.setdefault(segment, _Sought(segment, self._words))
+        places, phrases = sought.terms_in(terms), sought.phrases_in(tokens)
         if not places and not phrases:
-            places = self._related(segment).terms_in(terms)
+            places = _Sought(segment, self._related).terms_in(terms)
         first = _best_start([*places, *phrases.values()], len(tokens))
         passage, spans = _passage(segment.texts[number], first, len(tokens), self._model.analysis_version)
         matches = {segment.words[word] for word in {tokens.item(place) for found in places for place in found}}
