@@ -103,12 +103,10 @@ class Searcher:
     ) -> SearchResult:
         """docs/searching.md describes each option. A switch left at None is on for `best` and off for the others."""
         _check(ranking, sort, sklearn, min(limit, offset), (feedback_documents, feedback_terms))
-        method = _method("cosine" if sklearn else ranking, sort, thesaurus, feedback, pagerank)._replace(
-            feedback_documents=feedback_documents,
-            feedback_terms=feedback_terms,
-            explain=explain,
-            vector_scores=self._vector_space.scores if sklearn and self._reader.vectors.vocabulary else None,
-        )
+        ranking = "cosine" if sklearn else ranking
+        vector_scores = self._vector_space.scores if sklearn and self._reader.vectors.vocabulary else None
+        switches = _switches(ranking, sort, thesaurus, feedback, pagerank)
+        method = Method(ranking, *switches, feedback_documents, feedback_terms, explain, vector_scores, sort == "score")
         parsed = self._parse(query, operators, filters)
         try:
             masks: Masks = {}
@@ -125,7 +123,7 @@ class Searcher:
         except (LookupError, ValueError) as error:
             # Opening checks only the ends of each file; damage further in shows as an impossible number or string.
             raise DamagedModelError(self._model.root, error) from error
-        return result._replace(did_you_mean=suggestion, notices=tuple(notices))
+        return result._replace(did_you_mean=suggestion, notices=tuple(notices)) if suggestion or notices else result
 
     def similar(
         self,
@@ -160,7 +158,7 @@ class Searcher:
         parsed = self._parse(query, True, filters)
         try:
             allowed = self._filter.allowed(parsed.conditions)
-            method = _method(ranking, sort, thesaurus, feedback, pagerank)
+            method = Method(ranking, *_switches(ranking, sort, thesaurus, feedback, pagerank), by_score=sort == "score")
             ranked = self._rank_similar(similar, allowed) if similar else self._rank(parsed, method, allowed)
             by_score = sort == "score" and (similar or parsed.tokens)
             documents = ranked.scores.top(len(self)) if by_score else self._newest(ranked.scores.values)
@@ -201,7 +199,7 @@ class Searcher:
 
     def _left_out(self, text: str, query: Query, ranked: Ranked, masks: Masks) -> list[Notice]:
         """Counts the real matches that only a minus keeps from being hits."""
-        if not (causes := exclusions(self._model, text, query)):
+        if not query.conditions or not (causes := exclusions(self._model, text, query)):
             return []
         lifted = masks | dict.fromkeys(causes, np.ones(self._model.size, bool))
         hidden = (ranked.scores.values == 0) & self._filter.allowed(query.conditions, lifted)
@@ -236,6 +234,7 @@ class Searcher:
     def _hits(self, documents: Iterable[int], ranked: Ranked, with_snippets: bool) -> Iterator[Hit]:
         model, scores = self._model, ranked.scores
         snippets = Snippets(model, ranked.words, ranked.related_words) if with_snippets else None
+        names, languages = model.names("language"), model.column("language")
         for document in documents:
             record = model.record(document)
             snippet, highlights = snippets.of(document) if snippets else ("", [])
@@ -248,20 +247,20 @@ class Searcher:
                 record.get("site", ""),
                 record.get("published"),
                 record.get("also_at", []),
-                model.language(document),
+                names[languages.item(document)] or None,
                 scores.parts_of(document),
             )
 
 
-def _method(ranking: str, sort: str, thesaurus: bool | None, feedback: bool | None, pagerank: bool | None) -> Method:
+def _switches(
+    ranking: str, sort: str, thesaurus: bool | None, feedback: bool | None, pagerank: bool | None
+) -> tuple[bool, bool, bool]:
     is_best = ranking == "best"
-    return Method(
-        ranking,
+    return (
         is_best if thesaurus is None else thesaurus,
         # In order of date, an article that is merely related would stand level with real matches.
         is_best and sort == "score" if feedback is None else feedback,
         is_best if pagerank is None else pagerank,
-        by_score=sort == "score",
     )
 
 

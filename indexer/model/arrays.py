@@ -22,7 +22,7 @@ def starts_of(sizes: ArrayLike) -> Array:
 
 def ranges(firsts: Array, sizes: Array) -> Array:
     """Several ranges of numbers, one after another."""
-    numbers: Array = (firsts - (np.cumsum(sizes) - sizes)).repeat(sizes)
+    numbers: Array = (firsts - (sizes.cumsum() - sizes)).repeat(sizes)
     numbers += np.arange(len(numbers))
     return numbers
 
@@ -31,7 +31,7 @@ def firsts_of_runs(values: Array) -> Array:
     """The places at which a sorted array changes."""
     is_first = np.ones(len(values), bool)
     np.not_equal(values[1:], values[:-1], out=is_first[1:])
-    return np.flatnonzero(is_first)
+    return is_first.nonzero()[0]
 
 
 def places_in(ordered: Array, values: Array) -> tuple[Array, Array]:

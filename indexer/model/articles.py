@@ -147,5 +147,5 @@ class Articles:
 
 def _joined(parts: Sequence[Array]) -> Array:
     """Signed, and no wider than it need be."""
-    is_narrow = all(np.can_cast(part.dtype, np.int32) for part in parts)
+    is_narrow = bool(parts) and all(np.can_cast(part.dtype, np.int32) for part in parts)
     return np.concatenate([np.zeros(0, np.int32), *parts], dtype=np.int32 if is_narrow else np.int64)

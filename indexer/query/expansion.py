@@ -129,7 +129,8 @@ def _cognates(model: Model, word: QueryWord) -> dict[str, list[tuple[str, ...]]]
     if len(word.text) < _SHORTEST_PREFIX or not word.text.isalpha() or not word.terms:
         return {}
     prefix = word.text[: max(_SHORTEST_PREFIX, round(_PREFIX_SHARE * len(word.text)))]
-    seen, cognates = set(word.terms), []
+    seen = set(word.terms)
+    cognates: list[tuple[str, set[str]]] = []
     for other in _commonest_with(model, prefix, 4 * _MOST_COGNATES):
         is_alike = other.isalpha() and word.text.startswith(other[: math.ceil(_PREFIX_SHARE * len(other))])
         if is_alike and len(cognates) < _MOST_COGNATES and seen.isdisjoint(terms := model.terms_of(other)):

@@ -28,7 +28,10 @@ _FIELD = r"(?:(?P<field>site|title|lang|after|before):\s?)?"
 _INITIAL = r"(?<![\w.])[a-z]\. (?=[a-z]\.(?!\w))"  # J. K. is one word
 # Most queries need neither, so they are compiled when they are first used.
 _PIECE = rf'(?i)(?P<sign>(?<!\S)[-+](?=[\w".]))?{_FIELD}(?:"(?P<quoted>[^"]*)"|(?P<bare>(?:{_INITIAL}|[^\s"])+))'
-_BOOLEAN_PIECE = rf'(?i)(?P<sign>(?<![^\s(])[-+](?=[\w".(]))?{_FIELD}(?:"(?P<quoted>[^"]*)"|(?P<bare>(?:{_INITIAL}|[^\s"()])+|\())|\)'
+_BOOLEAN_PIECE = (
+    rf'(?i)(?P<sign>(?<![^\s(])[-+](?=[\w".(]))?{_FIELD}'
+    rf'(?:"(?P<quoted>[^"]*)"|(?P<bare>(?:{_INITIAL}|[^\s"()])+|\())|\)'
+)
 _OPERATOR_SIGN = re.compile("|".join(['[-+:"]', *CONNECTIVES]))
 _WORD = re.compile(r"\.?\w.*")
 _JOINED = re.compile(r"\b\w++(?:[-\u2010\u2011./&@:]\w++)*+")
@@ -76,9 +79,10 @@ def with_words_required(text: str) -> str:
 
 def _add_words(text: str, query: Query) -> None:
     query.tokens.extend(tokenize(text, query.analysis_version))
-    words = (word for word in _JOINED.findall(text) if not (word.isascii() and word.isalpha()))
-    joined = (tuple(tokenize(word, query.analysis_version)) for word in words)
-    query.joined.extend(parts for parts in joined if 1 < len(parts) <= _MOST_PARTS)
+    for word in _JOINED.findall(text):
+        is_simple = word.isascii() and word.isalpha()
+        if not is_simple and 1 < len(parts := tokenize(word, query.analysis_version)) <= _MOST_PARTS:
+            query.joined.append(tuple(parts))
 
 
 def _read_plain(text: str, query: Query) -> None:

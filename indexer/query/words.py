@@ -44,16 +44,22 @@ class QueryReader:
 
     def read(self, tokens: Sequence[str]) -> list[QueryWord]:
         """Stop words are left out, unless they are all that a language sees in the query."""
-        counts = Counter(tokens)
-        readings = {word: self.readings(word) for word in counts}
-        has_content = {one.analysis for several in readings.values() for one in several if not one.is_stop_word}
-        words = []
-        for word, count in counts.items():
-            wanted = [one for one in readings[word] if not (one.is_stop_word and one.analysis in has_content)]
-            if wanted:
-                terms = tuple(one.term for one in wanted if one.term is not None)
-                words.append(QueryWord(word, float(count), readings[word], terms))
-        return words
+        counts = dict.fromkeys(tokens, 0.0)
+        for word in tokens:
+            counts[word] += 1
+        has_content = frozenset().union(*map(self._is_content_in, counts))
+        return [one for word, count in counts.items() if (one := self._word(word, count, has_content))]
+
+    @remembered()
+    def _is_content_in(self, word: str) -> set[str]:
+        return {one.analysis for one in self.readings(word) if not one.is_stop_word}
+
+    @remembered()
+    def _word(self, word: str, count: float, has_content: frozenset[str]) -> QueryWord | None:
+        readings = self.readings(word)
+        wanted = [one for one in readings if not (one.is_stop_word and one.analysis in has_content)]
+        terms = tuple(one.term for one in wanted if one.term is not None)
+        return QueryWord(word, count, readings, terms) if wanted else None
 
     def terms_of(self, word: str) -> list[str]:
         """Wherever it is not a stop word."""

@@ -88,7 +88,7 @@ def similarities(model: Model, documents: Array, without: Sequence[str] = ()) ->
     # The place rides in the low bits, as sorting is faster than an argsort.
     entries = np.sort((keys.ravel().astype(np.int64) << 31) | np.arange(keys.size))
     firsts, places = firsts_of_runs(entries >> 31), entries & (2**31 - 1)
-    holders, size = np.diff(firsts, append=len(entries)), len(documents)
+    holders, size = np.concatenate([firsts[1:], [len(entries)]]) - firsts, len(documents)
     rows, weights = places // keys.shape[1], weights.take(places)
 
     is_common = holders >= _HOLDERS_FOR_A_COLUMN

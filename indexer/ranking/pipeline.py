@@ -139,6 +139,8 @@ def _match(
 
     add([word for word in words if word.text not in parts], 1)
     compounds.add_compounds(scores, model, joined, words)
+    if not parts and not others:
+        return None
     if not parts and not any(one.is_loose for one in others):
         lexical.add_stand_ins(scores, reader, others)
         return None

@@ -4,7 +4,8 @@ import numpy as np
 
 from indexer.model.arrays import Array
 
-_GROUP_SIZE = 64
+_FEWEST_GROUPS, _GROUPS_FOR_A_PLACE = 1024, 8
+_NO_DOCUMENTS = np.zeros(0, np.intp)
 
 
 class Scores:
@@ -16,7 +17,7 @@ class Scores:
     def __init__(self, size: int, explain: bool = False, dtype: type = np.float32) -> None:
         self.values: Array = np.zeros(size, dtype)
         self._parts: dict[str, Array] | None = {} if explain else None
-        self._best, self._depth = np.zeros(0, np.intp), 0
+        self._best, self._depth = _NO_DOCUMENTS, 0
 
     def add(self, part: str, documents: Array, amounts: Array) -> None:
         amounts = amounts.astype(self.values.dtype, copy=False)
@@ -67,10 +68,10 @@ class Scores:
 def top_documents(scores: Array, limit: int) -> Array:
     """The best matching documents, best first; the one stored first wins a tie."""
     floor = 0.0
-    groups = len(scores) // _GROUP_SIZE
-    if 0 < limit < groups:
+    groups = max(_FEWEST_GROUPS, _GROUPS_FOR_A_PLACE * limit)
+    if limit and (size := len(scores) // groups) > 1:
         # At least `limit` documents reach the limit-th best of the groups' maxima, and few others do.
-        maxima = np.maximum.reduce(scores[: groups * _GROUP_SIZE].reshape(_GROUP_SIZE, groups))
+        maxima = np.maximum.reduce(scores[: groups * size].reshape(size, groups))
         maxima.partition(-limit)
         floor = maxima.item(-limit)
     candidates = (scores >= floor if floor > 0 else scores > 0).nonzero()[0]

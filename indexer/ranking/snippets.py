@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from indexer.analysis.stemming import ANALYSES
-from indexer.analysis.tokens import token_spans, tokenize
+from indexer.analysis.tokens import token_spans, written_tokens
 from indexer.io.printing import printable
 from indexer.model.arrays import Array
 from indexer.model.mapped import Model
@@ -119,7 +119,7 @@ def _approach(text: str, first: int, length: int, version: int) -> tuple[int, in
     while True:
         stride = max(int(pace * (first - skipped)), _SHORTEST_STRIDE)
         stop = _next_blank(text, offset + stride)
-        if first and stop < len(text) and skipped + (count := len(tokenize(text[offset:stop], version))) <= first:
+        if first and stop < len(text) and skipped + (count := len(written_tokens(text[offset:stop], version))) <= first:
             offset, skipped = stop, skipped + count
         elif stride > _SHORTEST_STRIDE:
             pace /= 2

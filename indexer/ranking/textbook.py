@@ -24,6 +24,7 @@ def phrase_postings(model: Model, words: tuple[str, ...]) -> tuple[Array, Array]
     return documents, bm25_saturation(counts, model.relative_lengths(documents))
 
 
+@remembered()
 def idf_of(model: Model, word: QueryWord) -> float:
     """Counted over all languages: a word is not rare because few articles are in the language that holds it."""
     return bm25_idf(model.size, sum(model.frequency(one.term) for one in word.readings if one.term is not None))
