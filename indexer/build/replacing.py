@@ -16,9 +16,11 @@ def check_replacing(root: Path, collection: str | None, is_empty: bool) -> None:
         fields = read_fields(root)
     except IndexerError:
         return  # There is no model yet, or a damaged one.
-    if (held := fields.get("documents")) and (is_empty or fields.get("collection") != collection):
+    is_same = fields.get("collection") == collection
+    if (held := fields.get("documents")) and (is_empty or not is_same):
+        remedy = "If they are rightly gone, add --force" if is_same else "Check --data and --database, or add --force"
         raise IndexerError(
             f"The model in {root} holds {held} article{'s' * (held != 1)}, and "
             f"{'this database has none' if is_empty else 'was built from a different database'}. "
-            f"Check --data and --database, or add --force to replace it. To keep them, `import` that folder first."
+            f"{remedy} to replace it. To keep them, `import` that folder first."
         )
