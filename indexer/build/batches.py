@@ -11,6 +11,7 @@ import numpy as np
 
 from indexer.analysis.tokens import respelled, written_tokens
 from indexer.build.parallel import map_on_cores
+from indexer.build.repeats import without_most_repeats
 from indexer.io.views import Article
 from indexer.model.arrays import Array
 from indexer.model.packs import let_go
@@ -63,10 +64,13 @@ def analysed(articles: Iterable[Article]) -> Iterator[Batch]:
 
 def tokenise_all(texts: Sequence[bytes]) -> Tokens:
     """A worker's share: each article's title, then its text."""
-    written, words = Numbering(), Numbering()
-    streams = [written.numbers(written_tokens(text.decode())) for text in texts]
-    sizes = np.array([len(stream) for stream in streams], np.int64)
-    tokens = words.numbers(respelled(written.strings())).take(np.concatenate(streams))
+    lines, counts = [], []
+    for text in texts:
+        counts.append(len(found := written_tokens(text.decode())))
+        lines.append("\n".join([*found, ""]).encode())
+    written, places = without_most_repeats(b"".join(lines))
+    words, sizes = Numbering(), np.array(counts, np.int64)
+    tokens = words.numbers(respelled(written))[places]
     return Tokens(words.strings(), tokens, sizes[::2] + sizes[1::2], sizes[::2])
 
 
