@@ -86,7 +86,8 @@ def similarities(model: Model, documents: Array, without: Sequence[str] = ()) ->
     for key in model.keys_of(without):
         weights[keys == key] = 0
     # The place rides in the low bits, as sorting is faster than an argsort.
-    entries = np.sort((keys.ravel().astype(np.int64) << 31) | np.arange(keys.size))
+    places = (weights.ravel() > 0).nonzero()[0]
+    entries = np.sort((keys.take(places).astype(np.int64) << 31) | places)
     firsts, places = firsts_of_runs(entries >> 31), entries & (2**31 - 1)
     holders, size = np.concatenate([firsts[1:], [len(entries)]]) - firsts, len(documents)
     rows, weights = places // keys.shape[1], weights.take(places)

@@ -9,7 +9,9 @@ from sklearn.base import clone
 from sklearn.metrics.pairwise import cosine_similarity
 
 from indexer.analysis import stem, stop_words, tokenize
-from indexer.ranking.scores import top_documents
+from indexer.model.mapped import Model
+from indexer.ranking.feedback import similarities
+from indexer.ranking.scores import Scores, top_documents
 
 WORDS = {
     "id": "memasang pemasangan antena yang dan guru gaji digaji kerja bekerja server debian ada keadaan",
@@ -101,3 +103,40 @@ def test_top_documents_are_those_of_a_full_sort(share, limit):
     values = (generator.integers(1, 300, 5003) * (generator.random(5003) < share)).astype(np.float32)
     expected = [number for number in np.argsort(-values, kind="stable") if values[number]]
     assert top_documents(values, limit).tolist() == expected[:limit]
+
+
+def test_the_best_stay_those_of_a_full_sort_through_every_step():
+    generator, scores = np.random.default_rng(2), Scores(300, explain=True)
+    for _ in range(200):
+        some, amounts = generator.choice(300, 20, replace=False), generator.integers(0, 4, 300).astype(np.float32)
+        match generator.integers(5):
+            case 0:
+                scores.add("some", some, amounts[:20])
+            case 1:
+                scores.add_to_all("all", amounts)
+            case 2:
+                best = scores.top(12)
+                scores.promote("best", best, amounts[: len(best)])
+            case 3:
+                scores.keep(amounts > 0)
+            case 4:
+                scores.top(300)
+                expected = scores.values.copy()
+                expected[np.setdiff1d(some, top_documents(expected, 30))] = 0
+                scores.drop_unless_best(some, 30)
+                assert scores.values.tolist() == expected.tolist()
+        limit = generator.choice([1, 10, 40, 300])
+        assert scores.top(limit).tolist() == top_documents(scores.values, limit).tolist()
+        assert sum(scores.parts_of(some[0]).values()) == scores.values[some[0]]
+
+
+def test_similarities_are_the_products_of_the_key_terms_whether_few_or_many_share_them(indexed, data):
+    chance, words = random.Random(3), [f"kata{number}" for number in range(150)]
+    often = [1 / rank for rank in range(1, 151)]
+    indexed([{"text": " ".join(chance.choices(words, often, k=20)), "language": "id"} for _ in range(40)])
+    model = Model.open(data / "model")
+    keys, weights = model.key_terms(np.arange(40))
+    weights[keys == model.keys_of(["id:kata1"])[0]] = 0
+    vectors = np.array([(weights * (keys == key)).sum(axis=1) for key in np.unique(keys)])
+    expected = vectors.T @ vectors * (1 - np.eye(40))
+    assert similarities(model, np.arange(40), ["id:kata1"]) == pytest.approx(expected, abs=1e-6)
