@@ -1,6 +1,8 @@
 """Search a SmartSpider model from the command line."""
 
 import argparse
+import atexit
+import gc
 import io
 import json
 import os
@@ -86,6 +88,8 @@ def run(args: argparse.Namespace) -> int:
     from indexer.query.parsing import with_words_required
     from indexer.searcher import Searcher
 
+    # A search writes no file, and Python's last look for cycles would take a sixth of its time.
+    atexit.register(gc.freeze)
     queries = read_queries(args.queries) if args.queries else [("1", " ".join(args.query))]
     form = args.format or ("trec" if args.queries else "text")
     ranking = args.ranking or ("cosine" if args.sklearn else "best")
