@@ -94,11 +94,11 @@ class Model(Articles):
         numbers = ((one, one.term_of(number, analysis)) for one, number in found for analysis in one.word_terms)
         return {segment.terms[number] for segment, number in numbers if number is not None}
 
-    @remembered(96)
+    @remembered(192)
     def term_postings(self, term: str) -> Postings:
         return self._weighed(*self.term_counts(term))
 
-    @remembered(32)
+    @remembered(64)
     def word_postings(self, word: str) -> Postings:
         return self._weighed(*self.word_counts(word))
 

@@ -59,11 +59,11 @@ class Strings:
         """How many come before it, if they were written in sorted order."""
         return bisect_left(self, text)
 
-    @remembered()
+    @remembered(2)
     def range_of(self, prefix: str) -> tuple[int, int]:
         return self.place_of(prefix), self.place_of(prefix + _LAST)
 
-    @remembered()
+    @remembered(2)
     def find(self, text: str) -> int | None:
         number = self.place_of(text)
         return number if number < len(self) and self[number] == text else None
@@ -105,7 +105,7 @@ class Vocabulary(Strings):
     def __len__(self) -> int:
         return self._size
 
-    @remembered()
+    @remembered(2)
     def __getitem__(self, number: int) -> str:
         return self._group(number // _GROUP)[number % _GROUP]
 
@@ -113,7 +113,7 @@ class Vocabulary(Strings):
         group = bisect_right(self._heads, text) - 1
         return group * _GROUP + bisect_left(self._group(group), text) if group >= 0 else 0
 
-    @remembered()
+    @remembered(2)
     def find(self, text: str) -> int | None:
         group = bisect_right(self._heads, text) - 1
         members = self._group(group) if group >= 0 else []
