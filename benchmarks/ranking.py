@@ -22,8 +22,8 @@ from indexer.evaluation.judgements import Question, join, read_judgements
 from indexer.evaluation.measures import DEPTH, Measures, mean, measure
 from indexer.evaluation.runs import DEFAULT, Runner, Setting
 from indexer.io.table_file import read_queries
+from indexer.model.mapped import K1, B
 from indexer.ranking import compounds, feedback, lexical
-from indexer.ranking.textbook import K1, B
 from smartspider.pages import detect_language
 
 Search = Callable[[str], list[int]]
