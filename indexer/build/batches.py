@@ -18,8 +18,8 @@ from indexer.model.packs import let_go
 from indexer.model.segment import Segment
 from indexer.model.strings import Strings
 
-BATCH_CHARACTERS = 2_000_000
-BATCH_ARTICLES = 2048
+BATCH_CHARACTERS = 4_000_000
+BATCH_ARTICLES = 4096
 _BATCH_TOKENS = 400_000
 
 

@@ -16,7 +16,7 @@ from indexer.io.orphans import end_with
 Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")
 
-_TASKS_PER_WORKER = 8
+_TASKS_PER_WORKER = 4
 # One process reads and packs for them all, and more than these would only wait for it and take memory.
 _MOST_WORKERS = 4
 # Starting processes takes about as long as this many tasks of full size.

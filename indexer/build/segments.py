@@ -1,6 +1,7 @@
 """Makes segments from batches of articles, and chooses the ones to merge. One is held in memory at a time."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
@@ -45,17 +46,19 @@ class Draft:
 
     def packed(self, rules: TermRules, known: Sequence[Segment], neighbours: Sequence[Segment]) -> Arrays:
         """Stems are looked up in the `known` segments. This empties the draft, to spare memory."""
-        arrays = packed_documents(self.articles) | Texts.packed("texts", self._texts)
-        self.articles, self._texts = [], []
-        (tokens, sizes, title_lengths), self._columns = map(np.concatenate, zip(*self._columns, strict=True)), []
-        as_met, self._words = self._words.strings(), Numbering()
-        order = sorted(range(len(as_met)), key=as_met.__getitem__)
-        tokens = np.argsort(order).astype(np.int32)[tokens]
-        word_uses = np.bincount(tokens, minlength=len(order))
-        arrays |= packed_tokens(tokens, sizes, word_uses) | {"documents.title_length": narrowest(title_lengths)}
+        with ThreadPoolExecutor(1) as thread:  # Compressing and sorting both let go of the interpreter's lock.
+            arrays, self.articles = packed_documents(self.articles), []
+            texts, self._texts = thread.submit(Texts.packed, "texts", self._texts), []
+            (tokens, sizes, title_lengths), self._columns = map(np.concatenate, zip(*self._columns, strict=True)), []
+            as_met, self._words = self._words.strings(), Numbering()
+            order = sorted(range(len(as_met)), key=as_met.__getitem__)
+            tokens = np.argsort(order).astype(np.int32)[tokens]
+            word_uses = np.bincount(tokens, minlength=len(order))
+            arrays |= packed_tokens(tokens, sizes, word_uses) | {"documents.title_length": narrowest(title_lengths)}
+            words = count_words(tokens, sizes, len(order))
+            del tokens
+        arrays |= texts.result()
 
-        words = count_words(tokens, sizes, len(order))
-        del tokens
         analyses = arrays["documents.analysis"][words.documents]
         used_in = np.zeros((len(ANALYSES), len(order)), bool)
         used_in[analyses, words.keys] = True
