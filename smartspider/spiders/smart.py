@@ -33,6 +33,7 @@ from smartspider.crawl.fetch.probes import MissingPageProbes
 from smartspider.crawl.fetch.replies import ReplyReader
 from smartspider.crawl.fetch.requests import header, page_request
 from smartspider.crawl.fetch.seed_sizes import SeedSizes
+from smartspider.crawl.gathering import Gate
 from smartspider.crawl.options import CrawlOptions
 from smartspider.crawl.patches import accept_long_headers, import_tls_quickly
 from smartspider.crawl.scrapy_settings import configure, options_under
@@ -79,6 +80,7 @@ class SmartSpider(Spider):
         self._diversions = Diversions(crawler)
         self._seed_sizes = SeedSizes(crawler, options.max_size)
         self._guessed = {seed.address.url for seed in crawl.seeds if seed.scheme_guessed}
+        self._gate = Gate()
         self._workers = None
         if options.workers > 1:
             from smartspider.crawl.workers import start_workers
@@ -187,6 +189,7 @@ class SmartSpider(Spider):
         ):
             item.visit, item.done = judged, self._workers.stages
             return
+        await self._gate.wait(len(response.body))
         item.document = self._replies.read(visit, lease, response, sitemaps)
         if rendered:
             visit.note = visit.note or rendered.note
