@@ -1,8 +1,8 @@
 """Which language a text is in. Function words settle most pages; py3langid, slow to load, takes the rest."""
 
 import re
-from functools import cache
-from typing import Any
+
+from smartspider.pages.language_model import language_model
 
 
 def _words(text: str) -> frozenset[str]:
@@ -95,7 +95,7 @@ def _by_script(sample: str) -> str | None:
 
 def _by_model(sample: str, hint: str | None) -> str | None:
     odds: dict[str, float] = {}
-    for label, probability in _model().rank(sample)[:20]:
+    for label, probability in language_model().rank(sample)[:20]:
         label = _VARIETIES.get(label, label)
         odds[label] = odds.get(label, 0.0) + probability
     # A few words fit many of the model's 140 languages: lean to those that are likely here.
@@ -109,10 +109,3 @@ def _by_model(sample: str, hint: str | None) -> str | None:
     best = max(odds, key=odds.__getitem__)
     share_needed = 0.8 if len(words) < 5 and sample.isascii() else 0.5
     return best if len(best) == 2 and odds[best] >= share_needed * sum(odds.values()) else None
-
-
-@cache
-def _model() -> Any:
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
-
-    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

@@ -221,7 +221,7 @@ def test_linked_data_of_any_shape_spoils_nothing(kind, fields):
 
 
 def test_ordinary_pages_do_not_load_the_language_model(monkeypatch):
-    monkeypatch.setattr(language, "_model", lambda: pytest.fail("loaded the model"))
+    monkeypatch.setattr(language, "language_model", lambda: pytest.fail("loaded the model"))
     assert read().language == "id"
     assert language.detect_language("Options for the server", "en") == "en"
     assert extract_article(parse_html(listing(["/a"]).encode(), "http://a.test/")).text == ""
