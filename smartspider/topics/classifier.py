@@ -5,7 +5,7 @@ pages as a whole (Rocchio's classifier). Its own verdicts never become labels, s
 Each language is learned apart, or the language that most accepted pages are in would itself pass for the topic.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -143,8 +143,12 @@ class _Lesson:
     def _vector(self, words: str) -> _Vector:
         if words in self._places:
             return self._row(self._places[words])
-        row = self._vectorizer.transform([words])
-        return _Vector(row.indices, row.data)
+        # As `transform`, whose checks cost several times as much as one page's arithmetic.
+        vocabulary = self._vectorizer.vocabulary_
+        counts = Counter(vocabulary[word] for word in words.split() if word in vocabulary)
+        columns = np.array(sorted(counts), dtype=np.intp)
+        weights = (1 + np.log([counts[column] for column in columns.tolist()])) * self._vectorizer.idf_[columns]
+        return _Vector(columns, weights / (np.linalg.norm(weights) or 1))
 
     def _row(self, place: int) -> _Vector:
         span = slice(*self._vectors.indptr[place : place + 2])

@@ -8,7 +8,7 @@ from indexer.analysis import tokenize
 from smartspider.base.article import Article
 from smartspider.topics import chosen_topic
 from smartspider.topics.belief import Example
-from smartspider.topics.classifier import Classifier
+from smartspider.topics.classifier import Classifier, _Lesson
 from smartspider.topics.everyday import read_wording
 from smartspider.topics.growing import find_terms
 
@@ -51,3 +51,11 @@ def test_a_topic_does_not_grow_by_the_words_of_a_language():
     kept = [Article("", f"Honig {GERMAN}. Stadt. Imker.", language="id")] * 10
     off_topic = [f"{GERMAN} stadt geld"] * 5 + [f"{INDONESIAN} berita"] * 50
     assert [found.term for found in find_terms(chosen_topic(None, "honig"), kept, off_topic, 9)] == ["imker"]
+
+
+def test_one_pages_vector_is_the_vectorizers_own():
+    lesson = _Lesson([Example(n % 2 * 2.0, f"flood river w{n % 3} w{n % 5}") for n in range(12)])
+    for words in ("w1 flood flood w4 unknown w1 w1", "unknown"):
+        vector, row = lesson._vector(words), lesson._vectorizer.transform([words])
+        assert vector.columns.tolist() == row.indices.tolist()
+        assert vector.weights == pytest.approx(row.data)
