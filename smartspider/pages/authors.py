@@ -45,7 +45,7 @@ def find_author(
         yield from ([name] for name in stated if site.isdisjoint(map(letters, name.split())))
         yield from ([name] for name in _credited(near.before[-2:]))
         lines = [line for line in (*near.between, *near.before[-2:]) if len(line) <= LONGEST_BYLINE]
-        for node in tree.css("a[rel~=author], .author-name, .author, .byline a")[:5]:
+        for node in tree.css("a[rel~=author], .author-name, .author, .byline a")[:5] if lines else ():
             if _is_name(name := one_line(node.text())) and any(name in line for line in lines):
                 yield [name]
         # After the text, a bare "by" credits a teaser or a comment.

@@ -17,9 +17,9 @@ class Link(NamedTuple):
     nofollow: bool
 
 
-def page_resolver(tree: LexborHTMLParser, url: str, encoding: str) -> Resolver:
+def page_resolver(bases: list[LexborNode], url: str, encoding: str) -> Resolver:
     """Resolves against the first <base> with an href, if that is a web address, else against the page's own."""
-    reference = next((node.attrs.get("href") for node in tree.css("base[href]") if not in_noscript(node)), None)
+    reference = next((node.attrs.get("href") for node in bases if not in_noscript(node)), None)
     return Resolver(Resolver(url, encoding).resolve(reference) or url, encoding)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from smartspider.pages.body.selection import Surroundings
 from smartspider.pages.bylines import LONGEST_BYLINE, Dated, belongs_to_article, byline_dates
@@ -70,8 +70,9 @@ def _shown_dates(
     tree: LexborHTMLParser, title: str, near: Surroundings, bylines: list[list[Dated]], day_first: bool
 ) -> Iterator[Dated]:
     before, between, after = bylines
-    between = between + _time_elements(tree, near.between, day_first)
-    before = before + _time_elements(tree, near.before, day_first)
+    times = tree.css("time[datetime]")[:50] if near.between or near.before else []
+    between = between + _time_elements(times, near.between, day_first)
+    before = before + _time_elements(times, near.before, day_first)
     labelled = [dated for dated in (*between, *before, *after) if dated.labelled]
     for group, close in ((labelled, False), (between, False), (before[::-1], True)):
         own = [dated for dated in group[:6] if belongs_to_article(tree, dated.line, title, close=close)]
@@ -92,10 +93,10 @@ def _shown_dates(
             yield Dated(stated, line, labelled=True)
 
 
-def _time_elements(tree: LexborHTMLParser, lines: Sequence[str], day_first: bool) -> list[Dated]:
+def _time_elements(times: list[LexborNode], lines: Sequence[str], day_first: bool) -> list[Dated]:
     """The exact times behind words such as "2 hours ago", judged as if they stood in the line."""
     found = []
-    for node in tree.css("time[datetime]")[:50]:
+    for node in times:
         shown, date = one_line(node.text()), normalise_date(node.attrs.get("datetime") or "", day_first)
         for previous, line in zip(["", *lines], lines, strict=False):
             if shown and date and shown in line:

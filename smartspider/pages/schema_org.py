@@ -18,7 +18,8 @@ _ARTICLES = ("Article", "BlogPosting", "MediaPosting", "ForumPosting", "Report",
 _WRAPPING = re.compile(r"^\s*(?:(?://|/\*)?\s*<!\[CDATA\[\s*(?:\*/)?|<!--)")
 _TRAILING_COMMA = re.compile(r",\s*(?=[}\]])")
 _DECODER = json.JSONDecoder(strict=False)
-_MICRODATA = ", ".join(f"[itemscope][itemtype*={kind}]" for kind in (*_ARTICLES, "JobPosting", "Event", "Festival"))
+_KINDS = ", ".join(f"[itemtype*={kind}]" for kind in (*_ARTICLES, "JobPosting", "Event", "Festival"))
+_MICRODATA = f"[itemscope]:is({_KINDS})"
 _MOST_SCOPES = 30
 _PROPERTIES = frozenset(
     {"headline", "name", "title", "url", "author", "datePublished", "datePosted", "validThrough", "startDate"}

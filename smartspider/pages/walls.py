@@ -35,12 +35,12 @@ _NEXT_TO_NOTHING = 60
 _MOST_LINKS = 200
 _HEADLINE_WORDS = 4
 _MENUS = "nav, footer, aside, template, script, svg, select, pre, code, blockquote, q, header:has(a):not(:has(h1))"
-_BOXES = ", ".join(
-    f"{tag}[{key}*={name} i]:not(:has(h1))"
-    for tag in ("div", "section")
+_BOX_NAMES = ", ".join(
+    f"[{key}*={name} i]"
     for key in ("id", "class")
     for name in ("cookie", "consent", "comment", "newsletter", "sidebar", "modal", "banner")
 )
+_BOXES = f":is(div, section):is({_BOX_NAMES}):not(:has(h1))"
 _BLOCKS = "p, div, h1, h2, h3, li, td, br, button, label, form, section, noscript"
 _DATED = "meta[property='article:published_time'], [itemprop~=datePublished], article time"
 _CAPTCHA = ".g-recaptcha, .h-captcha, .cf-turnstile, #challenge-form"

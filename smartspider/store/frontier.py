@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Executable, Row, bindparam, case, func, literal_column, select, update
 
 from smartspider.store.schema import urls
-from smartspider.store.statements import EACH, insert_rows, rows_for, storable
+from smartspider.store.statements import EACH, in_chunks, insert_rows, marks, rows_for, storable
 from smartspider.visits.outcomes import DISCOVERY, STORED, Status
 from smartspider.visits.visit import Lease
 
@@ -38,7 +38,8 @@ _SOME = _leasing(AVAILABLE & urls.c.id.in_(bindparam("ids", expanding=True)))
 _LEFTOVERS = _leasing(_PAGE & (urls.c.turn > 0), urls.c.turn, urls.c.depth, urls.c.id)
 _SITEMAPS = _leasing(_OF_SITE & _IS_SITEMAP & (urls.c.depth < bindparam("max_depth")), urls.c.id)
 _ONE = _leasing(AVAILABLE & (urls.c.id == bindparam("url_id")))
-_KNOWN = select(urls.c.key, urls.c.id, urls.c.status, urls.c.cause, urls.c.run_id).where(urls.c.key.in_(EACH))
+# Plain SQL: every link is looked up, and expanding the list through SQLAlchemy costs more than the query.
+_KNOWN = "SELECT key, id, status, cause, run_id FROM urls WHERE key IN "
 _ROWS = select(urls).where(urls.c.id.in_(EACH))
 _CHANGE = update(urls).where(urls.c.id == bindparam("url_id"))
 _MARK_FRUITFUL = _CHANGE.where(~urls.c.fruitful).values(fruitful=True).returning(urls.c.shape, urls.c.parent_id)
@@ -109,7 +110,8 @@ def insert(connection: Connection, rows: Sequence[tuple[Any, ...]]) -> None:
 
 
 def known(connection: Connection, keys: Sequence[str]) -> dict[str, Row[Any]]:
-    return {row.key: row for row in rows_for(connection, _KNOWN, keys)}
+    found = (connection.exec_driver_sql(_KNOWN + marks(connection, len(some)), tuple(some)) for some in in_chunks(keys))
+    return {row[0]: row for rows in found for row in rows.all()}
 
 
 def rows(connection: Connection, ids: Sequence[int]) -> dict[int, Row[Any]]:
