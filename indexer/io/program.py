@@ -4,7 +4,8 @@ import argparse
 import gc
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
 from indexer.errors import IndexerError
 from indexer.io.location import default_data_folder
@@ -61,3 +62,14 @@ def tune_process() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # At Python's own pace, looking for cycles takes a tenth of the start-up and of a crawl.
     gc.set_threshold(20_000, 5, 5)
+
+
+@contextmanager
+def lasting_objects() -> Iterator[None]:
+    """Around large imports: what they make is never garbage, so it is not searched for cycles, now or later."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()

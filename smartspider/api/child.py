@@ -14,7 +14,7 @@ import time
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from indexer.io.program import tune_process
+from indexer.io.program import lasting_objects, tune_process
 from smartspider.base.errors import UserError
 
 if TYPE_CHECKING:
@@ -72,7 +72,8 @@ def _serve() -> None:
         os.dup2(2, 1)
         options = pickle.load(sys.stdin.buffer)
         threading.Thread(target=_stop_when_left, daemon=True).start()
-        from smartspider.commands.crawl import run_crawl
+        with lasting_objects():
+            from smartspider.commands.crawl import run_crawl
 
         try:
             json.dump(run_crawl(options)._asdict(), answer)

@@ -17,6 +17,7 @@ from indexer import command as indexing
 from indexer.errors import IndexerError
 from indexer.io.location import MODEL_NAME, default_data_folder
 from indexer.io.postgres import VARIABLE, is_like_an_address
+from indexer.io.program import lasting_objects
 from smartspider.base import console
 from smartspider.base.errors import DamageError, UsageError, UserError
 from smartspider.base.keywords import listed, parse_keywords
@@ -184,7 +185,8 @@ class Collection:
 
     def crawl_here(self, options: CrawlOptions) -> Crawled:
         """Crawls in this process, which can be done once."""
-        from smartspider.commands.crawl import run_crawl
+        with lasting_objects():
+            from smartspider.commands.crawl import run_crawl
 
         report = run_crawl(options)
         # Scrapy leaves its own handlers behind.

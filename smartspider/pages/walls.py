@@ -121,7 +121,6 @@ def _plain(text: str) -> str:
 def _read(whole: LexborHTMLParser) -> _Page | None:
     """None if it says too much to be a wall."""
     title = _plain(node.text()) if (node := whole.css_first("title")) else ""
-    is_dated = bool(whole.css_first(_DATED)) or any("datePublished" in node.text() for node in whole.css("script"))
     tree = whole.clone()
     for node in reversed(tree.css(f"head, {_MENUS}")):
         node.decompose()
@@ -142,6 +141,7 @@ def _read(whole: LexborHTMLParser) -> _Page | None:
     sentences = [one for line in lines for one in _SENTENCE_END.split(_QUOTED.sub("_", line))]
     names = [name.strip(" .!…") for whole_name in (title, headline) for name in _TITLE_PARTS.split(whole_name[:300])]
     matter = sum(len(one) for one in sentences if not SMALL_TALK.search(one))
+    is_dated = bool(whole.css_first(_DATED)) or any("datePublished" in node.text() for node in whole.css("script"))
     return _Page(list(dict.fromkeys(names)), headline or title, sentences, tree, is_dated, matter)
 
 
