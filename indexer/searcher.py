@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from indexer.model.vectorizer import VectorSpace
 
 _MOST_NAMED = 8
+_HITS_AT_ONCE = 50
 
 
 class Searcher:
@@ -162,7 +163,8 @@ class Searcher:
             ranked = self._rank_similar(similar, allowed) if similar else self._rank(parsed, method, allowed)
             by_score = sort == "score" and (similar or parsed.tokens)
             documents = ranked.scores.top(len(self)) if by_score else self._newest(ranked.scores.values)
-            yield from self._hits(map(int, documents), ranked, True)
+            for first in range(0, len(documents), _HITS_AT_ONCE):
+                yield from self._hits(documents[first : first + _HITS_AT_ONCE], ranked, True)
         except (LookupError, ValueError) as error:
             raise DamagedModelError(self._model.root, error) from error
 
@@ -214,7 +216,7 @@ class Searcher:
     ) -> SearchResult:
         values = ranked.scores.values
         shown = (self._newest(values) if sort == "date" else ranked.scores.top(offset + limit))[offset : offset + limit]
-        hits = list(self._hits(shown.tolist(), ranked, snippets))
+        hits = list(self._hits(shown, ranked, snippets))
         tallies = count_hits(self._model, np.flatnonzero(values > 0)) if counts else None
         return SearchResult(query, int(np.count_nonzero(values > 0)), ranked.terms, hits, offset, counts=tallies)
 
@@ -231,23 +233,23 @@ class Searcher:
 
         return VectorSpace(self._model, self._reader.vectors)
 
-    def _hits(self, documents: Iterable[int], ranked: Ranked, with_snippets: bool) -> Iterator[Hit]:
+    def _hits(self, documents: Array, ranked: Ranked, with_snippets: bool) -> Iterator[Hit]:
         model, scores = self._model, ranked.scores
         snippets = Snippets(model, ranked.words, ranked.related_words) if with_snippets else None
-        names, languages = model.names("language"), model.column("language")
-        for document in documents:
-            record = model.record(document)
+        names, languages = model.names("language"), model.column("language").take(documents).tolist()
+        numbers, values = documents.tolist(), scores.values.take(documents).tolist()
+        for document, record, score, language in zip(numbers, model.records(numbers), values, languages, strict=True):
             snippet, highlights = snippets.of(document) if snippets else ("", [])
             yield Hit(
                 record["url"],
                 record.get("title", ""),
                 snippet,
                 highlights,
-                scores.values.item(document),
+                score,
                 record.get("site", ""),
                 record.get("published"),
                 record.get("also_at", []),
-                names[languages.item(document)] or None,
+                names[language] or None,
                 scores.parts_of(document),
             )
 

@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
@@ -17,7 +17,6 @@ from indexer.model.strings import Strings
 NO_DATE = np.iinfo(np.int64).min
 NO_DAY = 0
 _DELETED = -1
-_read_json = json.JSONDecoder().raw_decode  # in half the time of json.loads
 
 
 def address_hash(url: str) -> int:
@@ -91,9 +90,13 @@ class Articles:
                 yield segment, rows, slots[rows] - base
 
     def record(self, document: int) -> dict[str, Any]:
-        segment, number = self.locate(document)
-        record: dict[str, Any] = _read_json(segment.records[number])[0]
-        return record
+        return self.records([document])[0]
+
+    def records(self, documents: Iterable[int]) -> list[dict[str, Any]]:
+        """Reading them as one list is quicker than reading each."""
+        found = [segment.records.bytes_at(number) for segment, number in map(self.locate, documents)]
+        records: list[dict[str, Any]] = json.loads(f"[{b','.join(found).decode()}]")
+        return records
 
     def text(self, document: int) -> str:
         segment, number = self.locate(document)

@@ -50,7 +50,7 @@ class Strings:
         return len(self._starts) - 1
 
     def __getitem__(self, number: int) -> str:
-        return str(self._content[self._starts.item(number) : self._starts.item(number + 1)], "utf-8")
+        return str(self.bytes_at(number), "utf-8")
 
     def bytes_at(self, number: int) -> memoryview:
         return self._content[self._starts.item(number) : self._starts.item(number + 1)]

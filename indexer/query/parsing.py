@@ -35,6 +35,7 @@ _BOOLEAN_PIECE = (
 _OPERATOR_SIGN = re.compile("|".join(['[-+:"]', *CONNECTIVES]))
 _WORD = re.compile(r"\.?\w.*")
 _JOINED = re.compile(r"\b\w++(?:[-\u2010\u2011./&@:]\w++)*+")
+_MAY_JOIN = re.compile(r"[^a-zA-Z ?]")  # Most queries have nothing else.
 _MOST_PARTS = 8
 _DAY = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?")
 _LANGUAGE_NAMES = {"indonesia": "id", "indonesian": "id", "english": "en", "inggris": "en"}
@@ -79,9 +80,8 @@ def with_words_required(text: str) -> str:
 
 def _add_words(text: str, query: Query) -> None:
     query.tokens.extend(tokenize(text, query.analysis_version))
-    for word in _JOINED.findall(text):
-        is_simple = word.isascii() and word.isalpha()
-        if not is_simple and 1 < len(parts := tokenize(word, query.analysis_version)) <= _MOST_PARTS:
+    for word in _JOINED.findall(text) if _MAY_JOIN.search(text) else ():
+        if 1 < len(parts := tokenize(word, query.analysis_version)) <= _MOST_PARTS:
             query.joined.append(tuple(parts))
 
 
