@@ -81,7 +81,7 @@ def test_a_collection_that_the_user_cannot_see_is_not_called_absent(collection, 
 
 
 def model_files(collection):
-    collection.run("index")
+    collection.run("index", "--rebuild")
     manifest = json.loads((collection.data / "model/manifest.json").read_text())
     return [checksum for *_, checksum in (*manifest["segments"], *manifest["packs"].values())]
 
