@@ -100,7 +100,7 @@ def run(args: argparse.Namespace) -> int:
         sys.stdout.reconfigure(errors="replace")  # An old console lacks most characters.
     if damage := damage_notice(args.data, args.database):
         print(printable(damage), file=sys.stderr)
-    elif searcher.is_stale():
+    elif searcher.is_stale() and not searcher.is_followed():
         print(
             "The model is older than the crawl, or is another collection's. `smartspider index` brings it up to date.",
             file=sys.stderr,

@@ -82,6 +82,12 @@ class Searcher:
         state = read_state(self._model.root.parent, self._database)
         return state not in (None, (self._model.manifest.collection, self._model.manifest.changes))
 
+    def is_followed(self) -> bool:
+        """Whether a `run` is keeping the model up to date, so that nobody need be told that it is stale."""
+        from indexer.io.locks import FOLLOWING, is_held
+
+        return is_held(self._model.root / FOLLOWING)
+
     def search(
         self,
         query: str,

@@ -9,10 +9,12 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
+import search_cli
 import smartspider
 from indexer import Searcher, following
 from indexer.build import build_model
 from indexer.following import Followed
+from indexer.io.locks import FOLLOWING, holding
 from indexer.model.options import IndexOptions
 from tests.support.orphans import kill_and_see_its_children_end
 from tests.support.site import article, listing
@@ -81,6 +83,18 @@ def test_the_command_is_searched_meanwhile_and_leaves_no_process_when_killed(col
         finally:
             run.kill()
     assert finds(news, "marker1") and not news.is_followed()
+
+
+def test_a_search_asks_for_an_index_only_when_no_run_will_make_one(data, capsys):
+    def complaint():
+        assert search_cli.main(["gaji", "--data", str(data)]) == 0
+        return capsys.readouterr().err
+
+    build_model(write_views(data, ["gaji guru"]))
+    write_views(data, ["gaji guru", "gaji buruh"])
+    with holding(data / "model" / FOLLOWING):
+        assert not complaint()
+    assert "`smartspider index` brings it up to date" in complaint()
 
 
 def test_it_builds_only_for_a_change_and_never_an_empty_model(data, monkeypatch):
