@@ -37,7 +37,7 @@ def test_every_dependency_has_a_floor():
 def test_every_library_that_the_source_imports_is_declared():
     declared, providers = {canonicalize_name(one.name) for one in requirements("dev")}, packages_distributions()
     source = [ROOT / "search_cli.py", *ROOT.glob("smartspider/**/*.py"), *ROOT.glob("indexer/**/*.py")]
-    libraries = imported_by(*source) - sys.stdlib_module_names - OURS
+    libraries = imported_by(*source) - sys.stdlib_module_names - {"compression"} - OURS  # standard from Python 3.14
     assert {"scrapy", "numpy"} <= libraries
     assert {one for one in libraries if declared.isdisjoint(map(canonicalize_name, providers.get(one, [one])))} == set()
 
