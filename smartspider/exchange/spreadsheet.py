@@ -15,7 +15,7 @@ _CHUNK_CHARACTERS = 2**16
 # A spreadsheet that expects another delimiter also starts cells inside the text. The test there is narrower, so
 # that "Rp5.000,-" and "- item" stay as they are. Apostrophes that were already there get one more, so it can be undone.
 _RISKS = (
-    (r"\A", r"""'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])"""),
+    (r"\A", r"""(?:'*[\t\r\n]|[\s']*[=+\-@＝＋－＠])"""),
     (r"(?<=[,;\t\r\n])", r"""'*"*(?:=|[+\-@][\w(])"""),
 )
 _UNGUARDED = re.compile("|".join(f"{place}(?={risk})" for place, risk in _RISKS))

@@ -2,7 +2,7 @@ import csv
 import io
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from smartspider.exchange.spreadsheet import LONGEST_CELL, csv_chunks, escape_cell, unescape_cell
@@ -28,6 +28,7 @@ def test_ordinary_text_is_left_alone(text):
 
 @settings(derandomize=True, max_examples=500, database=None)
 @given(st.text("'\"=+-@,;\t\r\n a(", max_size=8))
+@example(" \r=")
 def test_escaping_can_be_undone(text):
     assert unescape_cell(escape_cell(text)) == text
 
