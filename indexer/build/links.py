@@ -35,6 +35,7 @@ def pagerank(sources: Array, targets: Array, size: int) -> Array:
     from scipy import sparse
 
     graph = sparse.csr_matrix((np.ones(len(sources), bool), (targets, sources)), (size, size))
+    graph.sum_duplicates()  # SciPy 1.13.0 does not by itself
     leaving = np.bincount(graph.indices, minlength=size)
     graph = graph.astype(np.float32)
     ranks = np.full(size, 1 / size)
