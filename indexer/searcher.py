@@ -84,9 +84,9 @@ class Searcher:
 
     def is_followed(self) -> bool:
         """Whether a `run` is keeping the model up to date, so that nobody need be told that it is stale."""
-        from indexer.io.locks import FOLLOWING, is_held
+        from indexer.io.locks import is_followed
 
-        return is_held(self._model.root / FOLLOWING)
+        return is_followed(self._model.root)
 
     def search(
         self,

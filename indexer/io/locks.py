@@ -40,7 +40,8 @@ def _take(connection: sqlite3.Connection, path: Path) -> bool:
     return True
 
 
-def is_held(path: Path) -> bool:
+def is_followed(root: Path) -> bool:
+    path = root / FOLLOWING
     try:
         with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", timeout=0, uri=True)) as connection:
             connection.execute("PRAGMA schema_version")

@@ -213,9 +213,9 @@ class Collection:
 
     def is_followed(self) -> bool:
         """Whether a `run` is keeping the model up to date, so that nobody need be told that it is stale."""
-        from indexer.io.locks import FOLLOWING, is_held
+        from indexer.io.locks import is_followed
 
-        return is_held(self.folder / MODEL_NAME / FOLLOWING)
+        return is_followed(self.folder / MODEL_NAME)
 
     def exists(self) -> bool:
         from smartspider.store import Database
