@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from functools import lru_cache
 
 import numpy as np
+from xxhash import xxh3_64_intdigest
 
 from indexer.analysis.stemming import ANALYSES, analysis_of
 from indexer.build.batches import Numbering
@@ -18,7 +19,7 @@ _RECORD_FIELDS = ("url", "title", "site", "published", "expires", "author", "org
 _as_json = json.JSONEncoder(separators=(",", ":")).encode
 
 
-def packed_documents(articles: Sequence[Article]) -> Arrays:
+def packed_documents(articles: Sequence[Article], texts: Sequence[bytes]) -> Arrays:
     named = {
         "site": [article.site for article in articles],
         "host": [article.url.partition("//")[2].partition("/")[0].lower() for article in articles],
@@ -28,6 +29,7 @@ def packed_documents(articles: Sequence[Article]) -> Arrays:
     arrays = {
         "documents.id": np.array([article.id for article in articles], np.int64),
         "documents.stamp": np.array([article.stamp for article in articles], np.uint64),
+        "documents.digest": np.array(list(map(_digest, articles, texts)), np.uint64).view(np.int64),
         "documents.published": np.array([_seconds(article.published) for article in articles]),
         "documents.expires": np.array([_seconds(article.expires, end_of_day=True) for article in articles]),
         "documents.day": narrowest([_day(article.published) for article in articles]),
@@ -41,6 +43,11 @@ def packed_documents(articles: Sequence[Article]) -> Arrays:
         arrays |= Strings.packed(f"{column}s", names.strings())
     records = [_as_json({name: value for name in _RECORD_FIELDS if (value := getattr(one, name))}) for one in articles]
     return arrays | Strings.packed("records", records)
+
+
+def _digest(article: Article, text: bytes) -> int:
+    """Of all that its passages are made from."""
+    return xxh3_64_intdigest(text, seed=xxh3_64_intdigest(article.title.encode()))
 
 
 @lru_cache(maxsize=1000)

@@ -47,7 +47,7 @@ class Draft:
     def packed(self, rules: TermRules, known: Sequence[Segment], neighbours: Sequence[Segment]) -> Arrays:
         """Stems are looked up in the `known` segments. This empties the draft, to spare memory."""
         with ThreadPoolExecutor(1) as thread:  # Compressing and sorting both let go of the interpreter's lock.
-            arrays, self.articles = packed_documents(self.articles), []
+            arrays, self.articles = packed_documents(self.articles, self._texts), []
             texts, self._texts = thread.submit(Texts.packed, "texts", self._texts), []
             (tokens, sizes, title_lengths), self._columns = map(np.concatenate, zip(*self._columns, strict=True)), []
             as_met, self._words = self._words.strings(), Numbering()

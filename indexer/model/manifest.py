@@ -30,6 +30,8 @@ class Manifest(NamedTuple):
     deleted: dict[str, str]  # by a segment's name: a bit for each of its documents, in base64
     packs: dict[str, list[Any]]  # the others, by kind
     vectorizer: int | None  # the checksum of the saved one; None while it is out of date
+    meaning: dict[str, Any] | None = None  # the passages' vectors, as the fields of a VectorSet
+    spare_meaning: dict[str, Any] | None = None  # those that are not searched: turned off, or of an encoder to come
 
 
 class NewerModelError(IndexerError):
@@ -71,6 +73,7 @@ def manifest_from(fields: dict[str, Any], root: Path) -> Manifest:
         raise OlderModelError(root)
     if fields["format_version"] == 1:
         fields = {"stems": {}, "rules": "", "segments": [], "deleted": {}, "packs": {}, "vectorizer": None} | fields
+    fields = Manifest._field_defaults | fields
     try:
         return Manifest._make(fields[name] for name in Manifest._fields)
     except KeyError as error:

@@ -4,7 +4,7 @@ import base64
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -18,6 +18,9 @@ from indexer.model.memory import remembered
 from indexer.model.packs import Pack, open_pack
 from indexer.model.segment import Lists, Segment
 from indexer.model.strings import Strings
+
+if TYPE_CHECKING:
+    from indexer.model.embeddings import Embeddings
 
 K1 = 1.2
 B = 0.75
@@ -51,6 +54,7 @@ class Model(Articles):
         self.stop_words = {analysis: frozenset(words) for analysis, words in manifest.stop_words.items()}
         self.vector_stop_words = {analysis: frozenset(words) for analysis, words in manifest.vector_stop_words.items()}
         self.version: tuple[int, int, int] | None = None  # of the manifest's file
+        self.meaning: Embeddings | None = None  # until some passages have vectors
 
     @classmethod
     def open(cls, root: Path) -> "Model":
@@ -78,7 +82,13 @@ class Model(Articles):
         packs = [Pack(*entry) for entry in manifest.segments]
         segments = [open_segment(root, pack, manifest.deleted.get(pack.name)) for pack in packs]
         others = (open_pack(root, Pack(*entry)) for entry in manifest.packs.values())
-        return cls(root, manifest, segments, {name: array for arrays in others for name, array in arrays.items()})
+        model = cls(root, manifest, segments, {name: array for arrays in others for name, array in arrays.items()})
+        if manifest.meaning and manifest.meaning["packs"]:
+            from indexer.model.embeddings import Embeddings, VectorSet
+
+            # Articles of its own, as a cycle would keep a dropped model mapped.
+            model.meaning = Embeddings(root, VectorSet(**manifest.meaning), Articles(segments))
+        return model
 
     def term(self, word: str, analysis: str) -> str:
         """The term of any word. Only a word that no article of that analysis holds needs a stemmer."""

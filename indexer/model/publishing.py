@@ -40,7 +40,7 @@ def publish(root: Path, manifest: Manifest, vectorizer: bytes | None) -> None:
     for name, draft in drafts.items():
         _replace(draft, root / name)
     _sync(root)
-    if not vectorizer and "norms" in manifest.packs:  # a finished build found no features
+    if manifest.vectorizer is None and "norms" in manifest.packs:  # a finished build found no features
         (root / VECTORIZER_NAME).unlink(missing_ok=True)
 
 
@@ -76,6 +76,7 @@ def _remove_unused(root: Path) -> None:
     try:
         fields = read_fields(root) if (root / MANIFEST_NAME).exists() else {}
         packs = [*fields.get("segments", ()), *fields.get("packs", {}).values()]
+        packs += [pack for key in ("meaning", "spare_meaning") for pack in (fields.get(key) or {}).get("packs", ())]
         current = {fields.get("folder"), *(pack[0] for pack in packs)}
     except (IndexerError, LookupError, TypeError, AttributeError):
         return  # Nobody knows what a damaged or newer manifest needs.
