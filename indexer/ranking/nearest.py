@@ -1,0 +1,89 @@
+"""Finds the documents whose passages are nearest in meaning to a query's vector."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from indexer.model.arrays import Array, ranges, starts_of
+from indexer.model.embeddings import Embeddings, VectorSegment, quantised
+from indexer.model.mapped import Model
+
+# Picking a row out costs about this many times what reading it in a scan does.
+_PICKING_COST = 5
+
+
+class Nearest(NamedTuple):
+    documents: Array  # the nearest first
+    cosines: Array  # of each one's best passage
+    passages: Array  # that passage's number in its document, from 0
+
+
+class _Query:
+    """Quantised as the passages are, which moves a cosine by about 0.001."""
+
+    def __init__(self, vector: Array) -> None:
+        self.vector, self._scale = quantised(vector.reshape(1, -1))
+
+    def cosines(self, segment: VectorSegment, rows: Array | slice) -> Array:
+        import numkong  # comes with the `meaning` extra
+
+        cosines: Array = segment.scales[rows] * self._scale
+        cosines *= np.asarray(numkong.cdist(self.vector, segment.vectors[rows], "dot", out_dtype="float32")).ravel()
+        return cosines
+
+
+def nearest(
+    model: Model, query_vector: Array, limit: int, allowed: Array | None = None, also: Array | None = None
+) -> Nearest:
+    """The `limit` nearest documents in the mask `allowed`, and besides them those of `also` that have vectors."""
+    if (meaning := model.meaning) is None:
+        return Nearest(np.zeros(0, np.intp), np.zeros(0, np.float32), np.zeros(0, np.intp))
+    query = _Query(query_vector)
+    wanted = meaning.has_vectors if allowed is None else meaning.has_vectors & allowed
+    documents = _best_of(meaning, query, np.flatnonzero(wanted), limit)
+    if also is not None and len(also):
+        documents = np.union1d(documents, also[meaning.has_vectors[also]])
+    cosines, passages = _best_passages(meaning, query, documents)
+    order = np.lexsort((documents, -cosines))
+    return Nearest(documents[order], cosines[order], passages[order])
+
+
+def background(model: Model, query_vector: Array) -> tuple[float, float]:
+    """The mean and standard deviation of the query's cosine to a fixed sample of the passages."""
+    if model.meaning is None or not len(model.meaning.sample):
+        return 0.0, 0.0
+    cosines = model.meaning.sample @ query_vector.astype(np.float32).ravel()
+    return float(cosines.mean()), float(cosines.std())
+
+
+def _best_of(meaning: Embeddings, query: _Query, documents: Array, limit: int) -> Array:
+    """Exactly. Of equals, those that come first in `documents`."""
+    if not 0 < limit < len(documents):
+        return documents[: max(limit, 0)]
+    if len(documents) * _PICKING_COST < meaning.covered:
+        cosines = _best_passages(meaning, query, documents)[0]
+    else:
+        cosines = _scanned(meaning, query)[documents]
+    places = np.flatnonzero(cosines >= np.partition(cosines, -limit)[-limit])
+    return documents[places[np.argsort(-cosines[places], kind="stable")[:limit]]]
+
+
+def _scanned(meaning: Embeddings, query: _Query) -> Array:
+    """The best cosine of every document."""
+    best = np.full(len(meaning.has_vectors) + 1, -np.inf, np.float32)  # the rows of gone articles go to the last
+    for segment in meaning.segments:
+        np.maximum.at(best, segment.row_documents, query.cosines(segment, slice(None)))
+    return best[:-1]
+
+
+def _best_passages(meaning: Embeddings, query: _Query, documents: Array) -> tuple[Array, Array]:
+    """Each document's best cosine, and the number of the first passage that has it."""
+    best, passages = np.zeros(len(documents), np.float32), np.zeros(len(documents), np.intp)
+    for segment, places, articles in meaning.by_segment(documents):
+        firsts = segment.firsts[articles]
+        sizes = segment.firsts[articles + 1] - firsts
+        cosines, starts = query.cosines(segment, ranges(firsts, sizes)), starts_of(sizes)[:-1]
+        best[places] = np.maximum.reduceat(cosines, starts)
+        peaks = np.flatnonzero(cosines == best[places].repeat(sizes))
+        passages[places] = peaks[peaks.searchsorted(starts)] - starts
+    return best, passages
