@@ -1,7 +1,10 @@
+import compileall
+import gc
 import os
 
 import pytest
 
+from indexer.io.program import tune_process
 from tests.support.command import Collection
 from tests.support.postgres import Postgres
 from tests.support.site import Site
@@ -9,6 +12,18 @@ from tests.support.site import Site
 # Results must not depend on whether this machine has LibreOffice.
 os.environ["SMARTSPIDER_THESAURI"] = os.devnull
 os.environ.pop("SMARTSPIDER_DATABASE", None)
+tune_process()
+
+
+def pytest_configure(config):
+    """Where PYTHONDONTWRITEBYTECODE is set, each process that a test starts would compile the source anew."""
+    if not hasattr(config, "workerinput"):
+        for folder in ("smartspider", "indexer", "tests/support"):
+            compileall.compile_dir(config.rootpath / folder, quiet=2)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # what has been imported is never garbage
 
 
 @pytest.fixture
