@@ -6,6 +6,7 @@ import pytest
 
 from indexer.io.program import tune_process
 from tests.support.command import Collection
+from tests.support.encoder import build_tiny_encoder
 from tests.support.postgres import Postgres
 from tests.support.site import Site
 
@@ -38,6 +39,17 @@ def postgres():
     server = Postgres()
     yield server
     server.close()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _encoders_outside_the_users_cache(tmp_path_factory):
+    os.environ["SMARTSPIDER_ENCODERS"] = str(tmp_path_factory.mktemp("encoders"))
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory):
+    """The folder of a model that knows the words in tests/support/encoder.py."""
+    return build_tiny_encoder(tmp_path_factory.mktemp("tiny-encoder"))
 
 
 @pytest.fixture
