@@ -55,7 +55,9 @@ class Graph:
         return self.node("DynamicQuantizeMatMul", value, steps, scales, zeros, bias, domain=RUNTIME)
 
     def norm(self, value: str, layer: str, epsilon: float) -> str:
-        return self.node("LayerNormalization", value, self.weight(f"{layer}.weight"), self.bias(layer), epsilon=epsilon)
+        scale, bias = self.weight(f"{layer}.weight"), self.bias(layer)
+        bias = np.zeros_like(scale) if bias is None else bias  # onnxruntime's optimiser crashes on an empty input here
+        return self.node("LayerNormalization", value, scale, bias, epsilon=epsilon)
 
     def attention(self, query: str, key: str, value: str, heads: int, bias: str | None = None) -> str:
         return self.node("MultiHeadAttention", query, key, value, None, None, bias, num_heads=heads, domain=RUNTIME)
