@@ -35,17 +35,30 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action=argparse.BooleanOptionalAction,
         help="use LibreOffice's thesauri where they are installed (default: as before, at first yes)",
     )
+    parser.add_argument(
+        "--meaning",
+        action=argparse.BooleanOptionalAction,
+        help="also encode the articles, to search by meaning and across languages (default: as before, at first no)",
+    )
+    parser.add_argument(
+        "--meaning-model",
+        metavar="NAME|DIR",
+        help="the encoder for --meaning: a Hugging Face name, or a folder (default: as before)",
+    )
     parser.add_argument("--rebuild", action="store_true", help="start afresh, and not from the present model")
     parser.add_argument("--full", action="store_true", help="the same as --rebuild")
     parser.add_argument(
         "--force", action="store_true", help="replace the model even from an empty or different database"
     )
-    parser.add_argument("--cluster", metavar="ADDRESS", help="analyse on the Dask cluster whose scheduler is here")
+    parser.add_argument(
+        "--cluster", metavar="ADDRESS", help="analyse and encode on the Dask cluster whose scheduler is here"
+    )
 
 
 def _options(args: argparse.Namespace) -> IndexOptions:
     synonyms = args.synonyms and tuple(path for name in dict.fromkeys(args.synonyms) if (path := _path(name)))
-    return IndexOptions(args.idf, synonyms, args.overrides and _path(args.overrides), args.office_thesauri)
+    overrides = args.overrides and _path(args.overrides)
+    return IndexOptions(args.idf, synonyms, overrides, args.office_thesauri, args.meaning, args.meaning_model)
 
 
 def _path(name: str) -> str:
@@ -70,10 +83,12 @@ def _check(args: argparse.Namespace) -> None:
 
 def beside_a_crawl(args: argparse.Namespace) -> AbstractContextManager[None]:
     """Within it the model follows the collection. --rebuild and --cluster are left to the build at the end."""
+    from indexer.build.vectors.choosing import with_encoder
     from indexer.following import Followed, following
 
     _check(args)  # A mistyped file must not wait for the end of the crawl.
-    return following(Followed(args.data, args.database, _options(args), args.force), _report)
+    options = with_encoder(_options(args), args.data, args.database, report=lambda line: None)
+    return following(Followed(args.data, args.database, options, args.force), _report)
 
 
 def run(args: argparse.Namespace) -> int:

@@ -1,4 +1,4 @@
-"""Keeps a model up to date beside a crawl, from a process of its own.
+"""Keeps a model up to date beside a crawl, from a process of its own, and its vectors from a second.
 
 The settings go in by standard input, as they may hold a password. If the process fails, it prints why and ends.
 """
@@ -12,7 +12,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,11 +22,13 @@ from indexer.io.locks import FOLLOWING, holding
 from indexer.io.orphans import end_with
 from indexer.io.program import tune_process
 from indexer.io.views import read_state
+from indexer.model.manifest import DamagedModelError, OlderModelError, read_fields
 from indexer.model.options import IndexOptions
 
 _LEAST_REST_SECONDS = 2.0
 _REST_PER_CPU_SECOND = 2.0  # so it takes a third of one core at most
 _GRACE_SECONDS = 3
+_NICENESS = 10
 
 
 class Followed(NamedTuple):
@@ -41,13 +43,20 @@ class Followed(NamedTuple):
 @contextmanager
 def following(followed: Followed, report: Callable[[str], None]) -> Iterator[None]:
     """Until the block ends, what is committed is added to the model every few seconds. A failure is only reported."""
+    encoding = _in_a_child(followed, report, by_meaning=True) if followed.options.meaning_model else nullcontext()
+    with encoding, _in_a_child(followed, report, by_meaning=False):
+        yield
+
+
+@contextmanager
+def _in_a_child(followed: Followed, report: Callable[[str], None], by_meaning: bool) -> Iterator[None]:
     is_over = threading.Event()
 
     def failed(cause: object) -> None:
-        report(f"New articles cannot be searched until the crawl ends: {cause}")
+        report(f"New articles cannot be searched{' by meaning' * by_meaning} until the crawl ends: {cause}")
 
     def watch(child: subprocess.Popen[bytes]) -> None:
-        said, _ = child.communicate(pickle.dumps((os.getpid(), followed)))
+        said, _ = child.communicate(pickle.dumps((os.getpid(), followed, by_meaning)))
         if said or not is_over.is_set():
             failed(said.decode(errors="replace").strip() or f"the indexing process died (code {child.returncode})")
 
@@ -110,9 +119,26 @@ def follow(followed: Followed) -> None:
             time.sleep(max(rest, _LEAST_REST_SECONDS))
 
 
-def _indexed_state(root: Path) -> tuple[str, int] | None:
-    from indexer.model.manifest import read_fields
+def follow_with_vectors(followed: Followed) -> None:
+    """Encodes what `follow` publishes, with the time that the crawl leaves it. Ends only by an exception."""
+    if sys.platform != "win32":
+        os.nice(_NICENESS)
+    time.sleep(_LEAST_REST_SECONDS)
+    from indexer.build.vectors.catching_up import catch_up
+    from indexer.meaning import ModelId
+    from indexer.model.mapped import manifest_version
 
+    root, encoder, seen = followed.data / MODEL_NAME, followed.options.meaning_model, None
+    while isinstance(encoder, ModelId):
+        if (version := manifest_version(root)) != seen:
+            seen = version
+            with suppress(DamagedModelError, OlderModelError):  # which `follow` will replace
+                catch_up(root, encoder)
+            gc.collect()
+        time.sleep(_LEAST_REST_SECONDS)
+
+
+def _indexed_state(root: Path) -> tuple[str, int] | None:
     with suppress(IndexerError, KeyError):
         fields = read_fields(root)
         return fields["collection"], fields["changes"]
@@ -135,10 +161,10 @@ def _update(followed: Followed) -> tuple[str, int] | None:
 def _serve() -> None:
     tune_process()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # so that a build clears up after itself
-    parent, followed = pickle.load(sys.stdin.buffer)
+    parent, followed, by_meaning = pickle.load(sys.stdin.buffer)
     end_with(parent)
     try:
-        follow(followed)
+        (follow_with_vectors if by_meaning else follow)(followed)
     except Exception as error:
         print(error if isinstance(error, IndexerError | OSError) else repr(error))
 

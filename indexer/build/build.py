@@ -1,4 +1,4 @@
-"""The steps of a build: find what changed, add it as segments, merge, finish, publish."""
+"""The steps of a build: find what changed, add it as segments, merge, finish, publish, encode."""
 
 from collections.abc import Callable
 from datetime import UTC, datetime
@@ -12,11 +12,15 @@ from indexer.build.lexicon import TermRules
 from indexer.build.remembering import Choices, choose
 from indexer.build.replacing import NothingToIndexError, check_replacing
 from indexer.build.updating import SegmentSet
+from indexer.build.vectors.catching_up import catch_up
+from indexer.build.vectors.choosing import VectorSets, sound_sets, with_encoder
+from indexer.build.vectors.storing import updated
 from indexer.errors import IndexerError
 from indexer.io.damage import has_model
 from indexer.io.location import MODEL_NAME
 from indexer.io.sources import find_source
 from indexer.io.views import Snapshot, open_snapshot
+from indexer.meaning import ModelId
 from indexer.model.articles import Articles
 from indexer.model.manifest import FORMAT_VERSION, Manifest
 from indexer.model.mapped import Model
@@ -40,6 +44,7 @@ def build_model(
     force: bool = False,
     may_be_empty: bool = False,
     finish: bool = True,
+    encode: bool = True,
 ) -> Manifest:
     """Brings the model in the folder `data` up to date with its collection.
 
@@ -47,13 +52,15 @@ def build_model(
     With `rebuild`, it starts afresh. A model is replaced from a different database only with `force`, and from an empty
     one only with that or `may_be_empty`. Without `finish` it is an update in passing, which puts off all that needs
     the whole collection: the vectorizer, the links and the thesaurus. It never leaves an empty model.
+    Once the words are published, a finishing build encodes the articles that lack vectors, if `encode` allows.
     """
     root = data / MODEL_NAME
     try:
         source = find_source(data, database)
+        options = with_encoder(options or IndexOptions(), data, database, report, encodes=encode and finish)
         root.mkdir(parents=True, exist_ok=True)
         with build_lock(root, report), clearing_up(root):
-            chosen = choose(options or IndexOptions(), root, report)
+            chosen = choose(options, root, report)
             with open_snapshot(source, checks_pages=finish) as snapshot:
                 if not finish and snapshot.is_empty():
                     raise NothingToIndexError(f"{source.name} has no kept articles yet.")
@@ -61,6 +68,8 @@ def build_model(
                     check_replacing(root, snapshot.collection, snapshot.is_empty() and not may_be_empty)
                 manifest, vectorizer = _build(root, snapshot, chosen, report, rebuild, finish)
             publish(root, manifest, vectorizer)
+        if encode and finish and isinstance(options.meaning_model, ModelId):
+            manifest = catch_up(root, options.meaning_model, report)
     except OSError as error:
         raise IndexerError(
             f"Cannot write the model in {root} ({error.strerror or error}). Check its permissions and free space."
@@ -78,12 +87,17 @@ def _build(
     finish = finish or (earlier is None and has_model(root.parent))
     segments = SegmentSet(root, rules, earlier, report)
     segments.update(snapshot)
-    segments.merge(finish)
+    encoder = chosen.options.meaning_model if isinstance(chosen.options.meaning_model, ModelId) else None
+    segments.merge(finish, needs_digests=encoder is not None)
+    articles = Articles(segments.segments)
+    vectors = sound_sets(root).using(encoder, rebuild)
+    if encoder:
+        vectors = VectorSets(*(one and updated(root, one, articles, purge=rebuild) for one in vectors))
     packs = {kind: pack for kind, pack in earlier.manifest.packs.items() if kind in _CARRIED_OVER} if earlier else {}
     if chosen.copies:
         copies = {name: np.frombuffer(content, np.uint8) for name, content in chosen.copies.items()}
         packs["choices"] = list(write_pack(root, "choices", copies))
-    languages = _languages(Articles(segments.segments))
+    languages = _languages(articles)
     analyses = list(dict.fromkeys(map(analysis_of, languages)))
     manifest = Manifest(
         format_version=FORMAT_VERSION,
@@ -102,6 +116,7 @@ def _build(
         deleted=segments.deleted(),
         packs=packs,
         vectorizer=None,
+        **vectors.fields(),
     )
     if not finish:
         return manifest, None

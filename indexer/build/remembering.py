@@ -23,7 +23,8 @@ class Choices(NamedTuple):
     copies: dict[str, bytes]  # by their names in the model
 
     def for_manifest(self) -> dict[str, Any]:
-        changed = zip(self.options._fields, self.options, DEFAULT_OPTIONS, strict=True)
+        options = self.options._replace(meaning_model=None)  # The vectors name their own encoder.
+        changed = zip(options._fields, options, DEFAULT_OPTIONS, strict=True)
         return {"idf": self.options.idf} | {name: value for name, value, usual in changed if value != usual}
 
 
@@ -90,6 +91,7 @@ def _remembered(root: Path) -> tuple[IndexOptions, dict[str, Any]]:
             synonyms=tuple(map(str, stored.get("synonyms", ()))),
             overrides=str(stored.get("overrides", "")),
             office_thesauri=bool(stored.get("office_thesauri", True)),
+            meaning=stored.get("meaning"),
         )
     except NewerModelError:
         raise

@@ -1,7 +1,8 @@
 """Makes segments from batches of articles, and chooses the ones to merge. One is held in memory at a time."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
 import numpy as np
 
@@ -15,6 +16,8 @@ from indexer.io.views import Article
 from indexer.model.arrays import Array, Arrays, narrowest
 from indexer.model.segment import MOST_DOCUMENTS, Segment
 from indexer.model.strings import Texts
+
+_Part = TypeVar("_Part")
 
 MOST_TOKENS = 12_000_000
 MERGED_AT_LEAST = 4
@@ -104,15 +107,19 @@ def fullness(segment: Segment) -> float:
 
 
 def to_merge(segments: Sequence[Segment], is_finishing: bool) -> list[Segment]:
-    """The smallest ones, once they at least double the largest of them, so an article is rewritten only a few times."""
     is_tidy = len(segments) == 1 and segments[0].live is None
     if is_finishing and not is_tidy and sum(map(_live_tokens, segments)) <= SMALL_COLLECTION:
         return list(segments)
-    small = sorted((one for one in segments if fullness(one) < 0.5), key=fullness, reverse=True)
-    while len(small) >= MERGED_AT_LEAST and fullness(small[0]) > sum(map(fullness, small[1:])):
-        del small[0]
-    chosen = small if len(small) >= MERGED_AT_LEAST else []
+    chosen = small_ones(segments, fullness)
     return [one for one in segments if one in chosen or len(one.live_documents) < (1 - MOST_DELETED) * one.size]
+
+
+def small_ones(parts: Sequence[_Part], share: Callable[[_Part], float]) -> list[_Part]:
+    """The smallest ones, once they at least double the largest of them, so an article is rewritten only a few times."""
+    small = sorted((one for one in parts if share(one) < 0.5), key=share, reverse=True)
+    while len(small) >= MERGED_AT_LEAST and share(small[0]) > sum(map(share, small[1:])):
+        del small[0]
+    return small if len(small) >= MERGED_AT_LEAST else []
 
 
 def _live_tokens(segment: Segment) -> int:

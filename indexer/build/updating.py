@@ -54,8 +54,11 @@ class SegmentSet:
         if count < len(ids):
             self._report(f"Analysed {count:,} new or changed of {len(ids):,} articles")
 
-    def merge(self, is_finishing: bool) -> None:
+    def merge(self, is_finishing: bool, needs_digests: bool) -> None:
+        """Vectors find their articles by digests, which the segments of earlier releases lack."""
         chosen = to_merge(self.segments, is_finishing)
+        if needs_digests:
+            chosen = [one for one in self.segments if one in chosen or "documents.digest" not in one.arrays]
         for segment in chosen:
             del self._packs[segment]
         self._add(chain.from_iterable(map(read_back, chosen)), chosen, all_know_stems=True)

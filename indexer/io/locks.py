@@ -8,6 +8,7 @@ from pathlib import Path
 from indexer.errors import IndexerError
 
 BUILDING = "build.lock"
+ENCODING = "encoding.lock"
 FOLLOWING = "following.lock"  # held by the process that keeps the model up to date during a crawl
 
 

@@ -1,5 +1,6 @@
 """Reads a collection through the SQL views that the crawler's store publishes."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -109,6 +110,17 @@ def read_state(data: Path, database: str | None = None) -> tuple[str, int] | Non
         with find_source(data, database).open(hurry=True) as rows:
             return next(
                 ((name, changes) for name, changes in rows("SELECT collection, changes FROM index_state")), None
+            )
+    except IndexerError:
+        return None
+
+
+def read_judging_encoder(data: Path, database: str | None = None) -> Any:
+    """The encoder by which the collection's pages are judged, as JSON; None without one, or if it cannot be read."""
+    try:
+        with find_source(data, database).open() as rows:
+            return next(
+                (json.loads(value) for (value,) in rows("SELECT value FROM options WHERE name = 'meaning'")), None
             )
     except IndexerError:
         return None

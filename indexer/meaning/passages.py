@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 PASSAGE_WORDS = 170
 MOST_PASSAGES = 32
+MOST_TOKENS = 512  # of a passage with its title and heading; the encoder reads no further
 HEADING_WORDS = 12
 TITLE_CHARACTERS = 200
 # A heading begins a new passage once the one before it is this full.
@@ -15,7 +16,7 @@ _SHARE_BEFORE_A_HEADING = 0.35
 # Text without spaces, such as code or Chinese, counts as a word for each so many characters.
 _CHARACTERS_OF_A_WORD = 8
 # Vectors are kept only while this stays the same. Raise the first number when the code splits in another way.
-RULES = f"1-{PASSAGE_WORDS}-{MOST_PASSAGES}-{HEADING_WORDS}-{TITLE_CHARACTERS}-{_SHARE_BEFORE_A_HEADING}"
+RULES = f"1-{PASSAGE_WORDS}-{MOST_PASSAGES}-{MOST_TOKENS}-{HEADING_WORDS}-{TITLE_CHARACTERS}-{_SHARE_BEFORE_A_HEADING}"
 
 _LINE = re.compile(r"\S(?:[^\n]*\S)?")
 _SENTENCE = re.compile(r"\S.*?(?:[.!?…][\"'”\u2019)]*(?=\s)|[。\uff01\uff1f]|$)")

@@ -28,7 +28,7 @@ def forget_named(database: Database, folder: Path, url: str, names: list[str], u
         console.say(f"A copy took its place: {copy}")
     if ids and (folder / MODEL_NAME).exists():
         console.say("Building the model again, without them")
-        build_model(folder, database=url, rebuild=True, may_be_empty=True)
+        build_model(folder, database=url, rebuild=True, may_be_empty=True, encode=False)
     if database.is_server:
         console.say("A model in any other folder or on another machine holds the text until `index` is run there.")
     return len(ids)

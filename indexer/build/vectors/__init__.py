@@ -1,0 +1,1 @@
+"""Gives a model's passages their vectors, after its words are published."""
