@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -31,9 +32,35 @@ class Done:
         return [json.loads(line) for line in self.out.split("\n") if line]
 
 
+class Running:
+    """A command that has begun."""
+
+    def __init__(self, verb, process, outputs):
+        self._verb, self._process, self._outputs = verb, process, outputs
+        self.pid = process.pid
+        self.is_alive = process.is_alive
+
+    @property
+    def err(self):
+        """So far."""
+        return self._outputs[1].read_text("utf-8", "replace")
+
+    def kill(self):
+        self._process.kill()
+        self._process.join()
+
+    def finish(self, expect=0, timeout=120):
+        self._process.join(timeout)
+        assert not self.is_alive(), f"{self._verb} had not ended after {timeout} s\n{self.err}"
+        done = Done(self._process.exitcode, *(path.read_text("utf-8") for path in self._outputs))
+        assert "Traceback" not in done.err and "Deprecat" not in done.err, done.err
+        assert expect is None or done.code == expect, f"{self._verb} exited {done.code}\n{done.err}"
+        return done
+
+
 def _child(words, folder, outputs, environment, prepare):
     for descriptor, path in enumerate(outputs, 1):
-        os.dup2(os.open(path, os.O_WRONLY | os.O_CREAT), descriptor)
+        os.dup2(os.open(path, os.O_WRONLY), descriptor)
     os.chdir(folder)
     os.environ.pop("SMARTSPIDER_DATA", None)
     os.environ.update({"no_proxy": "*"} | environment)
@@ -72,23 +99,27 @@ class Collection:
 
     def run(self, verb, *arguments, expect=0, environment=None, prepare=None, timeout=120):
         """`prepare` is a function of a tests.support module and its arguments, called first in the new process."""
+        with self.begin(verb, *arguments, environment=environment, prepare=prepare) as command:
+            return command.finish(expect, timeout)
+
+    @contextmanager
+    def begin(self, verb, *arguments, environment=None, prepare=None):
+        """As `run`, but the test goes on meanwhile. What still runs at the end of the block is killed."""
         with tempfile.TemporaryDirectory() as scratch:
             outputs = [Path(scratch, name) for name in ("out", "err")]
+            for path in outputs:
+                path.touch()
             details = (self.words(verb, *arguments), self.folder, outputs, environment or {}, prepare)
             process = _CONTEXT.Process(target=_child, args=details)
             process.start()
-            process.join(timeout)
-            timed_out = process.is_alive()
-            process.kill()
-            process.join()
-            done = Done(process.exitcode, *(path.read_text("utf-8") for path in outputs))
-        assert not timed_out, f"{verb} had not ended after {timeout} s\n{done.err}"
-        assert "Traceback" not in done.err and "Deprecat" not in done.err, done.err
-        assert expect is None or done.code == expect, f"{verb} exited {done.code}\n{done.err}"
-        return done
+            command = Running(verb, process, outputs)
+            try:
+                yield command
+            finally:
+                command.kill()
 
     def start(self, verb, *arguments, **options):
-        """A new interpreter, for tests that send signals or run several commands at once."""
+        """A new interpreter, which costs a second or two: for tests of start-up, terminals and what an exit leaves."""
         command = [sys.executable, "-m", "smartspider", *self.words(verb, *arguments)]
         streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
         return subprocess.Popen(command, cwd=self.folder, env=os.environ | {"no_proxy": "*"}, **streams | options)

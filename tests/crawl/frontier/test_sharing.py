@@ -1,8 +1,10 @@
 """Several crawl processes on one database."""
 
+import os
 import signal
 import time
 from collections import Counter
+from contextlib import ExitStack
 from itertools import pairwise
 
 import pytest
@@ -29,23 +31,17 @@ def worker_of(request):
 
 @pytest.fixture
 def start(collection):
-    started = []
-
     def start_worker(name, sites, *flags):
         seeds = [site.url + "/" for site in sites]
-        started.append(collection.start("crawl", *seeds, "--contact", name, "--no-sitemaps", *flags))
-        return started[-1]
+        return started.enter_context(collection.begin("crawl", *seeds, "--contact", name, "--no-sitemaps", *flags))
 
-    yield start_worker
-    for process in started:
-        process.kill()
-        process.communicate()
+    with ExitStack() as started:
+        yield start_worker
 
 
 def finish(*workers):
-    said = [worker.communicate(timeout=120)[1] for worker in workers]
-    assert [worker.returncode for worker in workers] == [0] * len(workers), said
-    assert "Traceback" not in "".join(said) and "s3cret" not in "".join(said), said
+    said = [worker.finish().err for worker in workers]
+    assert "s3cret" not in "".join(said), said
     return said
 
 
@@ -80,7 +76,7 @@ def test_a_worker_that_joins_late_is_handed_a_share_of_the_sites(collection, ser
     until(lambda: all(len(site.log) > 2 for site in sites))
     second = start("second", sites, "--delay", 0.1, "--follow-traps")
     until(lambda: sorted(worker_of(site.log[-1]) for site in sites) == ["first", "second"])
-    assert first.poll() is None and second.poll() is None
+    assert first.is_alive() and second.is_alive()
 
 
 @pytest.mark.parametrize("collection", ["postgresql"], indirect=True)
@@ -104,9 +100,9 @@ def test_a_worker_can_be_stopped_while_it_waits_for_the_database(collection, ser
     until(lambda: len(site.log) >= 3)
     postgres.stop()
     try:
-        until(lambda: "does not answer" in worker.stderr.readline())
-        worker.send_signal(signal.SIGINT)
-        said = worker.communicate(timeout=30)[1]
+        until(lambda: "does not answer" in worker.err)
+        os.kill(worker.pid, signal.SIGINT)
+        said = worker.finish(expect=1, timeout=30).err
     finally:
         postgres.start()
-    assert worker.returncode == 1 and "Traceback" not in said and "the server does not answer" in said, said
+    assert "the server does not answer" in said, said
