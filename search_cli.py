@@ -18,7 +18,7 @@ from indexer.io.printing import printable
 from indexer.io.program import run_program
 from indexer.io.views import damage_notice
 from indexer.model.options import FEEDBACK_DOCUMENTS, FEEDBACK_TERMS, MOST_FEEDBACK, RANKINGS, SORTS
-from indexer.query.notices import Notice
+from indexer.query.notices import OF_MEANING, Notice
 from indexer.ranking.results import Hit, SearchResult
 
 _SWITCHES = {
@@ -41,6 +41,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--sort", choices=SORTS, default="score", help="best or newest first (default: score)")
     for switch, purpose in _SWITCHES.items():
         parser.add_argument(f"--{switch}", action=argparse.BooleanOptionalAction, help=f"{purpose} (on for best)")
+    parser.add_argument(
+        "--meaning",
+        action=argparse.BooleanOptionalAction,
+        help="match by meaning too, in any language (on for best, after `index --meaning`)",
+    )
     for name, default in (("documents", FEEDBACK_DOCUMENTS), ("terms", FEEDBACK_TERMS)):
         parser.add_argument(f"--feedback-{name}", type=_count, default=default, metavar="N", help=f"default: {default}")
     parser.add_argument("--explain", action="store_true", help="show the terms added, and each score in parts")
@@ -105,10 +110,11 @@ def run(args: argparse.Namespace) -> int:
             "The model is older than the crawl, or is another collection's. `smartspider index` brings it up to date.",
             file=sys.stderr,
         )
-    page = {name: getattr(args, name) for name in ("limit", "offset", "sort", "counts")}
+    page = {name: getattr(args, name) for name in ("limit", "offset", "sort", "counts", "meaning")}
     method = {
         name: getattr(args, name) for name in (*_SWITCHES, "feedback_documents", "feedback_terms", "sklearn", "explain")
     }
+    said: set[str] = set()
     for name, query in queries:
         if args.similar:
             result = searcher.similar(args.similar, query=with_words_required(query), **page)
@@ -118,6 +124,7 @@ def run(args: argparse.Namespace) -> int:
             )
         if form == "trec":
             _print_trec(name, result, f"smartspider-{ranking}")
+            said |= _warn_of_meaning(result, said)
         elif form == "json":
             print(json.dumps(({"_id": name} if args.queries else {}) | result.as_dict()))
         else:
@@ -138,6 +145,9 @@ def _usage_mistake(args: argparse.Namespace) -> str | None:
         return "Give the words to search for, or --queries FILE."
     if args.sklearn and args.ranking not in (None, "cosine"):
         return f"--sklearn gives the cosine ranking. Leave out --ranking {args.ranking} or --sklearn."
+    if args.meaning and (args.sklearn or args.ranking not in (None, "best")):
+        bare = "--sklearn" if args.sklearn else f"--ranking {args.ranking}"
+        return f"Meaning is a part of the ranking best. Leave out {bare} or --meaning."
     return None
 
 
@@ -146,6 +156,14 @@ def _ranking_options(args: argparse.Namespace) -> list[str]:
     values = {name: getattr(args, name) for name in ("ranking", *_SWITCHES, *defaults)}
     given = [name for name, value in values.items() if value != defaults.get(name)]
     return [f"--{'no-' * (values[name] is False)}{name.replace('_', '-')}" for name in given]
+
+
+def _warn_of_meaning(result: SearchResult, said: set[str]) -> set[str]:
+    """A run has no place for notices, and one made by words alone must not pass for one with meaning."""
+    lines = {line for line in result.notices if isinstance(line, Notice) and line.code in OF_MEANING}
+    for line in lines - said:
+        print(line, file=sys.stderr)
+    return set(lines)
 
 
 def _print_trec(name: str, result: SearchResult, tag: str) -> None:
@@ -163,7 +181,8 @@ def _print_text(result: SearchResult, explain: bool) -> None:
         title = printable(hit.title).strip() or "(untitled)"
         print(f"{rank:>2}. " + (f"\x1b[1m{title}\x1b[0m" if styled else title))
         print(f"    {printable(hit.url)}")
-        print(f"    {printable((hit.published or 'no date')[:10])}, score {hit.score:.4f}")
+        how = ", found by meaning" if hit.by_meaning else ""
+        print(f"    {printable((hit.published or 'no date')[:10])}, score {hit.score:.4f}{how}")
         if hit.parts:
             print("    = " + " + ".join(f"{part} {amount:.4f}" for part, amount in hit.parts.items()))
         if hit.snippet:

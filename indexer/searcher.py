@@ -17,12 +17,13 @@ from indexer.model.articles import NO_DATE
 from indexer.model.manifest import MANIFEST_NAME, DamagedModelError, OlderModelError
 from indexer.model.mapped import Model, manifest_version
 from indexer.model.options import FEEDBACK_DOCUMENTS, FEEDBACK_TERMS, MOST_FEEDBACK, RANKINGS, SORTS
+from indexer.query.encoding import Meaning, meaning_for
 from indexer.query.exclusions import exclusions, left_out_notice
 from indexer.query.matching import Filter, Masks
-from indexer.query.notices import Notice, notice
+from indexer.query.notices import Notice
 from indexer.query.parsing import Query, parse_query
-from indexer.query.spelling import corrected
-from indexer.query.words import QueryReader, QueryWord
+from indexer.query.words import QueryReader
+from indexer.ranking import advice
 from indexer.ranking.counting import count_hits
 from indexer.ranking.pipeline import Method, Ranked, rank, rank_similar
 from indexer.ranking.results import Hit, SearchResult, StoredArticle
@@ -32,7 +33,6 @@ from indexer.ranking.snippets import Snippets
 if TYPE_CHECKING:
     from indexer.model.vectorizer import VectorSpace
 
-_MOST_NAMED = 8
 _HITS_AT_ONCE = 50
 
 
@@ -71,6 +71,10 @@ class Searcher:
         """The number of articles in the model."""
         return self._model.size
 
+    def has_vectors(self) -> bool:
+        """Whether the model was indexed with `--meaning`."""
+        return self._model.meaning is not None
+
     def is_current(self) -> bool:
         """False once a newer build has taken this model's place."""
         return manifest_version(self._model.root) == self._model.version
@@ -107,6 +111,7 @@ class Searcher:
         explain: bool = False,
         counts: bool = False,
         filters: str = "",
+        meaning: bool | None = None,
     ) -> SearchResult:
         """docs/searching.md describes each option. A switch left at None is on for `best` and off for the others."""
         _check(ranking, sort, sklearn, min(limit, offset), (feedback_documents, feedback_terms))
@@ -115,17 +120,19 @@ class Searcher:
         switches = _switches(ranking, sort, thesaurus, feedback, pagerank)
         method = Method(ranking, *switches, feedback_documents, feedback_terms, explain, vector_scores, sort == "score")
         parsed = self._parse(query, operators, filters)
+        sense = self._meaning(parsed, ranking, meaning)
         try:
             masks: Masks = {}
             allowed = self._filter.allowed(parsed.conditions, masks)
-            ranked = self._rank(parsed, method, allowed)
+            ranked = self._rank(parsed, method._replace(vector=sense.vector(parsed)), allowed)
             result = self._page(query, ranked, "date" if not parsed.tokens else sort, offset, limit, snippets, counts)
             typed = [word for word in ranked.words if word.readings and word.text in parsed.tokens]
-            suggestion = corrected(self._model, query, typed) if operators and snippets else None
+            suggestion = advice.suggestion(self._model, query, ranked, typed) if operators and snippets else None
             notices = [
                 *parsed.notices,
                 *self._left_out(query, parsed, ranked, masks),
-                *_unmatched(ranked, typed, result),
+                *advice.unmatched(ranked, typed, result.total),
+                *sense.notices,
             ]
         except (LookupError, ValueError) as error:
             # Opening checks only the ends of each file; damage further in shows as an impossible number or string.
@@ -142,11 +149,14 @@ class Searcher:
         sort: str = "score",
         counts: bool = False,
         filters: str = "",
+        meaning: bool | None = None,
     ) -> SearchResult:
         """The articles most like the one at `url`. Of `query`, only the operators are used."""
         _check("best", sort, False, min(limit, offset), (1,))
         allowed = self._filter.allowed(self._parse(query, True, filters).conditions)
-        return self._page(query or url, self._rank_similar(url, allowed), sort, offset, limit, True, counts)
+        sense = meaning_for(self._model, meaning, encodes=False)
+        ranked = self._rank_similar(url, allowed, sense.is_on)
+        return self._page(query or url, ranked, sort, offset, limit, True, counts)._replace(notices=sense.notices)
 
     def every_hit(
         self,
@@ -159,14 +169,19 @@ class Searcher:
         feedback: bool | None = None,
         pagerank: bool | None = None,
         filters: str = "",
+        meaning: bool | None = None,
     ) -> Iterator[Hit]:
         """All the hits of `search`, or of `similar` if that address is given. Each is made only when it is taken."""
         _check(ranking, sort, False, 0, ())
         parsed = self._parse(query, True, filters)
+        sense = meaning_for(self._model, meaning, encodes=False) if similar else self._meaning(parsed, ranking, meaning)
         try:
             allowed = self._filter.allowed(parsed.conditions)
             method = Method(ranking, *_switches(ranking, sort, thesaurus, feedback, pagerank), by_score=sort == "score")
-            ranked = self._rank_similar(similar, allowed) if similar else self._rank(parsed, method, allowed)
+            if similar:
+                ranked = self._rank_similar(similar, allowed, sense.is_on)
+            else:
+                ranked = self._rank(parsed, method._replace(vector=sense.vector(parsed)), allowed)
             by_score = sort == "score" and (similar or parsed.tokens)
             documents = ranked.scores.top(len(self)) if by_score else self._newest(ranked.scores.values)
             for first in range(0, len(documents), _HITS_AT_ONCE):
@@ -189,6 +204,11 @@ class Searcher:
             query.conditions.extend(parse_query(filters, True, self._model.analysis_version).conditions)
         return query
 
+    def _meaning(self, query: Query, ranking: str, meaning: bool | None) -> Meaning:
+        if meaning and ranking != "best":
+            raise ValueError(f"meaning is a part of the ranking best, not of {ranking}")
+        return meaning_for(self._model, meaning if ranking == "best" and query.tokens else False)
+
     def _rank(self, query: Query, method: Method, allowed: Array | None) -> Ranked:
         expired = self._model.expired(time.time())
         if query.tokens or allowed is None:
@@ -199,11 +219,11 @@ class Searcher:
         scores.add_to_all("operators", hits)
         return Ranked(scores, [], [], [])
 
-    def _rank_similar(self, url: str, allowed: Array | None) -> Ranked:
+    def _rank_similar(self, url: str, allowed: Array | None, meaning: bool) -> Ranked:
         document = self._model.document_at(url)
         if document is None:
             raise IndexerError(f"The model has no article at {url}. Give an address as a search shows it.")
-        return rank_similar(self._model, document, allowed, self._model.expired(time.time()))
+        return rank_similar(self._model, document, allowed, self._model.expired(time.time()), meaning)
 
     def _left_out(self, text: str, query: Query, ranked: Ranked, masks: Masks) -> list[Notice]:
         """Counts the real matches that only a minus keeps from being hits."""
@@ -245,7 +265,11 @@ class Searcher:
         names, languages = model.names("language"), model.column("language").take(documents).tolist()
         numbers, values = documents.tolist(), scores.values.take(documents).tolist()
         for document, record, score, language in zip(numbers, model.records(numbers), values, languages, strict=True):
-            snippet, highlights = snippets.of(document) if snippets else ("", [])
+            by_meaning = ranked.is_by_meaning(document)
+            if snippets and (by_meaning or (ranked.is_foreign and document in ranked.near)):
+                snippet, highlights = snippets.of_passage(document, ranked.near[document])
+            else:
+                snippet, highlights = snippets.of(document) if snippets else ("", [])
             yield Hit(
                 record["url"],
                 record.get("title", ""),
@@ -257,6 +281,7 @@ class Searcher:
                 record.get("also_at", []),
                 names[language] or None,
                 scores.parts_of(document),
+                by_meaning,
             )
 
 
@@ -270,13 +295,6 @@ def _switches(
         is_best and sort == "score" if feedback is None else feedback,
         is_best if pagerank is None else pagerank,
     )
-
-
-def _unmatched(ranked: Ranked, typed: list[QueryWord], result: SearchResult) -> list[Notice]:
-    if result.total:
-        return [notice("only_loose")] if ranked.is_loose else []
-    missing = [word.text for word in typed if not word.terms and not any(one.is_stop_word for one in word.readings)]
-    return [notice("missing", words=", ".join(missing[:_MOST_NAMED]))] if missing else []
 
 
 def _check(ranking: str, sort: str, sklearn: bool, least_place: int, feedback_sizes: tuple[int, ...]) -> None:

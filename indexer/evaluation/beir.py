@@ -15,6 +15,7 @@ from indexer.io.location import DATABASE_NAME, MODEL_NAME
 from indexer.io.table_file import json_records
 from indexer.io.views import SCHEMA_VERSION
 from indexer.model.mapped import Model
+from indexer.model.options import IndexOptions
 
 _ENDINGS = (".jsonl", ".tsv", ".csv", ".txt", ".trec", ".qrels", "")
 _VIEWS = f"""
@@ -75,7 +76,10 @@ def _document(fields: object, path: Path, number: int) -> Document:
 
 @contextmanager
 def indexed_corpus(
-    path: Path, language_of: Callable[[str], str | None], report: Callable[[str], None] = lambda line: None
+    path: Path,
+    language_of: Callable[[str], str | None],
+    report: Callable[[str], None] = lambda line: None,
+    options: IndexOptions = IndexOptions(),  # noqa: B008
 ) -> Iterator[tuple[Model, dict[str, int]]]:
     """A temporary model of every document, copies and empty ones too, and the document number of each id."""
     numbers: dict[str, int] = {}
@@ -98,5 +102,5 @@ def indexed_corpus(
             raise IndexerError(f"Cannot write in {data} ({error}). Set TMPDIR to a folder with more room.") from error
         if not numbers:
             raise IndexerError(f"{path} has no documents. Write one JSON object a line.")
-        build_model(data, report=report, database="")
+        build_model(data, options, report=report, database="")
         yield Model.open(data / MODEL_NAME), numbers

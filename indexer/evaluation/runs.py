@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from indexer.evaluation.judgements import Question
 from indexer.evaluation.measures import DEPTH, Measures, mean, measure
+from indexer.model.arrays import Array
 from indexer.model.mapped import Model
+from indexer.query.encoding import meaning_for
 from indexer.query.matching import Filter
 from indexer.query.parsing import parse_query
 from indexer.query.words import QueryReader
@@ -20,6 +22,7 @@ class Setting(NamedTuple):
     thesaurus: bool = False
     feedback: bool = False
     pagerank: bool = False
+    meaning: bool = False
 
 
 DEFAULT = Setting("best", True, True, True)
@@ -28,8 +31,10 @@ DEFAULT = Setting("best", True, True, True)
 class Runner:
     """Ranks as a search does, without making a thousand hits for each query."""
 
-    def __init__(self, model: Model, *, operators: bool = False) -> None:
+    def __init__(self, model: Model, *, operators: bool = False, meaning: bool | None = False) -> None:
         self.model = model
+        self.meaning = meaning_for(model, meaning)
+        self._vectors: dict[str, Array | None] = {}
         self.uses_links = model.pagerank is not None or model.has_anchors
         self._operators = operators
         self._reader, self._filter = QueryReader(model), Filter(model)
@@ -37,7 +42,10 @@ class Runner:
 
     def scores(self, text: str, setting: Setting) -> Scores:
         query = parse_query(text, self._operators, self.model.analysis_version)
-        method = Method(**setting._asdict())
+        if setting.meaning and text not in self._vectors:
+            self._vectors[text] = self.meaning.vector(query)
+        vector = self._vectors[text] if setting.meaning else None
+        method = Method(setting.ranking, setting.thesaurus, setting.feedback, setting.pagerank, vector=vector)
         return rank(self._reader, query, method, self._filter.allowed(query.conditions), self._expired).scores
 
     def measure_each(self, questions: Sequence[Question], setting: Setting) -> list[Measures]:
@@ -46,10 +54,17 @@ class Runner:
             for text, grades in questions
         ]
 
+    def settings(self, rankings: Sequence[str]) -> list[Setting]:
+        return [
+            Setting(ranking, thesaurus, feedback, pagerank, meaning)
+            for ranking in rankings
+            for meaning, thesaurus, feedback, pagerank in product((True, False), repeat=4)
+            if not meaning or (self.meaning.is_on and ranking == "best")
+        ]
+
     def compare(self, questions: Sequence[Question], rankings: Sequence[str]) -> Iterator[tuple[Setting, Measures]]:
         measured: dict[Setting, Measures] = {}
-        for ranking, switches in product(rankings, product((True, False), repeat=3)):
-            setting = Setting(ranking, *switches)
+        for setting in self.settings(rankings):
             in_effect = setting._replace(pagerank=setting.pagerank and self.uses_links)
             if in_effect not in measured:
                 measured[in_effect] = mean(self.measure_each(questions, in_effect))

@@ -46,12 +46,13 @@ class Query(NamedTuple):
     conditions: list[Condition | Group]
     notices: list[Notice]
     joined: list[tuple[str, ...]]  # the tokens of each word that was typed in parts, as covid-19 is
+    typed: list[str]  # the text that the tokens come from
     analysis_version: int = ANALYSIS_VERSION  # that of the model
     is_boolean: bool = False  # The conditions alone say which articles are hits.
 
 
 def parse_query(text: str, operators: bool = True, analysis_version: int = ANALYSIS_VERSION) -> Query:
-    query = Query([], [], [], [], analysis_version)
+    query = Query([], [], [], [], [], analysis_version)
     used = text[:MOST_CHARACTERS].translate(_QUOTES)
     if not operators or not _OPERATOR_SIGN.search(used):
         _add_words(used, query)
@@ -79,6 +80,7 @@ def with_words_required(text: str) -> str:
 
 
 def _add_words(text: str, query: Query) -> None:
+    query.typed.append(text)
     query.tokens.extend(tokenize(text, query.analysis_version))
     for word in _JOINED.findall(text) if _MAY_JOIN.search(text) else ():
         if 1 < len(parts := tokenize(word, query.analysis_version)) <= _MOST_PARTS:

@@ -76,6 +76,12 @@ class QueryReader:
         return words
 
 
+def known_share(words: Sequence[QueryWord]) -> float:
+    """How many of them the collection has. One language's stop word is not counted as another's unknown word."""
+    held = [bool(word.terms) for word in words if word.terms or not any(one.is_stop_word for one in word.readings)]
+    return sum(held) / len(held) if held else 0.0
+
+
 def is_telling(word: str) -> bool:
     """A number or a single letter is not, so it is never added to a query. A Chinese character is a word."""
     return any(map(str.isalpha, word)) and (len(word) > 1 or east_asian_width(word) == "W")

@@ -1,6 +1,6 @@
 """The steps of a ranking, in order: for a query, or for an article to find the like of."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ from indexer.model.mapped import Model
 from indexer.model.options import FEEDBACK_DOCUMENTS, FEEDBACK_TERMS
 from indexer.query.expansion import StandIn, stand_ins
 from indexer.query.parsing import Query
-from indexer.query.words import QueryReader, QueryWord, is_telling
+from indexer.query.words import QueryReader, QueryWord, is_telling, known_share
 from indexer.ranking import compounds, feedback, lexical, textbook
 from indexer.ranking.results import Term
 from indexer.ranking.scores import Scores, top_documents
@@ -22,6 +22,7 @@ _TERMS_FOR_SIMILAR = 25
 _LETTERS_OF_A_SAFE_GUESS = 8  # So long a word has few neighbours, and any real match will do.
 _LEAST_SCORE = 1e-6
 _MOST_LOOSE_HITS = 2 * feedback.FIRST_PAGE  # by a guess at a spelling, and to fill the page
+_KNOWN_IN_OWN_LANGUAGE = 0.5  # of a query's words
 
 
 class Method(NamedTuple):
@@ -34,6 +35,7 @@ class Method(NamedTuple):
     explain: bool = False
     vector_scores: Callable[[str], Array] | None = None  # scikit-learn's own cosine
     by_score: bool = True  # In another order, a loose match would stand level with real ones.
+    vector: Array | None = None  # the query's, to rank by meaning too
 
 
 class Ranked(NamedTuple):
@@ -43,6 +45,11 @@ class Ranked(NamedTuple):
     related_words: list[QueryWord]  # for a hit that has none of those
     matching: Array | None = None  # a mask of the real matches, before the operators; None if they alone decide
     is_loose: bool = False  # None of the hits is a real match.
+    near: Mapping[int, int] = {}  # the best passage of each article that is near in meaning, the nearest first
+    is_foreign: bool = False  # The collection lacks most of the query's words, and meaning has to answer it.
+
+    def is_by_meaning(self, document: int) -> bool:
+        return document in self.near and self.matching is not None and not self.matching[document]
 
 
 def rank(reader: QueryReader, query: Query, method: Method, allowed: Array | None, expired: Array) -> Ranked:
@@ -52,6 +59,9 @@ def rank(reader: QueryReader, query: Query, method: Method, allowed: Array | Non
         allowed[expired] = False
     words = reader.read_as_vector(query.tokens) if method.ranking == "cosine" else reader.read(query.tokens)
     others = stand_ins(reader, query.tokens, words) if method.thesaurus else []
+    # The few words that a query in another language matches are no ground for guesses or for feedback.
+    if is_foreign := method.vector is not None and known_share(words) < _KNOWN_IN_OWN_LANGUAGE:
+        others, method = [one for one in others if not one.is_guess], method._replace(feedback=False)
     scores, firm = _first_scores(reader, query, method, words, others)
     terms = [Term(word.text, word.weight, "query") for word in words]
     if allowed is None and not (method.ranking == "best" or others or method.feedback or method.pagerank):
@@ -69,7 +79,7 @@ def rank(reader: QueryReader, query: Query, method: Method, allowed: Array | Non
         if method.by_score and any(one.is_guess for one in others):
             kept[scores.top(feedback.FIRST_PAGE)] = True  # The misspelt word may be the one that matters.
         _limit_loose_matches(scores, kept, method.by_score)
-    exact_matches = np.zeros(0, np.int64)
+    in_order = exact_matches = np.zeros(0, np.int64)
     if method.ranking == "best":
         in_order = lexical.add_places(scores, model, query.tokens, words, scores.top(feedback.CANDIDATES))
         exact_matches = feedback.exact_matches(model, words, in_order)
@@ -85,12 +95,20 @@ def rank(reader: QueryReader, query: Query, method: Method, allowed: Array | Non
     if method.pagerank and model.pagerank is not None:
         scores.add_to_all("pagerank", PAGERANK * scores.values * model.pagerank)
     marked = words + [lexical.as_matched(reader, one) for one in others]
-    if query.is_boolean and allowed is not None:
+    is_boolean = query.is_boolean and allowed is not None
+    if is_boolean:
         # An article may meet `a OR NOT b` with no word to score.
         unscored = np.flatnonzero(allowed & (scores.values == 0))
         scores.add("operators", unscored, np.full(len(unscored), _LEAST_SCORE))
-        return Ranked(scores, terms, marked, related)
-    return Ranked(scores, terms, marked, related, matches, not has_real)
+    near = {}
+    if method.vector is not None:
+        from indexer.ranking.meaning import add_meaning
+
+        known = known_share(words)
+        exact = in_order if len(words) > feedback.MOST_EXACT_WORDS and known == 1 else exact_matches
+        near = add_meaning(scores, model, method.vector, allowed, known, exact[real[exact]])
+    is_loose = not (is_boolean or has_real or near)
+    return Ranked(scores, terms, marked, related, None if is_boolean else matches, is_loose, near, is_foreign)
 
 
 def _is_borne_out(reader: QueryReader, guess: StandIn, real: Array) -> bool:
@@ -194,7 +212,7 @@ def _feed_back(
     return [QueryWord(model.word_of(term), share, (), (term,)) for term, share in pairs]
 
 
-def rank_similar(model: Model, document: int, allowed: Array | None, expired: Array) -> Ranked:
+def rank_similar(model: Model, document: int, allowed: Array | None, expired: Array, meaning: bool = False) -> Ranked:
     """The article's key terms find the candidates, and the score is the cosine over all key terms."""
     weights = model.key_terms(np.array([document]))[1][0, :_TERMS_FOR_SIMILAR].astype(float)
     terms, weights = (
@@ -209,4 +227,11 @@ def rank_similar(model: Model, document: int, allowed: Array | None, expired: Ar
     pairs = zip(terms, weights.tolist(), strict=True)
     words = [QueryWord(model.word_of(term), weight, (), (term,)) for term, weight in pairs]
     words = [word for word in words if is_telling(word.text)]
-    return Ranked(scores, [Term(word.text, word.weight, "feedback") for word in words], words, [])
+    ranked = Ranked(scores, [Term(word.text, word.weight, "feedback") for word in words], words, [])
+    if not meaning:
+        return ranked
+    from indexer.ranking.meaning import add_likeness
+
+    others = np.ones(model.size, bool) if allowed is None else allowed.copy()
+    others[document] = others[expired] = False
+    return ranked._replace(matching=found > 0, near=add_likeness(scores, model, document, others))

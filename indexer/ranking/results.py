@@ -20,6 +20,7 @@ class Hit(NamedTuple):
     also_at: list[str]
     language: str | None = None
     parts: dict[str, float] | None = None  # what each step added to the score, when asked for
+    by_meaning: bool = False  # It was found by meaning alone, and the snippet is from the passage that matched.
 
 
 class StoredArticle(NamedTuple):

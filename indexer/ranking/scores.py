@@ -39,6 +39,11 @@ class Scores:
         self.add(part, documents, amounts)
         self._best, self._depth = self._best.take(np.lexsort((self._best, -self.values.take(self._best)))), depth
 
+    def scale(self, factor: float) -> None:
+        for values in (self.values, *(self._parts or {}).values()):
+            values *= factor
+        self._depth = 0
+
     def keep(self, mask: Array) -> None:
         """The other articles no longer match."""
         for values in (self.values, *(self._parts or {}).values()):

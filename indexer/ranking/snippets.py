@@ -19,7 +19,7 @@ _WINDOW = 32  # tokens
 _LEAD = 6  # tokens shown before the first match
 _SHORTEST_STRIDE = 50  # characters
 _CAUTION = 0.85  # of the way to the window, by the mean length of a token
-_LONGEST = 400  # characters
+_LONGEST, _OF_A_PASSAGE = 400, 300  # characters
 _BEFORE, _AFTER = "… ", " …"
 _BLANK = re.compile(r"[\s。、，](?!(?<=\. )\w\.)")  # but for one between initials, which are one token
 
@@ -82,6 +82,19 @@ class Snippets:
                     marked.update(run)
         shift = len(_BEFORE) - spans[0][1] if first and spans else 0  # The passage starts at its first token.
         return Snippet(passage, sorted([(start + shift, end + shift) for _, start, end in marked]))
+
+    def of_passage(self, document: int, passage: int) -> Snippet:
+        """The opening of a passage that matched by meaning. Any of the query's words in it are marked."""
+        held = self._model.meaning.rows_of(document) if self._model.meaning else None
+        assert held is not None
+        segment, rows = held
+        text, start, end = self._model.text(document), segment.starts[rows][passage], segment.ends[rows][passage]
+        whole = " ".join(printable(text[start:end].replace("\n", " ")).split())
+        shown = whole[: min(_next_blank(whole, _OF_A_PASSAGE), _LONGEST)]
+        snippet = _BEFORE * bool(start) + shown + _AFTER * (shown != whole or bool(text[end:].strip()))
+        sought = {term for word in self._words if not word.forms for term in word.terms}
+        spans = token_spans(snippet, self._model.analysis_version) if sought else ()
+        return Snippet(snippet, [(first, last) for token, first, last in spans if sought & self._model.terms_of(token)])
 
 
 def _best_start(places: list[list[int]], length: int) -> int:

@@ -12,7 +12,7 @@ from indexer.evaluation.runs import Runner
 from indexer.io.location import MODEL_NAME
 from indexer.io.table_file import read_queries
 from indexer.model.mapped import Model
-from indexer.model.options import RANKINGS
+from indexer.model.options import RANKINGS, IndexOptions
 from smartspider.base import console
 from smartspider.base.errors import UsageError, UserError
 from smartspider.pages import detect_language
@@ -30,7 +30,16 @@ def evaluate(
     judgements_file: Path | None,
     split: str | None,
     rankings: Sequence[str] | None,
+    meaning: bool | None = None,
+    meaning_model: str | None = None,
 ) -> dict[str, Any]:
+    if meaning_model and meaning is False:
+        raise UsageError("give either --meaning-model or --no-meaning")
+    meaning = True if meaning_model else meaning
+    if rankings and "best" not in rankings:
+        if meaning:
+            raise UsageError("meaning is a part of the ranking best; add --ranking best, or leave out --meaning")
+        meaning = False
     corpus, queries_file, judgements_file = _files(folder, queries_file, judgements_file, split)
     data = folder if folder and (folder / MODEL_NAME).is_dir() else data
     judgements = read_judgements(judgements_file)
@@ -38,16 +47,19 @@ def evaluate(
     if queries is None and not any(one.text for one in judgements):
         raise UserError(f"{judgements_file} has no column `query` with the queries' words; give --queries FILE")
     if corpus:
-        with indexed_corpus(corpus, detect_language, console.say) as (model, numbers):
+        options = IndexOptions(meaning=meaning, meaning_model=meaning_model)
+        with indexed_corpus(corpus, detect_language, console.say, options) as (model, numbers):
             joined = join(queries, judgements, numbers.get, count_unknown=True)
             _report_gaps(joined, "not in the corpus, counted as missed")
-            return _evaluate(Runner(model), joined, judgements_file, rankings)
+            return _evaluate(Runner(model, meaning=meaning), joined, judgements_file, rankings)
+    if meaning_model:
+        raise UsageError("a collection is searched with its own vectors; give --meaning-model to `smartspider index`")
     if Searcher.open(data, database=database).is_stale():
         console.say("The model is older than the crawl; `smartspider index` brings it up to date.")
     model = Model.open(data / MODEL_NAME)
     joined = join(queries, judgements, finder_by_url(model, _key_of), count_unknown=False)
     _report_gaps(joined, "not in the collection, left out")
-    return _evaluate(Runner(model, operators=True), joined, judgements_file, rankings)
+    return _evaluate(Runner(model, operators=True, meaning=meaning), joined, judgements_file, rankings)
 
 
 def _files(
@@ -92,12 +104,17 @@ def _evaluate(runner: Runner, joined: Joined, source: Path, chosen: Sequence[str
     console.say(f"Queries: {len(joined.questions):,}, judged in {source}. Documents: {runner.model.size:,}.")
     if not runner.uses_links:
         console.say("There are no links, so the pagerank switch changes nothing.")
+    for notice in runner.meaning.notices:
+        console.say(notice)
     results, reported = [], time.monotonic()
     for setting, measures in runner.compare(joined.questions, rankings):
         results.append((setting, measures))
         if time.monotonic() - reported > _REPORT_SECONDS:
-            console.say(f"Measured {len(results)} of {8 * len(rankings)} settings")
+            console.say(f"Measured {len(results)} of {len(runner.settings(rankings))} settings")
             reported = time.monotonic()
     rows = [setting._asdict() | measures._asdict() for setting, measures in results]
+    if not runner.meaning.is_on:
+        for row in rows:
+            del row["meaning"]
     gaps = {name: value for name, value in joined._asdict().items() if name != "questions"}
     return {"documents": runner.model.size, "queries": len(joined.questions), "results": rows} | gaps

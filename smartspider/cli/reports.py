@@ -149,6 +149,12 @@ def evaluate(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--split", metavar="NAME", help="which file of DIR/qrels to use (default: test, else dev)")
     parser.add_argument("--ranking", action="append", choices=RANKINGS, help="only this one; may be repeated")
+    parser.add_argument(
+        "--meaning",
+        action=argparse.BooleanOptionalAction,
+        help="measure best with meaning too (default: where the collection has vectors)",
+    )
+    parser.add_argument("--meaning-model", metavar="NAME|DIR", help="the encoder for a BEIR folder's corpus")
     parser.add_argument("--json", action="store_true", help="print JSON")
     parser.set_defaults(run=_evaluate)
 
@@ -157,7 +163,8 @@ def _evaluate(arguments: argparse.Namespace) -> int:
     from smartspider.api.evaluating import evaluate
 
     files = (arguments.folder, arguments.queries, arguments.judgements)
-    report = evaluate(arguments.data, arguments.database, *files, arguments.split, arguments.ranking)
+    choices = (arguments.split, arguments.ranking, arguments.meaning, arguments.meaning_model)
+    report = evaluate(arguments.data, arguments.database, *files, *choices)
     if arguments.json:
         console.print_json(report)
     else:

@@ -10,7 +10,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from indexer.errors import IndexerError
+from indexer.errors import IndexerError, NoMeaningError
 from smartspider.api import Collection
 from smartspider.api.collection import NoCollectionError
 from smartspider.base.errors import DamageError, UserError
@@ -53,6 +53,8 @@ def _explain(request: Request, error: Exception) -> Response:
         code, message = 400, _remedy(error.errors()[0], words)
     elif isinstance(error, HTTPException):
         code, message = error.status_code, words(error.detail if error.detail in words.messages else "error_no_page")
+    elif isinstance(error, NoMeaningError):
+        code, message = 400, words("error_no_meaning")
     elif isinstance(error, DamageError):
         code, message = 503, words("error_damaged")
     else:

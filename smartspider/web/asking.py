@@ -36,6 +36,7 @@ class Asked(BaseModel):
     thesaurus: bool | None = Field(default=None, description=_SWITCH)
     feedback: bool | None = Field(default=None, description=_SWITCH + "; off in order of date")
     pagerank: bool | None = Field(default=None, description=_SWITCH)
+    meaning: bool | None = Field(default=None, description="By default on for `best`, where the model has vectors")
     limit: int = Field(default=10, ge=1, le=MOST_HITS)
     offset: int = Field(default=0, ge=0, le=MOST_OFFSET)
     counts: bool = Field(default=False, description="Count the hits by site, language and month")
@@ -72,9 +73,9 @@ class Asked(BaseModel):
         return address(path, self.parameters(**changes))
 
     def answer(self, searcher: Searcher, **changes: Any) -> SearchResult:
-        self._check_similar(searcher)
+        self._check(searcher)
         operators = self._operators
-        page = self.model_dump(include={"limit", "offset", "sort", "counts"}) | changes
+        page = self.model_dump(include={"limit", "offset", "sort", "counts", "meaning"}) | changes
         if self.similar:
             result = searcher.similar(self.similar, query=self.q, filters=operators, **page)
         else:
@@ -83,8 +84,8 @@ class Asked(BaseModel):
         return result._replace(query=operators + self.q or result.query)
 
     def every_hit(self, searcher: Searcher) -> Iterator[Hit]:
-        self._check_similar(searcher)
-        method = self.model_dump(include={"similar", "ranking", "sort", "thesaurus", "feedback", "pagerank"})
+        self._check(searcher)
+        method = self.model_dump(include={"similar", "ranking", "sort", "thesaurus", "feedback", "pagerank", "meaning"})
         return searcher.every_hit(self.q, filters=self._operators, **method)
 
     def or_everything(self) -> "Asked":
@@ -94,7 +95,9 @@ class Asked(BaseModel):
     def _operators(self) -> str:
         return "".join(f"{name}:{value} " for name, value in self.filters.items())
 
-    def _check_similar(self, searcher: Searcher) -> None:
+    def _check(self, searcher: Searcher) -> None:
+        if self.meaning and self.ranking != "best":
+            raise HTTPException(400, "error_meaning_ranking")
         if self.similar and searcher.article(self.similar) is None:
             raise HTTPException(404, "error_no_article")
 

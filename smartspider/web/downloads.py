@@ -30,8 +30,10 @@ class Download(Asked):
 @in_turn
 def download(request: Request, wanted: Annotated[Download, Query()]) -> Response:
     """Every hit, whatever `limit` and `offset` say. `delimiter=semicolon` suits Excel set to Indonesian."""
-    hits = wanted.or_everything().every_hit(holdings_of(request).searcher())
-    chunks = csv_chunks(_COLUMNS, _rows(hits), delimiter=";" if wanted.delimiter == "semicolon" else ",")
+    searcher = holdings_of(request).searcher()
+    hits = wanted.or_everything().every_hit(searcher)
+    columns = (*_COLUMNS, "by_meaning") if searcher.has_vectors() and wanted.is_on("meaning") else _COLUMNS
+    chunks = csv_chunks(columns, _rows(hits, columns), delimiter=";" if wanted.delimiter == "semicolon" else ",")
     # The byte order mark and the first rows are made now, while a failure can still be the answer.
     body = turns_of(request).stream(next(chunks) + next(chunks), chunks)
     return StreamingResponse(body, 200, {"Content-Disposition": 'attachment; filename="smartspider.csv"'}, "text/csv")
@@ -56,10 +58,10 @@ def opensearch(request: Request) -> Response:
     return render(request, "opensearch.xml", 200, "application/opensearchdescription+xml")
 
 
-def _rows(hits: Iterable[Hit]) -> Iterator[tuple[object, ...]]:
+def _rows(hits: Iterable[Hit], columns: Sequence[str]) -> Iterator[tuple[object, ...]]:
     for rank, hit in enumerate(hits, 1):
         cells = hit._asdict() | {"rank": rank, "score": round(hit.score, 4), "also_at": " ".join(hit.also_at)}
-        yield tuple(cells[name] for name in _COLUMNS)
+        yield tuple(cells[name] for name in columns)
 
 
 def _fetch_times(holdings: Holdings, undated: Sequence[Hit]) -> dict[str, str]:

@@ -51,6 +51,7 @@ def search(request: Request) -> Response:
         busy=busy,
         original=searcher.article(asked.similar) if asked.similar else None,
         periods=periods((result.counts or {})["month"], words_for(request)),
+        offers_meaning=searcher.has_vectors() and asked.ranking == "best",
         added=_added_words(result.terms),
         page=page,
         pages=range(max(0, page - _PAGES_AROUND), min(last, page + _PAGES_AROUND) + 1),

@@ -106,6 +106,7 @@ def test_json_output(search):
                 "also_at": ["https://a.test/1", "https://b.test/1"],
                 "language": "id",
                 "parts": None,
+                "by_meaning": False,
             }
         ],
     }

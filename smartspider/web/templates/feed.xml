@@ -17,6 +17,9 @@
     <published>{{ moment.isoformat() }}</published>
     {% endif %}
     <updated>{{ moment.isoformat() }}</updated>
+    {% if hit.by_meaning %}
+    <category term="by-meaning" label="{{ t('by_meaning') }}"/>
+    {% endif %}
     <summary type="text">{{ hit.snippet }}</summary>
   </entry>
   {% endfor %}
