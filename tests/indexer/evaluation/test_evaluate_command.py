@@ -7,6 +7,7 @@ from ir_measures import AP, P, R, nDCG
 
 from indexer import Searcher
 from smartspider.cli import main
+from tests.support.meaning import filler
 
 TEXTS = {
     "hive": "Bees keep their honey in the hive, and the queen lays her eggs in the wax comb.",
@@ -99,3 +100,15 @@ def test_a_mistake_gets_one_line(words, files, code, named, beir, monkeypatch, c
     assert main(["evaluate", "--data", "data", *words]) == code
     [line] = capsys.readouterr().err.splitlines()
     assert named in line
+
+
+def test_meaning_gets_rows_of_its_own_under_best(beir, tiny_encoder, capsys):
+    (beir / "corpus.jsonl.gz").write_bytes(gzip.compress(json_lines(TEXTS | {"hive": "Flood."}).encode()))
+    (beir / "queries.jsonl").write_text(json_lines({"1": "banjir"}))
+    with gzip.open(beir / "corpus.jsonl.gz", "at") as corpus:
+        corpus.write(json_lines({f"other{seed}": filler(seed, 12) for seed in range(50)}))
+    assert main(["evaluate", str(beir), "--meaning-model", str(tiny_encoder), "--json"]) == 0
+    rows = json.loads(capsys.readouterr().out)["results"]
+    assert len(rows) == 32
+    assert {(row["ranking"], row["meaning"]) for row in rows if row["ndcg"]} == {("best", True)}
+    assert main(["evaluate", str(beir), "--meaning", "--ranking", "bm25"]) == 2
