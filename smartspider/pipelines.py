@@ -12,7 +12,7 @@ from scrapy.utils.conf import build_component_list
 from scrapy.utils.misc import load_object
 
 from smartspider.base.errors import UserError
-from smartspider.collection.rules import Stage
+from smartspider.collection.rules import Rules, Stage
 from smartspider.crawl.own_spiders import OwnArticles
 from smartspider.crawl.stages import do_stage
 from smartspider.extensions import OpenPages
@@ -20,9 +20,11 @@ from smartspider.items import PageItem, fields_of
 from smartspider.pages import File
 from smartspider.store.records import visit_record
 from smartspider.visits.outcomes import Cause, Status
+from smartspider.visits.visit import Visit
 
 # A PDF can take seconds, in which the crawl goes on.
 _FILE_READERS = ThreadPoolExecutor(2, "read-file")
+_ENCODING = ThreadPoolExecutor(1, "judge-meaning")  # the encoder has threads of its own
 
 
 class _Pipeline:
@@ -59,9 +61,16 @@ class _Pipeline:
     async def _process_page(self, page: PageItem, pages: OpenPages) -> Any:
         if self.stage and self.stage not in page.done:
             page.take_edits()
-            do_stage(self.stage, page.visit, pages.crawl.rules, None, None)
+            await _do(self.stage, page.visit, pages.crawl.rules)
             page.show()
         return page
+
+
+async def _do(stage: Stage, visit: Visit, rules: Rules) -> None:
+    if stage is Stage.RELEVANCE and rules.meaning and visit.article and rules.meaning.covers(visit.article):
+        await asyncio.wrap_future(_ENCODING.submit(do_stage, stage, visit, rules, None, None))
+    else:
+        do_stage(stage, visit, rules, None, None)
 
 
 class CleaningPipeline(_Pipeline):
@@ -118,7 +127,7 @@ class StoragePipeline(_Pipeline):
             visit.turn_away(Status.EXCLUDED, "not read, as the cleaning stage is left out", Cause.LEFT_OUT)
         # For a text that a pipeline gave it after those stages. The rules of a stage that is left out do nothing.
         if not visit.reason:
-            do_stage(Stage.RELEVANCE, visit, pages.crawl.rules, None, None)
+            await _do(Stage.RELEVANCE, visit, pages.crawl.rules)
         if not visit.fingerprint:
             do_stage(Stage.DUPLICATES, visit, pages.crawl.rules, None, None)
         visit, outcome = await pages.settle(page)

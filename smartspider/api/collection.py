@@ -107,7 +107,9 @@ class Collection:
         from smartspider.api.child import crawl_in_child
 
         names = vars(self._index_arguments({})).keys() - {"data", "database"}
-        arguments = self._index_arguments({n: options.pop(n) for n in list(options) if n.removeprefix("no_") in names})
+        arguments = self._index_arguments({n: value for n, value in options.items() if n.removeprefix("no_") in names})
+        names -= {"meaning", "meaning_model"}  # the crawl takes them too
+        options = {n: value for n, value in options.items() if n.removeprefix("no_") not in names}
         crawling = self._crawl_options([*listed(seed), *more], options)
         updates = indexing.beside_a_crawl(arguments)
         try:
@@ -127,7 +129,9 @@ class Collection:
         from smartspider.exchange.importing import import_all
 
         source = with_models_read(source)
-        return import_all(source, parse_keywords("import", add_import_arguments, options), lambda: self._open(True))
+        arguments = parse_keywords("import", add_import_arguments, options)
+        arguments.data, arguments.database = self.folder, self.database
+        return import_all(source, arguments, lambda: self._open(True))
 
     @_public
     def index(self, **options: Any) -> int:
@@ -235,18 +239,20 @@ class Collection:
         from smartspider.collection.rules import build_rules, chosen_values, merged
         from smartspider.crawl.inspecting import inspect
 
-        chosen = chosen_values(choices)
+        chosen = chosen_values(choices, self.folder, self.database)
         rules, classifier = build_rules(merged({}, chosen)), None
         if self.exists():
             with self.snapshot() as snapshot:
                 rules, classifier = snapshot.judges(chosen)
+        if rules.meaning:
+            rules.meaning.check()
         return (inspect(source, rules, classifier) for source in sources)
 
     def apply_topic(self, choices: RuleChoices, dry_run: bool, remove: bool, force: bool) -> Reapplied:
         from smartspider.collection.applying import reapply
         from smartspider.collection.rules import chosen_values
 
-        chosen = chosen_values(choices)
+        chosen = chosen_values(choices, self.folder, self.database)
         with self._open() as database, database.write() as connection:
             return reapply(connection, chosen, dry_run, remove, force)
 

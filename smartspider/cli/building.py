@@ -38,6 +38,7 @@ def _index(arguments: argparse.Namespace) -> int:
 
 
 def run(parser: argparse.ArgumentParser) -> None:
+    parser.conflict_handler = "resolve"  # both have --meaning, and one flag serves the two
     crawl(parser)
     index(parser)
     parser.set_defaults(run=_run)

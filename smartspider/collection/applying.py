@@ -102,4 +102,6 @@ def _changes(before: dict[str, Any], after: dict[str, Any], topic: str) -> list[
         if before.get(name) != (value := after.get(name)):
             shown = ("on" if value else "off") if name == "learning" else "automatic" if value is None else value
             changes.append(f"{name} becomes {shown}")
+    if before.get("meaning") != (model := after.get("meaning")):
+        changes.append(f"meaning is judged by {model['name']}" if model else "meaning becomes off")
     return changes

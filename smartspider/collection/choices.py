@@ -19,6 +19,8 @@ class RuleChoices:
     duplicates: str | None = None
     simhash_bits: int | None = None
     sentence_difference: int | None = None
+    meaning: bool | None = None
+    meaning_model: str | None = None
 
     @classmethod
     def from_arguments(cls, arguments: argparse.Namespace) -> Self:
@@ -40,6 +42,8 @@ def add_scoring_arguments(parser: argparse.ArgumentParser) -> Callable[..., obje
     add("--scoring", choices=["balanced", "weighted"], help="how pages are scored (at first: balanced)")
     add("--threshold", metavar="X", type=at_least(0, float), help="the score that a page needs")
     add("--learning", action=argparse.BooleanOptionalAction, help="learn the topic from its clear cases (at first: on)")
+    add("--meaning", action=argparse.BooleanOptionalAction, help="judge other languages by meaning (at first: off)")
+    add("--meaning-model", metavar="NAME|DIR", help="the encoder for --meaning: a Hugging Face name, or a folder")
     return add
 
 

@@ -176,7 +176,7 @@ class Judging:
         """An edit must not lose an article whose stored text would fail too: then the rules changed, not the page."""
         if not (old and visit.article and self._rules.scorer) or old.text == visit.article.text:
             return False
-        if self._rules.scorer.score(old).on_topic:
+        if self._rules.relevance(old).on_topic:
             return False
         before, after = set(words_of(old).split()), set(words_of(visit.article).split())
         return not was_learned or 2 * len(before & after) >= len(before)

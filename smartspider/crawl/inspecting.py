@@ -74,10 +74,10 @@ def _read(path: Path) -> bytes:
 
 def _report(source: str, article: Article, rules: Rules, classifier: Classifier | None) -> dict[str, Any]:
     report = {"source": source, **asdict(article), "score": None, "on_topic": None, "reason": None, "terms": {}}
-    report["learned_terms"] = []
+    report |= {"learned_terms": [], "meaning": None}
     if not rules.scorer:
         return report
-    relevance = rules.scorer.score(article)
+    relevance = rules.relevance(article)
     report |= asdict(relevance)
     if classifier:
         words = words_of(article)

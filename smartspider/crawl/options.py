@@ -93,7 +93,7 @@ def spider_arguments(arguments: Mapping[str, Any]) -> argparse.Namespace:
     data = parse_keywords("crawl", add_data_argument, {"data": values.pop("data", None)}).data
     defaults = vars(parse_keywords("crawl", add_crawl_arguments, {}))
     for name, text in values.items():
-        if defaults.get(name) is False or name in ("learning", "no_learning"):
+        if defaults.get(name) is False or name.removeprefix("no_") in ("learning", "meaning"):
             if text.lower() not in _SWITCH_VALUES:
                 raise UsageError(f"-a {name}={text} is neither on nor off; use {name}=1 or {name}=0")
             values[name] = _SWITCH_VALUES[text.lower()]

@@ -26,15 +26,15 @@ class OwnArticles:
         given = spider_arguments(arguments)
         self._data: Path = run.data if run else given.data
         self._database = run.database if run else None
-        self._chosen = chosen_values(RuleChoices.from_arguments(given))
-        self._scorer = build_rules(self._chosen).scorer
+        self._chosen = chosen_values(RuleChoices.from_arguments(given), self._data, self._database)
+        self._rules = build_rules(self._chosen)
         self._stages = stages
         self._open: tuple[Database, Intake] | None = None
 
     def objection(self, record: dict[str, Any]) -> str | None:
         """Why the topic that the spider names turns it down, for when there is no collection to ask."""
         article = _visit(record).article
-        relevance = self._scorer.score(article) if self._scorer and article else None
+        relevance = self._rules.relevance(article) if self._rules.scorer and article else None
         return relevance.reason if relevance and not relevance.on_topic else None
 
     def add(self, record: dict[str, Any]) -> Outcome:

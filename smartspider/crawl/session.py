@@ -39,7 +39,7 @@ class Crawl:
         self.extras = Extras(options)
         self.seeds = gather_seeds(options.seed, options.seeds)
         self.scope = self._scope()
-        chosen = chosen_values(options.rules)
+        chosen = chosen_values(options.rules, options.data, options.database)
         self.database = Database.open(options.data, create=True, url=options.database)
         self.tally = Tally()
         self.ending: Ending | None = None

@@ -33,7 +33,7 @@ class Added(NamedTuple):
 
 def import_all(source: Any, arguments: argparse.Namespace, open_database: Callable[[], Database]) -> Added:
     """`source` is a record, a path, or any number of them. What can be checked is, before the database is opened."""
-    chosen = chosen_values(RuleChoices.from_arguments(arguments))
+    chosen = chosen_values(RuleChoices.from_arguments(arguments), arguments.data, arguments.database)
     if arguments.base_url is not None and not parse_address(arguments.base_url):
         raise UsageError(f"--base-url must be like https://example.com/reports/, not {arguments.base_url!r}")
     sources = source if is_many(source) else [source]

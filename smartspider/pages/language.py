@@ -1,6 +1,7 @@
 """Which language a text is in. Function words settle most pages; py3langid, slow to load, takes the rest."""
 
 import re
+from collections.abc import Sequence
 
 from smartspider.pages.language_model import language_model
 
@@ -42,6 +43,7 @@ _VARIETIES = {"wuu": "zh", "yue": "zh", "ary": "ar", "arz": "ar", "pcm": "en", "
 _WORD = re.compile(r"[^\W\d_]+")
 _SAMPLE_PIECE = 300
 _HINT_ODDS = 4
+_TERMS_ODDS = 3
 
 
 def detect_language(text: str, hint: str | None = None, *, quick: bool = False) -> str | None:
@@ -109,3 +111,13 @@ def _by_model(sample: str, hint: str | None) -> str | None:
     best = max(odds, key=odds.__getitem__)
     share_needed = 0.8 if len(words) < 5 and sample.isascii() else 0.5
     return best if len(best) == 2 and odds[best] >= share_needed * sum(odds.values()) else None
+
+
+def language_of_terms(terms: Sequence[str]) -> str | None:
+    """A few keywords fit many languages, but often still tell English from Indonesian."""
+    text = ", ".join(terms)
+    if language := detect_language(text):
+        return language
+    odds = dict(language_model().rank(text))
+    (less, _), (more, language) = sorted([(odds["en"], "en"), (odds["id"] + odds["ms"], "id")])
+    return language if more >= max(_TERMS_ODDS * less, max(odds.values()) / _TERMS_ODDS) else None

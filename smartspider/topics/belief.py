@@ -39,6 +39,9 @@ class Verdict(NamedTuple):
 
 def strength_of(relevance: Relevance, threshold: float) -> float:
     """The score on a scale that suits every topic and method, where 1 is the threshold."""
+    if relevance.meaning is not None:
+        by_terms = relevance.score / threshold if threshold else 0.0
+        return EXCLUDED if relevance.meaning == EXCLUDED else max(relevance.meaning, by_terms)
     if relevance.on_topic:
         return min(relevance.score / threshold, _STRONGEST) if threshold else _STRONGEST
     against = -sum(points for points in relevance.terms.values() if points < 0)

@@ -25,6 +25,7 @@ class Relevance:
     terms: dict[str, float]  # what each matched term added to the score, largest first; excluding terms are negative
     reason: str
     is_short: bool = False  # the text is too short for matches to have piled up by chance
+    meaning: float | None = None  # its strength by meaning, where that was asked: on topic from 1
 
 
 class Scorer(ABC):

@@ -66,7 +66,7 @@ class Visit:
     part_of: int | None = None  # the URL id of the article that its text is joined to
     score: float | None = None
     relevance: float | None = None  # from 0 to 1: the belief that the page is on topic, learning included
-    by_terms: Relevance | None = None  # what the topic's terms alone say
+    by_terms: Relevance | None = None  # what the topic's terms and meaning say, before learning
     learned: bool = False  # on topic by what was learned, though not by the terms
     fingerprint: Fingerprint | None = None
 

@@ -9,7 +9,7 @@ from smartspider.topics import catalogue, chosen_topic
 from smartspider.urls.address import ip_literal
 from smartspider.web.languages import Words
 
-FIELDS = ("seeds", "topic", "keywords", "max_pages", "max_depth", "delay", "order", "revisit")
+FIELDS = ("seeds", "topic", "keywords", "max_pages", "max_depth", "delay", "order", "revisit", "meaning")
 FIRST_VALUES = {"max_pages": "200"}
 MOST_SEEDS = 200
 
@@ -18,6 +18,7 @@ _NUMBERS = {"max_pages": rf"(?!0+$){_WHOLE}", "max_depth": _WHOLE, "delay": r"[0
 _CHOICES = {
     "order": {"": [], "best-first": ["--order=best-first"]},
     "revisit": {"": [], "new": ["--new"], "refresh": ["--refresh"]},
+    "meaning": {"": [], "on": ["--meaning"], "off": ["--no-meaning"]},
     "topic": {"": [], "none": ["--topic=none"]}
     | {name: [f"--topic={catalogue.path_of(name)}"] for name in catalogue.NAMES},
 }
