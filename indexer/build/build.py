@@ -31,7 +31,7 @@ from indexer.text_analyzer import vector_stop_words
 
 Report = Callable[[str], None]
 # An update in passing keeps these from the last finished build. The vectors' norms would no longer be right.
-_CARRIED_OVER = ("links", "thesaurus")
+_CARRIED_OVER = ("links", "neighbours", "thesaurus")
 
 
 def build_model(

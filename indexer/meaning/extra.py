@@ -4,7 +4,7 @@ from importlib.util import find_spec
 
 from indexer.errors import IndexerError
 
-_LIBRARIES = ("huggingface_hub", "ml_dtypes", "onnx", "onnxruntime", "safetensors", "tokenizers")
+_LIBRARIES = ("huggingface_hub", "ml_dtypes", "numkong", "onnx", "onnxruntime", "safetensors", "tokenizers", "usearch")
 
 
 def has_extra() -> bool:

@@ -7,9 +7,15 @@ import numpy as np
 from indexer.model.arrays import Array, ranges, starts_of
 from indexer.model.embeddings import Embeddings, VectorSegment, quantised
 from indexer.model.mapped import Model
+from indexer.model.neighbours import Neighbours, neighbours_of
 
 # Picking a row out costs about this many times what reading it in a scan does.
 _PICKING_COST = 5
+# The same for each passage that the graph is asked for.
+_GRAPH_COST = 200
+# The graph is asked for this many passages for each document that is wanted. More find more of the true nearest.
+_BREADTH = 10
+_FEWEST_WANTED = 100
 
 
 class Nearest(NamedTuple):
@@ -19,7 +25,7 @@ class Nearest(NamedTuple):
 
 
 class _Query:
-    """Quantised as the passages are, which moves a cosine by about 0.001."""
+    """Quantised as the passages are, which moves a cosine by about 0.0003."""
 
     def __init__(self, vector: Array) -> None:
         self.vector, self._scale = quantised(vector.reshape(1, -1))
@@ -40,7 +46,9 @@ def nearest(
         return Nearest(np.zeros(0, np.intp), np.zeros(0, np.float32), np.zeros(0, np.intp))
     query = _Query(query_vector)
     wanted = meaning.has_vectors if allowed is None else meaning.has_vectors & allowed
-    documents = _best_of(meaning, query, np.flatnonzero(wanted), limit)
+    graph = neighbours_of(model)
+    candidates = _proposed(graph, meaning, query, wanted, limit) if graph else np.flatnonzero(wanted)
+    documents = _best_of(meaning, query, candidates, limit)
     if also is not None and len(also):
         documents = np.union1d(documents, also[meaning.has_vectors[also]])
     cosines, passages = _best_passages(meaning, query, documents)
@@ -54,6 +62,17 @@ def background(model: Model, query_vector: Array) -> tuple[float, float]:
         return 0.0, 0.0
     cosines = model.meaning.sample @ query_vector.astype(np.float32).ravel()
     return float(cosines.mean()), float(cosines.std())
+
+
+def _proposed(graph: Neighbours, meaning: Embeddings, query: _Query, wanted: Array, limit: int) -> Array:
+    """The wanted documents that the graph finds or lacks. All of them, if it would be slower or finds too few."""
+    share = np.count_nonzero(wanted) / max(meaning.covered, 1)
+    asked = int(max(limit, _FEWEST_WANTED) * _BREADTH / share) if share else 0
+    if asked * _GRAPH_COST < meaning.passages * min(share * _PICKING_COST, 1):
+        found = graph.near(query.vector, asked)
+        if len(found := found[wanted[found]]) >= limit:
+            return np.union1d(found, graph.left_out[wanted[graph.left_out]])
+    return np.flatnonzero(wanted)
 
 
 def _best_of(meaning: Embeddings, query: _Query, documents: Array, limit: int) -> Array:

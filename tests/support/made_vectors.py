@@ -23,5 +23,6 @@ def with_vectors(root, *segments, encoder="made"):
         ids, digests = model.column("id")[documents], model.column("digest")[documents]
         arrays = packed_vectors(ids, digests, list(map(len, segment.values())), passages)
         packs.append(list(write_pack(root, "vectors", arrays)))
-    publish(root, model.manifest._replace(meaning=VectorSet(encoder, "", packs)._asdict()), None)
+    stored = VectorSet({"name": "made", "revision": encoder}, "", packs)
+    publish(root, model.manifest._replace(meaning=stored._asdict()), None)
     return Model.open(root)

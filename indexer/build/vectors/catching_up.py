@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+from indexer.build.neighbours import update_neighbours
 from indexer.build.vectors.choosing import VectorSets
 from indexer.build.vectors.encoding import encoded
 from indexer.build.vectors.storing import Encoded, updated
@@ -50,6 +51,7 @@ def catch_up(root: Path, encoder: ModelId, report: Report = lambda line: None) -
                 report(
                     f"The change to {name} is unfinished. `--meaning-model {name}` carries on; `--rebuild` drops it."
                 )
+            update_neighbours(root, report)
         except _UnwantedError:
             report("Encoding stopped, as another build has changed --meaning or --meaning-model.")
     return Model.open(root).manifest
