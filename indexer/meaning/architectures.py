@@ -7,7 +7,7 @@ import numpy as np
 import onnx
 
 from indexer.meaning.graph import RUNTIME, Array, Graph
-from indexer.meaning.layout import MOST_TOKENS, UnusableModelError, first_position
+from indexer.meaning.layout import MOST_TOKENS, first_position
 
 Config = dict[str, Any]
 
@@ -16,13 +16,9 @@ def build(
     config: Config, weights: Mapping[str, Array], first_only: bool, quantised: bool
 ) -> tuple[onnx.ModelProto, Array]:
     """The graph, and the table of words that feeds it. With `first_only`, the last layer works out just one token."""
-    kind = config.get("model_type")
-    if kind in ("bert", "roberta", "xlm-roberta", "camembert"):
-        layers, table = _bert, "embeddings.word_embeddings.weight"
-    elif kind == "modernbert":
-        layers, table = _modern_bert, "embeddings.tok_embeddings.weight"
-    else:
-        raise UnusableModelError(f"its architecture, {kind}, runs only from an ONNX file, and it has none")
+    modern = config["model_type"] == "modernbert"
+    layers, table = (_modern_bert, "tok_embeddings") if modern else (_bert, "word_embeddings")
+    table = f"embeddings.{table}.weight"
     # A model that was saved with a head has a prefix on every name.
     prefix = next((name.removesuffix(table) for name in weights if name.endswith(table)), "")
     graph = Graph({name.removeprefix(prefix): value for name, value in weights.items()}, quantised)
@@ -31,8 +27,6 @@ def build(
 
 
 def _bert(graph: Graph, config: Config, first_only: bool) -> str:
-    if config.get("position_embedding_type", "absolute") != "absolute" or "auto_map" in config:
-        raise UnusableModelError("it is a variant of BERT that runs only from an ONNX file, and it has none")
     epsilon, count = config.get("layer_norm_eps", 1e-12), config["num_hidden_layers"]
     positions = graph.weight("embeddings.position_embeddings.weight")[first_position(config) :][:MOST_TOKENS]
     positions += graph.weight("embeddings.token_type_embeddings.weight")[0]
@@ -47,8 +41,9 @@ def _bert(graph: Graph, config: Config, first_only: bool) -> str:
         attended = graph.attention(query, key, value, config["num_attention_heads"])
         state = graph.node("Add", state, graph.linear(attended, f"{layer}.attention.output.dense"))
         state = graph.norm(state, f"{layer}.attention.output.LayerNorm", epsilon)
-        inner = graph.activation(graph.linear(state, f"{layer}.intermediate.dense"), config.get("hidden_act", "gelu"))
-        state = graph.node("Add", state, graph.linear(inner, f"{layer}.output.dense"))
+        inner = graph.linear(state, f"{layer}.intermediate.dense", by_token=True)
+        inner = graph.activation(inner, config.get("hidden_act", "gelu"))
+        state = graph.node("Add", state, graph.linear(inner, f"{layer}.output.dense", by_token=True))
         state = graph.norm(state, f"{layer}.output.LayerNorm", epsilon)
     return state
 
@@ -77,7 +72,7 @@ def _modern_bert(graph: Graph, config: Config, first_only: bool) -> str:
         normed = graph.norm(state, f"{layer}.mlp_norm", epsilon)
         inner, gate = (graph.linear(normed, f"{layer}.mlp.Wi", rows) for rows in _parts(2, inner_width))
         inner = graph.node("Mul", graph.activation(inner, config.get("hidden_activation", "gelu")), gate)
-        state = graph.node("Add", state, graph.linear(inner, f"{layer}.mlp.Wo"))
+        state = graph.node("Add", state, graph.linear(inner, f"{layer}.mlp.Wo", by_token=True))
     return graph.norm(state, "final_norm", epsilon)
 
 
@@ -87,8 +82,6 @@ def _parts(count: int, size: int) -> list[slice]:
 
 def _rope_base(config: Config, kind: str) -> float:
     if stated := config.get("rope_parameters", {}).get(kind):
-        if stated.get("rope_type", "default") != "default":
-            raise UnusableModelError("its scaled positions run only from an ONNX file, and it has none")
         return float(stated["rope_theta"])
     whole = float(config.get("global_rope_theta", 160_000))
     return whole if kind == "full_attention" else float(config.get("local_rope_theta", 10_000) or whole)

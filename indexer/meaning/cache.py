@@ -15,7 +15,7 @@ from indexer.meaning.model_id import ModelId
 
 DEFAULT_MODEL = "ibm-granite/granite-embedding-107m-multilingual"
 
-_FORMAT = "1"  # of a prepared folder
+_FORMAT = "2"  # of a prepared folder
 _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
 
 
@@ -114,10 +114,10 @@ def _digest(folder: Path) -> tuple[str, list[str]]:
         raise IndexerError(
             f"The model {folder} {fault}. Give --meaning-model a model's folder, or its name on the hub."
         )
-    with _explained(str(folder)):
-        names = needed_files(files_in(folder))
     digest = xxh3_128()
     try:
+        with _explained(str(folder)):
+            names = needed_files(files_in(folder), folder.joinpath)
         for name in names:
             digest.update(name.encode())
             with (folder / name).open("rb") as file:

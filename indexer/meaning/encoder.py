@@ -14,6 +14,7 @@ from indexer.meaning.cache import prepared_folder
 from indexer.meaning.extra import require_extra
 from indexer.meaning.layout import Reading
 from indexer.meaning.model_id import ModelId
+from indexer.meaning.runtime import open_session
 
 Vectors = NDArray[np.float32]
 
@@ -34,7 +35,6 @@ class Encoder:
     """Threads may share it. Each text runs alone, since int8 scales by all that runs together."""
 
     def __init__(self, model: ModelId, folder: Path, threads: int | None = None) -> None:
-        import onnxruntime
         from tokenizers import Tokenizer
 
         settings = json.loads((folder / SETTINGS).read_bytes())
@@ -44,15 +44,9 @@ class Encoder:
         self._head: list[str] = settings["head"]
         with np.load(folder / HEAD) as arrays:
             self._dense = dict(arrays)
-        self._words = np.load(folder / WORDS, mmap_mode="r")
+        self._words = np.load(folder / WORDS, mmap_mode="r") if (folder / WORDS).exists() else None
         self._tokenizer = Tokenizer.from_file(folder / TOKENIZER).compile()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads or 0
-        options.log_severity_level = 4
-        # Without VNNI, sums of unsigned times signed bytes overflow; this makes the weights unsigned there.
-        options.add_session_config_entry("session.x64quantprecision", "1")
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        self._session = onnxruntime.InferenceSession(folder / GRAPH, options, providers=["CPUExecutionProvider"])
+        self._session = open_session(folder / GRAPH, threads)
         self._inputs = [value.name for value in self._session.get_inputs()]
 
     @cached_property
@@ -89,7 +83,15 @@ class Encoder:
         return vectors
 
     def _vector(self, ids: list[int], unpooled: int) -> Vectors:
-        feed = {"words": self._words[ids].astype(np.float32)[None], "position_ids": np.arange(len(ids))[None]}
+        row = np.array([ids], np.int64)
+        feed = {
+            "input_ids": row,
+            "attention_mask": np.ones_like(row),
+            "token_type_ids": np.zeros_like(row),
+            "position_ids": np.arange(len(ids))[None],
+        }
+        if self._words is not None:
+            feed["words"] = self._words[row].astype(np.float32)
         tokens = self._session.run(None, {name: feed[name] for name in self._inputs})[0][0]
         pooled = tokens[min(unpooled, len(tokens) - 1) :]
         vector = np.concatenate(

@@ -10,7 +10,15 @@ from onnx import helper, numpy_helper
 from indexer.meaning.layout import UnusableModelError
 
 RUNTIME = "com.microsoft"
+# Without VNNI, a CPU adds two products of bytes in 16 bits, and 2 * 255 * 64 is the most that fits.
+_LARGEST_WEIGHT = 64
 Array = np.ndarray[Any, Any]
+
+
+def in_int8(matrix: Array) -> tuple[Array, Array]:
+    """Its whole steps, and the size of a step in each column."""
+    scales = np.maximum(np.abs(matrix).max(axis=0), 1e-12) / _LARGEST_WEIGHT
+    return np.rint(matrix / scales).astype(np.int8), scales
 
 
 class Graph:
@@ -43,14 +51,22 @@ class Graph:
     def bias(self, layer: str) -> Array | None:
         return self.weight(f"{layer}.bias") if f"{layer}.bias" in self.weights else None
 
-    def linear(self, value: str, layer: str, rows: slice = slice(None)) -> str:
+    def linear(self, value: str, layer: str, rows: slice = slice(None), by_token: bool = False) -> str:
+        """`by_token` is for inputs in which a few tokens are so large that one int8 scale would blur the rest."""
         matrix, bias = self.weight(f"{layer}.weight")[rows], self.bias(layer)
         bias = None if bias is None else bias[rows]
         if not self._quantised:
             product = self.node("MatMul", value, matrix.T)
-            return product if bias is None else self.node("Add", product, bias)
-        scales = np.maximum(np.abs(matrix).max(axis=1), 1e-12) / 127
-        steps = np.rint(matrix.T / scales).astype(np.int8)
+        elif by_token:
+            largest = self.node("ReduceMax", self.node("Abs", value), axes=[2])
+            sizes = self.node("Max", largest, np.array(1e-12, np.float32))
+            product = self.node("Mul", self._int8_product(self.node("Div", value, sizes), matrix, None), sizes)
+        else:
+            return self._int8_product(value, matrix, bias)
+        return product if bias is None else self.node("Add", product, bias)
+
+    def _int8_product(self, value: str, matrix: Array, bias: Array | None) -> str:
+        steps, scales = in_int8(matrix.T)
         zeros = np.zeros(len(scales), np.int8)
         return self.node("DynamicQuantizeMatMul", value, steps, scales, zeros, bias, domain=RUNTIME)
 

@@ -6,18 +6,20 @@ import huggingface_hub
 from huggingface_hub.errors import HfHubHTTPError, HFValidationError
 
 from indexer.errors import IndexerError
-from indexer.meaning.layout import needed_files
+from indexer.meaning.layout import UnusableModelError, needed_files
 
 
 def download(name: str, revision: str | None) -> tuple[Path, list[str]]:
     """The model's folder, which is named after its commit, and the files to read in it."""
     try:
         info = huggingface_hub.model_info(name, revision=revision, timeout=30)
-    except Exception as error:
-        raise _failure(name, error) from error
-    names = needed_files([file.rfilename for file in info.siblings or []])
-    try:
+        names = needed_files(
+            [file.rfilename for file in info.siblings or []],
+            lambda file: Path(huggingface_hub.hf_hub_download(name, file, revision=info.sha)),
+        )
         return Path(huggingface_hub.snapshot_download(name, revision=info.sha, allow_patterns=names)), names
+    except UnusableModelError:
+        raise
     except Exception as error:
         raise _failure(name, error) from error
 

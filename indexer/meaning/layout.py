@@ -1,7 +1,7 @@
 """What a model's files say, in the layout of sentence-transformers."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
@@ -48,15 +48,28 @@ class Layout:
     after_pooling: list[tuple[str, Path]]  # the kind and the folder of each module
 
 
-def needed_files(names: Collection[str]) -> list[str]:
+def needed_files(names: Collection[str], fetch: Callable[[str], Path]) -> list[str]:
     """Those of a model's files that are read. None of them is code or a pickle."""
-    inside = "0_Transformer/" if "0_Transformer/config.json" in names else ""
-    graph = _own_graph(names, inside)
-    weights = [graph, f"{graph}?data"] if graph else [f"{inside}model.safetensors", f"{inside}model-*.safetensors"]
-    if not _matching(names, weights):
+    inside = _inside(names)
+    weights = _matching(names, [f"{inside}model.safetensors", f"{inside}model-*-of-*.safetensors"])
+    graph = _own_graph(names)
+    if not weights and not graph:
         if _matching(names, ["*.bin", "*.pt", "*.pth"]):
             raise UnusableModelError("its weights are only in a pickle, which could run code")
         raise UnusableModelError("it has neither model.safetensors nor model.onnx")
+    for name in ("config.json", "tokenizer.json"):
+        if inside + name not in names:
+            raise UnusableModelError(f"it has no {name}")
+    config = read_json(fetch(f"{inside}config.json"))
+    if not isinstance(config, dict):
+        raise UnusableModelError("its config.json holds no settings")
+    # A graph that is built here is quicker than an exported one, and truer in int8.
+    if not (weights and _can_build(config)):
+        if not graph:
+            raise UnusableModelError(
+                f"its architecture, {config.get('model_type')}, needs an ONNX file, and it has none"
+            )
+        weights = [graph, f"{graph}?data"]
     modules = [
         "modules.json",
         "config_sentence_transformers.json",
@@ -72,10 +85,8 @@ def files_in(folder: Path) -> list[str]:
 
 
 def read_layout(folder: Path, names: Collection[str]) -> Layout:
-    inside = "0_Transformer/" if "0_Transformer/config.json" in names else ""
-    for name in ("config.json", "tokenizer.json"):
-        if inside + name not in names:
-            raise UnusableModelError(f"it has no {name}")
+    """`names` are the needed files."""
+    inside = _inside(names)
     config = read_json(folder / inside / "config.json")
     pooling: dict[str, Any] = {}
     after_pooling = []
@@ -89,7 +100,7 @@ def read_layout(folder: Path, names: Collection[str]) -> Layout:
             after_pooling.append((kind, path))
         elif kind != "Transformer":
             raise UnusableModelError(f"it has a module of an unknown kind, {kind}")
-    graph = _own_graph(names, inside)
+    graph = _own_graph(names)
     reading = _reading(folder, folder / inside, config, pooling)
     return Layout(folder / inside, config, folder / graph if graph else None, reading, after_pooling)
 
@@ -132,8 +143,21 @@ def _optional(path: Path) -> Any:
     return read_json(path) if path.is_file() else {}
 
 
-def _own_graph(names: Collection[str], inside: str) -> str | None:
-    return next((inside + name for name in _GRAPHS if inside + name in names), None)
+def _can_build(config: dict[str, Any]) -> bool:
+    return (
+        config.get("model_type") in ("bert", "roberta", "xlm-roberta", "camembert", "modernbert")
+        and "auto_map" not in config  # which names code that changes the architecture
+        and config.get("position_embedding_type", "absolute") in ("absolute", "sans_pos")
+        and all(rope.get("rope_type", "default") == "default" for rope in config.get("rope_parameters", {}).values())
+    )
+
+
+def _inside(names: Collection[str]) -> str:
+    return "0_Transformer/" if "0_Transformer/config.json" in names else ""
+
+
+def _own_graph(names: Collection[str]) -> str | None:
+    return next((path for name in _GRAPHS if (path := _inside(names) + name) in names), None)
 
 
 def _matching(names: Collection[str], patterns: list[str]) -> list[str]:

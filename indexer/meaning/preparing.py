@@ -11,7 +11,7 @@ import numpy as np
 import onnx
 from safetensors.numpy import load_file
 
-from indexer.meaning import architectures
+from indexer.meaning import architectures, own_graph
 from indexer.meaning.encoder import GRAPH, HEAD, SETTINGS, TOKENIZER, WORDS, Encoder
 from indexer.meaning.graph import Array
 from indexer.meaning.layout import Layout, UnusableModelError, read_json, read_layout
@@ -34,10 +34,14 @@ def prepare(source: Path, names: list[str], target: Path, quantised: bool = True
 
 
 def _write(layout: Layout, target: Path, quantised: bool) -> None:
-    weights = _weights(layout.transformer.glob("model*.safetensors"))
-    graph, words = architectures.build(layout.config, weights, layout.reading.pooling == ["cls"], quantised)
+    if layout.graph:
+        graph, words = own_graph.adapt(layout.graph, quantised)
+    else:
+        weights = _weights(layout.transformer.glob("model*.safetensors"))
+        graph, words = architectures.build(layout.config, weights, layout.reading.pooling == ["cls"], quantised)
     onnx.save(graph, target / GRAPH)
-    np.save(target / WORDS, words.astype(np.float16))
+    if words is not None:
+        np.save(target / WORDS, words.astype(np.float16))
     shutil.copyfile(layout.transformer / "tokenizer.json", target / TOKENIZER)
     steps = _write_head(layout, target / HEAD)
     (target / SETTINGS).write_text(json.dumps({"reading": asdict(layout.reading), "head": steps}))
