@@ -33,7 +33,7 @@ endif
 	@echo "To use the smartspider command in this shell: . $(BIN)/activate" >&2
 
 test: $(VENV)/.installed-dev
-	$(BIN)/python -m pytest -n auto $(ARGS)
+	$(BIN)/python -m pytest -n auto --dist worksteal $(ARGS)
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
@@ -49,7 +49,7 @@ test-floors: | venv
 	$(INSTALL) uv
 	$(BIN)/uv venv --quiet --allow-existing --seed --python $(BIN)/python $(FLOORS)
 	$(BIN)/uv pip install --quiet --python $(FLOORS) --upgrade --resolution lowest-direct --all-extras -r pyproject.toml -e .
-	$(FLOORS)/$(SCRIPTS)/python -m pytest -n auto $(ARGS)
+	$(FLOORS)/$(SCRIPTS)/python -m pytest -n auto --dist worksteal $(ARGS)
 
 # One set of pins for every system and every supported Python.
 constraints: | venv

@@ -1,6 +1,7 @@
 import compileall
 import gc
 import os
+import tempfile
 
 import pytest
 
@@ -15,12 +16,34 @@ os.environ["SMARTSPIDER_THESAURI"] = os.devnull
 os.environ.pop("SMARTSPIDER_DATABASE", None)
 tune_process()
 
+MEMORY_FOLDER = "/dev/shm"
+
+
+def _memory_can_hold_files():
+    """A container's is often tiny, or may not hold programs."""
+    if not os.access(MEMORY_FOLDER, os.W_OK):
+        return False
+    disk = os.statvfs(MEMORY_FOLDER)
+    return disk.f_bavail * disk.f_frsize > 3 * 2**30 and not disk.f_flag & os.ST_NOEXEC
+
 
 def pytest_configure(config):
-    """Where PYTHONDONTWRITEBYTECODE is set, each process that a test starts would compile the source anew."""
-    if not hasattr(config, "workerinput"):
-        for folder in ("smartspider", "indexer", "tests/support"):
-            compileall.compile_dir(config.rootpath / folder, quiet=2)
+    if hasattr(config, "workerinput"):
+        return
+    # On a disk, each fsync takes milliseconds, and deleting PostgreSQL's files takes seconds.
+    if "TMPDIR" not in os.environ and _memory_can_hold_files():
+        os.environ["TMPDIR"] = tempfile.tempdir = MEMORY_FOLDER
+    # Where PYTHONDONTWRITEBYTECODE is set, each process that a test starts would compile the source anew.
+    for folder in ("smartspider", "indexer", "tests/support"):
+        compileall.compile_dir(config.rootpath / folder, quiet=2)
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """More than the cores, as many tests wait: for a site's pace, a timeout or a page to come to rest."""
+    from joblib import cpu_count  # which knows of a container's limit
+
+    return None if "PYTEST_XDIST_AUTO_NUM_WORKERS" in os.environ else min(cpu_count() + 2, 12)
 
 
 def pytest_collection_finish():
