@@ -20,7 +20,7 @@ from indexer.io.damage import has_model
 from indexer.io.location import MODEL_NAME
 from indexer.io.sources import find_source
 from indexer.io.views import Snapshot, open_snapshot
-from indexer.meaning import ModelId
+from indexer.meaning import ModelId, resolve
 from indexer.model.articles import Articles
 from indexer.model.manifest import FORMAT_VERSION, Manifest
 from indexer.model.mapped import Model
@@ -69,6 +69,7 @@ def build_model(
                 manifest, vectorizer = _build(root, snapshot, chosen, report, rebuild, finish)
             publish(root, manifest, vectorizer)
         if encode and finish and isinstance(options.meaning_model, ModelId):
+            resolve(options.meaning_model.name, options.meaning_model.revision)  # a search needs it on this machine
             manifest = catch_up(root, options.meaning_model, report)
     except OSError as error:
         raise IndexerError(

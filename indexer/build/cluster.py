@@ -1,4 +1,4 @@
-"""Runs a build's analysis on a Dask cluster."""
+"""Runs a build's analysis and encoding on a Dask cluster."""
 
 import asyncio
 import logging
@@ -46,7 +46,7 @@ def on_cluster(address: str) -> Iterator[None]:
         try:
             yield
         except (CancelledError, KilledWorker, ConnectionError, TimeoutError) as error:
-            raise IndexerError(f"The cluster at {address} failed ({error}). The earlier model stays in use.") from None
+            raise IndexerError(f"The cluster at {address} failed ({error}). The saved model stays in use.") from None
         finally:
             CLUSTER.reset(before)
 

@@ -232,7 +232,7 @@ class Collection:
         from smartspider.api.snapshot import Snapshot
 
         with self._open() as database, database.read() as connection:
-            yield Snapshot(connection)
+            yield Snapshot(connection, self.folder / MODEL_NAME)
 
     def inspect(self, sources: Iterable[str], choices: RuleChoices) -> Iterator[dict[str, Any]]:
         """What would be read from each file or address. One that fails has an `error`."""

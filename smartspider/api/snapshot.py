@@ -1,8 +1,10 @@
 """The questions that can be asked of a collection at one moment."""
 
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from indexer.model.coverage import vector_coverage
 from smartspider.collection import explaining
 from smartspider.collection.rules import Rules, build_rules, load_classifier, merged
 from smartspider.store import Connection, articles, options, reports
@@ -13,11 +15,10 @@ if TYPE_CHECKING:
 
 
 class Snapshot:
-    def __init__(self, connection: Connection) -> None:
-        self._connection = connection
+    def __init__(self, connection: Connection, model: Path) -> None:
+        self._connection, self._model = connection, model
         self.records = partial(stored_records, connection)
         self.article = partial(articles.load, connection)
-        self.status = partial(explaining.status_report, connection)
         self.why = partial(explaining.explain, connection)
         self.find = partial(explaining.find_row, connection)
         self.topic = partial(explaining.collection_topic, connection)
@@ -27,6 +28,9 @@ class Snapshot:
         self.site_urls = partial(reports.site_urls, connection)
         self.copy_groups = partial(reports.copy_groups, connection)
         self.harvest = partial(reports.harvest_over_time, connection)
+
+    def status(self) -> dict[str, Any]:
+        return explaining.status_report(self._connection) | {"vectors": vector_coverage(self._model)}
 
     def is_being_crawled(self) -> bool:
         from smartspider.collection.runs import is_being_crawled  # `status` need not wait for psutil

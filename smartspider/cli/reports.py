@@ -47,6 +47,8 @@ def _print_broken(broken: list[dict[str, Any]]) -> None:
 def _print_sites(report: dict[str, Any]) -> None:
     topic = f"topic: {report['topic']} ({report['scoring']})" if report["topic"] else "no topic"
     _print_wrapped(f"{report['articles']:,} articles; {topic}; duplicates: {report['duplicates']}")
+    if vectors := report["vectors"]:
+        _print_wrapped(_about_vectors(**vectors))
     statuses = [s for s in Status if s == Status.KEPT or any(site["counts"][s] for site in report["sites"])]
     rows = (
         [
@@ -62,6 +64,13 @@ def _print_sites(report: dict[str, Any]) -> None:
     _print_narrow_tables(["site", *statuses, "harvest", "fetch s", "pages/s", "bytes"], rows)
     for trap in report["traps"]:
         _print_wrapped(f"Trap: {trap['set_aside']:,} addresses like {trap['pattern']} were set aside.")
+
+
+def _about_vectors(model: str, revision: str, encoded: int, indexed: int, changing_to: str | None) -> str:
+    line = f"Vectors: {encoded:,} of {indexed:,} indexed articles, by {model} ({revision[:7]})."
+    if encoded < indexed:
+        line += " `smartspider index` encodes the rest."
+    return f"{line} The change to {changing_to} is unfinished." if changing_to else line
 
 
 def _print_wrapped(line: str) -> None:

@@ -14,7 +14,9 @@ import smartspider
 from indexer import Searcher, following
 from indexer.build import build_model
 from indexer.following import Followed
-from indexer.io.locks import FOLLOWING, holding
+from indexer.io.locks import ENCODING, FOLLOWING, holding
+from indexer.meaning import resolve
+from indexer.model.coverage import vector_coverage
 from indexer.model.options import IndexOptions
 from tests.support.orphans import kill_and_see_its_children_end
 from tests.support.site import article, listing
@@ -83,6 +85,21 @@ def test_the_command_is_searched_meanwhile_and_leaves_no_process_when_killed(col
         finally:
             run.kill()
     assert finds(news, "marker1") and not news.is_followed()
+
+
+def test_vectors_follow_the_words_from_a_process_of_their_own(data, tiny_encoder):
+    def counts():
+        return tuple(map((vector_coverage(data / "model") or {}).get, ("indexed", "encoded")))
+
+    lines, options = [], IndexOptions(meaning=True, meaning_model=resolve(tiny_encoder))
+    (write_views(data, ["gaji guru"]) / "model").mkdir()
+    with following.following(Followed(data, "", options, force=False), lines.append):
+        with holding(data / "model" / ENCODING):  # as if encoding took long
+            until(lambda: counts() == (1, 0))
+            write_views(data, ["gaji guru", "harga beras"])
+            until(lambda: counts() == (2, 0))
+        until(lambda: counts() == (2, 2))
+    assert not lines and not followers()
 
 
 def test_a_search_asks_for_an_index_only_when_no_run_will_make_one(data, capsys):

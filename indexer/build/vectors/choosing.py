@@ -57,9 +57,13 @@ def with_encoder(
     """
     if given.meaning is False and given.meaning_model is not None:
         raise IndexerError("--meaning-model names the encoder for --meaning. Leave out --no-meaning.")
-    if given.meaning is False or isinstance(given.meaning_model, ModelId):
+    if isinstance(given.meaning_model, ModelId):
         return given
     was_on, earlier = _remembered(data / MODEL_NAME)
+    if given.meaning is False:
+        if was_on:
+            report("The vectors are set aside until `--meaning`. `--rebuild` removes them.")
+        return given
     judging = None if was_on else read_judging_encoder(data, database)
     is_asked = bool(given.meaning) or given.meaning_model is not None
     if not (is_asked or was_on or (was_on is None and judging and encodes)):
@@ -69,7 +73,8 @@ def with_encoder(
     if encodes:
         _require_extra(is_asked)
     encoder = earlier or (ModelId.from_json(judging) if judging else None)
-    if given.meaning_model is not None or encoder is None:
+    # A name on the hub goes on meaning the same revision. A folder is read again, as its files may have changed.
+    if encoder is None or given.meaning_model not in (None, None if encoder.is_folder else encoder.name):
         encoder = resolve(given.meaning_model)
     if encoder != earlier:
         load_encoder(encoder, threads=1).passages(["a trial"])

@@ -11,6 +11,7 @@ from joblib import cpu_count
 
 from indexer.build.parallel import CLUSTER
 from indexer.build.vectors.storing import Encoded
+from indexer.errors import IndexerError
 from indexer.meaning import ModelId, load_encoder
 from indexer.meaning.passages import MOST_TOKENS, Passage, split
 from indexer.model.arrays import Array
@@ -28,9 +29,11 @@ def encoded(articles: Articles, documents: Array, encoder: ModelId) -> Generator
     """In the order of `documents`, each part with the last document in it."""
     tasks = _tasks(articles, documents)
     if cluster := CLUSTER.get():
-        yield from _in_order(articles, tasks, encoder, *cluster)
+        try:
+            yield from _in_order(articles, tasks, encoder, *cluster)
+        except IndexerError as error:
+            raise IndexerError(f"A worker of the cluster cannot encode. There: {error}") from None
         return
-    load_encoder(encoder, threads=1)  # here, so that Ctrl-C can stop a download
     executor = ThreadPoolExecutor(threads := cpu_count())
     try:
         yield from _in_order(articles, tasks, encoder, executor, threads)
