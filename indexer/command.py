@@ -13,7 +13,8 @@ from indexer.io.program import run_program
 from indexer.model.options import IDF_FORMULAS, IndexOptions
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def add_arguments(parser: argparse.ArgumentParser, has_meaning: bool = False) -> None:
+    """With `has_meaning`, the parser has --meaning and --meaning-model already."""
     parser.add_argument(
         "--idf",
         choices=IDF_FORMULAS,
@@ -35,6 +36,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action=argparse.BooleanOptionalAction,
         help="use LibreOffice's thesauri where they are installed (default: as before, at first yes)",
     )
+    if not has_meaning:
+        _add_meaning_arguments(parser)
+    parser.add_argument("--rebuild", action="store_true", help="start afresh, and not from the present model")
+    parser.add_argument("--full", action="store_true", help="the same as --rebuild")
+    parser.add_argument(
+        "--force", action="store_true", help="replace the model even from an empty or different database"
+    )
+    parser.add_argument(
+        "--cluster", metavar="ADDRESS", help="analyse and encode on the Dask cluster whose scheduler is here"
+    )
+
+
+def _add_meaning_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--meaning",
         action=argparse.BooleanOptionalAction,
@@ -44,14 +58,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--meaning-model",
         metavar="NAME|DIR",
         help="the encoder for --meaning: a Hugging Face name, or a folder (default: as before)",
-    )
-    parser.add_argument("--rebuild", action="store_true", help="start afresh, and not from the present model")
-    parser.add_argument("--full", action="store_true", help="the same as --rebuild")
-    parser.add_argument(
-        "--force", action="store_true", help="replace the model even from an empty or different database"
-    )
-    parser.add_argument(
-        "--cluster", metavar="ADDRESS", help="analyse and encode on the Dask cluster whose scheduler is here"
     )
 
 

@@ -38,9 +38,8 @@ def _index(arguments: argparse.Namespace) -> int:
 
 
 def run(parser: argparse.ArgumentParser) -> None:
-    parser.conflict_handler = "resolve"  # both have --meaning, and one flag serves the two
     crawl(parser)
-    index(parser)
+    indexing.add_arguments(parser, has_meaning=True)  # the crawl's --meaning serves the two
     parser.set_defaults(run=_run)
 
 
