@@ -2,11 +2,15 @@
 
 DATA_FOLDER holds (itself or under focus/) topics/index.tsv, whose columns are a topic's name, its data set and the
 label prefixes that count as on topic; topics/NAME.yaml; and for each data set pages.jsonl.xz and labels.tsv.
+
+With --across-languages each topic is read from translated_topics/ beside this file, in the language that its pages are
+not in, and is tried on a seeded sample of them. That needs the `meaning` extra.
 """
 
 import argparse
 import json
 import lzma
+import random
 import tempfile
 import time
 from collections.abc import Mapping
@@ -33,13 +37,22 @@ METHODS: dict[str, dict[str, Any]] = {
     "balanced": {"learning": False},
     "learning": {},
 }
+ACROSS_LANGUAGES: dict[str, dict[str, Any]] = {
+    "words, with learning": {},
+    "meaning": {"meaning": True, "learning": False},
+    "meaning, with learning": {"meaning": True},
+}
+TRANSLATED = Path(__file__).with_name("translated_topics")
+SAMPLE = 2000
 
 
 @lru_cache(maxsize=1)
-def read_set(folder: Path, scratch: Path) -> tuple[list[str], Path, Any]:
+def read_set(folder: Path, scratch: Path, sample: int | None = None) -> tuple[list[str], Path, Any]:
     """The pages' ids, a file of them to import, and their features for the supervised classifier."""
     with lzma.open(folder / "pages.jsonl.xz", "rt", encoding="utf-8") as lines:
         pages = [json.loads(line) for line in lines]
+    if sample and sample < len(pages):
+        pages = random.Random(0).sample(pages, sample)
     file = scratch / "records.jsonl"
     with file.open("w", encoding="utf-8") as records:
         for page in pages:
@@ -66,29 +79,49 @@ def supervised(features: Any, truth: list[bool]) -> Any:
     return cross_val_predict(model, features, truth, cv=StratifiedKFold(5, shuffle=True, random_state=0))
 
 
+def one_language_row(file: Path, topic: Path, ids: list[str], truth: list[bool], features: Any) -> list[str]:
+    scores, seconds = [], {}
+    for method, choices in METHODS.items():
+        started = time.process_time()
+        kept = kept_by_import(file, topic, choices)
+        seconds[method] = time.process_time() - started
+        scores.append(f1_score(truth, [page in kept for page in ids]))
+    scores.append(f1_score(truth, supervised(features, truth)))
+    return [*(f"{score:.2f}" for score in scores), f"{seconds['learning'] / seconds['balanced']:.1f}"]
+
+
+def across_languages_row(file: Path, topic: Path, ids: list[str], truth: list[bool], model: str | None) -> list[str]:
+    scores = []
+    for choices in ACROSS_LANGUAGES.values():
+        kept = kept_by_import(file, topic, choices | {"meaning_model": model} if "meaning" in choices else choices)
+        scores.append(f1_score(truth, [page in kept for page in ids]))
+    return [f"{score:.2f}" for score in scores]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("topics", nargs="*", help="only these")
+    parser.add_argument("--across-languages", action="store_true", help="with each topic in the other language")
+    parser.add_argument("--meaning-model", metavar="NAME|DIR", help="the encoder for that")
     arguments = parser.parse_args()
     data = arguments.data / "focus" if (arguments.data / "focus").is_dir() else arguments.data
-    print(f"| Topic | {' | '.join(METHODS)} | supervised | CPU, learning over balanced |\n{'|---' * 6}|")
+    across = arguments.across_languages
+    columns = [*ACROSS_LANGUAGES] if across else [*METHODS, "supervised", "CPU, learning over balanced"]
+    print(f"| Topic | {' | '.join(columns)} |\n{'|---' * (len(columns) + 1)}|")
     with tempfile.TemporaryDirectory() as scratch:
         for name, dataset, prefixes, *_ in read_table(data / "topics" / "index.tsv"):
             if arguments.topics and name not in arguments.topics:
                 continue
-            ids, file, features = read_set(data / dataset, Path(scratch))
+            ids, file, features = read_set(data / dataset, Path(scratch), SAMPLE if across else None)
             labels = read_table(data / dataset / "labels.tsv")
             relevant = {page for page, label in labels if label.startswith(tuple(prefixes.split(",")))}
-            truth, scores, seconds = [page in relevant for page in ids], [], {}
-            for method, choices in METHODS.items():
-                started = time.process_time()
-                kept = kept_by_import(file, data / "topics" / f"{name}.yaml", choices)
-                seconds[method] = time.process_time() - started
-                scores.append(f1_score(truth, [page in kept for page in ids]))
-            scores.append(f1_score(truth, supervised(features, truth)))
-            figures = " | ".join(f"{score:.2f}" for score in scores)
-            print(f"| {name} | {figures} | {seconds['learning'] / seconds['balanced']:.1f} |", flush=True)
+            truth = [page in relevant for page in ids]
+            if across:
+                row = across_languages_row(file, TRANSLATED / f"{name}.yaml", ids, truth, arguments.meaning_model)
+            else:
+                row = one_language_row(file, data / "topics" / f"{name}.yaml", ids, truth, features)
+            print(f"| {name} | {' | '.join(row)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -65,7 +65,8 @@ def weigh(relevance: Relevance, strength: float, words: str, classifier: Classif
         return Verdict(True, belief, f"{LEARNED}, from words such as {telling}; by itself, {relevance.reason}")
     needed = _STRONG_DOUBT if relevance.is_short and strength >= _CLEAR else 0.5
     if belief < needed and strength < _BEYOND_DOUBT and may_reject and classifier.can_reject(words):
-        return Verdict(False, belief, f"the pages most like it are off topic, though it {relevance.reason}")
+        despite = relevance.reason if relevance.meaning else f"it {relevance.reason}"
+        return Verdict(False, belief, f"the pages most like it are off topic, though {despite}")
     return Verdict(True, max(belief, (belief + belief_from(strength)) / 2, 0.5), relevance.reason)
 
 

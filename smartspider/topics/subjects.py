@@ -1,5 +1,7 @@
 """Everyday subjects, written as topics are. A page's nearness to them shows what an encoder gives by chance."""
 
+TERMS_OF_A_SUBJECT = 5
+
 # Model-written, each in English and in Indonesian.
 _SUBJECTS = """
 cooking, recipe, kitchen, spices, restaurant | memasak, resep, dapur, bumbu, restoran
@@ -37,6 +39,6 @@ conflict, army, diplomacy, border, peace | konflik, tentara, diplomasi, perbatas
 """
 
 
-def everyday_subjects(language: str | None) -> list[str]:
+def everyday_subjects(language: str | None) -> list[list[str]]:
     """In Indonesian, or else in English."""
-    return [line.split(" | ")[language == "id"] for line in _SUBJECTS.strip().splitlines()]
+    return [line.split(" | ")[language == "id"].split(", ") for line in _SUBJECTS.strip().splitlines()]
