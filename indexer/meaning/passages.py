@@ -89,7 +89,7 @@ def _fitting(text: str, piece: _Piece, cuts: Sequence[re.Pattern[str]] = (_SENTE
 
 def _gathered(pieces: Sequence[_Piece], heading_starts: set[int]) -> Iterator[Span]:
     """A section's passages are of about one size, so that its last is no scrap."""
-    for section in _sections(pieces, heading_starts):
+    for section in _sections(list(_with_headings(pieces, heading_starts)), heading_starts):
         left = sum(piece.words for piece in section)
         start, end, words = section[0].start, section[0].start, 0.0
         for piece in section:
@@ -99,6 +99,21 @@ def _gathered(pieces: Sequence[_Piece], heading_starts: set[int]) -> Iterator[Sp
                 start, left, words = piece.start, left - words, 0.0
             end, words = piece.end, words + piece.words
         yield start, end
+
+
+def _with_headings(pieces: Sequence[_Piece], heading_starts: set[int]) -> Iterator[_Piece]:
+    """A heading is joined to what follows it, so that no passage ends on one."""
+    heading: _Piece | None = None
+    for piece in pieces:
+        if heading:
+            yield _Piece(heading.start, piece.end, heading.words + piece.words)
+            heading = None
+        elif piece.start in heading_starts and piece.words <= HEADING_WORDS:
+            heading = piece
+        else:
+            yield piece
+    if heading:
+        yield heading
 
 
 def _sections(pieces: Sequence[_Piece], heading_starts: set[int]) -> Iterator[Sequence[_Piece]]:

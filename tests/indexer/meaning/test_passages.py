@@ -26,6 +26,11 @@ def test_a_heading_begins_a_passage_and_is_repeated_in_the_rest_of_its_section()
     assert text[passages[2].start : passages[2].end] == paragraph
 
 
+def test_no_passage_ends_on_a_heading():
+    text = "\n".join([prose(20), "Causes", prose(PASSAGE_WORDS - 10)])
+    assert [one.encoded.split()[0] for one in split("", text)] == ["rain", "Causes"]
+
+
 def test_given_headings_replace_the_guess():
     paragraph = prose(PASSAGE_WORDS * 2 // 3)
     text = "\n".join(["Not one", paragraph, "Why?", paragraph])
