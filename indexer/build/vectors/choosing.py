@@ -62,7 +62,9 @@ def with_encoder(
     was_on, earlier = _remembered(data / MODEL_NAME)
     if given.meaning is False:
         if was_on:
-            report("The vectors are set aside until `--meaning`. `--rebuild` removes them.")
+            report(
+                "Vectors are off. The model keeps them for a later `--meaning`, unless it is built with `--rebuild`."
+            )
         return given
     judging = None if was_on else read_judging_encoder(data, database)
     is_asked = bool(given.meaning) or given.meaning_model is not None

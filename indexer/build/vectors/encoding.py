@@ -1,8 +1,9 @@
 """Encodes articles a few at a time, on the cores or on a Dask cluster."""
 
+import threading
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
 from functools import partial
 from operator import call
 
@@ -18,7 +19,7 @@ from indexer.model.arrays import Array
 from indexer.model.articles import Articles
 from indexer.model.embeddings import quantised
 
-# About a second of one core, so there is little to lose or wait for at Ctrl-C.
+# About a second of one core, so little is lost at Ctrl-C.
 PASSAGES_PER_TASK = 16
 _TASKS_PER_WORKER = 2
 
@@ -30,15 +31,16 @@ def encoded(articles: Articles, documents: Array, encoder: ModelId) -> Generator
     tasks = _tasks(articles, documents)
     if cluster := CLUSTER.get():
         try:
-            yield from _in_order(articles, tasks, encoder, *cluster)
+            yield from _in_order(articles, tasks, partial(_vectors, encoder, None), *cluster)
         except IndexerError as error:
             raise IndexerError(f"A worker of the cluster cannot encode. There: {error}") from None
         return
-    executor = ThreadPoolExecutor(threads := cpu_count())
+    executor, is_over = ThreadPoolExecutor(threads := cpu_count()), threading.Event()
     try:
-        yield from _in_order(articles, tasks, encoder, executor, threads)
+        yield from _in_order(articles, tasks, partial(_vectors, encoder, is_over), executor, threads)
     finally:
-        executor.shutdown(wait=False, cancel_futures=True)
+        is_over.set()
+        executor.shutdown(cancel_futures=True)
 
 
 def _tasks(articles: Articles, documents: Array) -> Iterator[Task]:
@@ -56,7 +58,7 @@ def _tasks(articles: Articles, documents: Array) -> Iterator[Task]:
 def _in_order(
     articles: Articles,
     tasks: Iterable[Task],
-    encoder: ModelId,
+    work: Callable[[list[str]], tuple[Array, Array]],
     executor: Executor,
     workers: int,
 ) -> Iterator[tuple[int, Encoded]]:
@@ -73,13 +75,18 @@ def _in_order(
     for task in tasks:
         texts = [passage.encoded for passages in task.values() for passage in passages]
         # Dask would search a bare list for tasks of its own.
-        running.append((task, executor.submit(call, partial(_vectors, encoder, texts))))
+        running.append((task, executor.submit(call, partial(work, texts))))
         if len(running) > _TASKS_PER_WORKER * workers:
             yield oldest()
     while running:
         yield oldest()
 
 
-def _vectors(encoder: ModelId, texts: list[str]) -> tuple[Array, Array]:
+def _vectors(encoder: ModelId, is_over: threading.Event | None, texts: list[str]) -> tuple[Array, Array]:
     """A thread a core, each with its own texts, shares one copy of the weights and never waits for the others."""
-    return quantised(load_encoder(encoder, threads=1).passages(texts, MOST_TOKENS))
+    loaded, vectors = load_encoder(encoder, threads=1), []
+    for text in texts:
+        if is_over and is_over.is_set():
+            raise CancelledError
+        vectors.append(loaded.passages([text], MOST_TOKENS))
+    return quantised(np.concatenate(vectors))

@@ -23,6 +23,7 @@ from indexer.model.mapped import Model
 from indexer.model.options import IndexOptions
 from tests.support.command import on_both_databases
 from tests.support.encoder import build_tiny_encoder
+from tests.support.site import article
 from tests.support.views import write_views
 
 LONG = "\n".join(f"Banjir merendam rumah warga di desa {number} sejak pagi. " * 12 for number in range(6))
@@ -69,8 +70,8 @@ def test_each_passage_has_its_own_vector_and_place(data, tiny_encoder):
     meaning, encoder = Model.open(data / "model").meaning, resolve(tiny_encoder)
     assert (meaning.model, meaning.covered) == (encoder, 3)
     everything = []
-    for document, article in enumerate(articles):
-        passages, (segment, rows) = split(**article), meaning.rows_of(document)
+    for document, one in enumerate(articles):
+        passages, (segment, rows) = split(**one), meaning.rows_of(document)
         assert list(zip(segment.starts[rows], segment.ends[rows], strict=True)) == [one[:2] for one in passages]
         assert set(segment.row_documents[rows]) == {document}
         everything += list(load_encoder(encoder).passages([one.encoded for one in passages]))
@@ -233,6 +234,11 @@ def test_a_collection_judged_by_meaning_gets_vectors_unless_index_refused_them(c
     news.index(meaning=False)
     news.index()
     assert news.status()["vectors"] is None and "Vectors stay off" in capsys.readouterr().err
+
+
+def test_run_takes_the_options_once_for_both_stages(collection, serve, tiny_encoder):
+    collection.run("run", serve({"/": article(1)}).url, "--delay", 0, "--meaning-model", tiny_encoder)
+    assert opened(collection.data).covered == 1
 
 
 def test_a_dask_cluster_encodes_to_the_same_vectors(data, meaning, tmp_path):
