@@ -15,7 +15,7 @@ from indexer.meaning.model_id import ModelId
 
 DEFAULT_MODEL = "ibm-granite/granite-embedding-107m-multilingual"
 
-_FORMAT = "2"  # of a prepared folder
+_FORMAT = "3"  # of a prepared folder
 _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
 
 
@@ -72,7 +72,8 @@ def _prepare(model: ModelId, source: Path, names: list[str]) -> None:
         target.parent.mkdir(parents=True, exist_ok=True)
         with holding(target.with_name(".lock")), _explained(model.name):
             if not target.is_dir():
-                draft.mkdir(exist_ok=True)
+                shutil.rmtree(draft, ignore_errors=True)  # what a killed process left
+                draft.mkdir()
                 try:
                     prepare(source, names, draft)
                     draft.rename(target)

@@ -15,11 +15,12 @@ from indexer.meaning.extra import require_extra
 from indexer.meaning.layout import Reading
 from indexer.meaning.model_id import ModelId
 from indexer.meaning.runtime import open_session
+from indexer.meaning.tokens import Tokens
 
 Vectors = NDArray[np.float32]
 
 # The files of a prepared folder.
-GRAPH, WORDS, TOKENIZER, HEAD, SETTINGS = "graph.onnx", "words.npy", "tokenizer.json", "head.npz", "settings.json"
+GRAPH, WORDS, HEAD, SETTINGS = "graph.onnx", "words.npy", "head.npz", "settings.json"
 
 _POOLINGS: dict[str, Callable[[Vectors], Vectors]] = {
     "cls": lambda tokens: tokens[0],
@@ -35,8 +36,6 @@ class Encoder:
     """Threads may share it. Each text runs alone, since int8 scales by all that runs together."""
 
     def __init__(self, model: ModelId, folder: Path, threads: int | None = None) -> None:
-        from tokenizers import Tokenizer
-
         settings = json.loads((folder / SETTINGS).read_bytes())
         self.model = model
         self._reading = Reading(**settings["reading"])
@@ -45,7 +44,8 @@ class Encoder:
         with np.load(folder / HEAD) as arrays:
             self._dense = dict(arrays)
         self._words = np.load(folder / WORDS, mmap_mode="r") if (folder / WORDS).exists() else None
-        self._tokenizer = Tokenizer.from_file(folder / TOKENIZER).compile()
+        self._tokens = Tokens(folder)
+        self._before, self._after = settings["marks"]
         self._session = open_session(folder / GRAPH, threads)
         self._inputs = [value.name for value in self._session.get_inputs()]
 
@@ -62,24 +62,18 @@ class Encoder:
 
     def count_tokens(self, texts: Sequence[str]) -> list[int]:
         """Of each whole text, without the prefix and the model's marks."""
-        return [len(self._ids(text, marks=False)) for text in texts]
+        return [len(self._ids(text)) for text in texts]
 
-    def _ids(self, text: str, limit: int | None = None, marks: bool = True) -> list[int]:
-        from tokenizers import Truncation
-
+    def _ids(self, text: str) -> list[int]:
         text = text.encode(errors="replace").decode().strip()  # a lone surrogate is no text to the tokenizer
-        return self._tokenizer.encode(
-            text.lower() if self._reading.lower_case else text,
-            add_special_tokens=marks,
-            padding=None,
-            truncation=Truncation(max_length=limit) if limit else None,
-        ).ids
+        return self._tokens.ids(text.lower() if self._reading.lower_case else text)
 
     def _encode(self, prefix: str, texts: Sequence[str], limit: int) -> Vectors:
-        unpooled = len(self._ids(prefix)) - 1 if prefix and not self._reading.pools_prefix else 0
+        unpooled = len(self._before + self._ids(prefix)) if prefix and not self._reading.pools_prefix else 0
+        room = max(1, limit - len(self._before + self._after))
         vectors = np.empty((len(texts), self.dimensions), np.float32)
         for row, text in enumerate(texts):
-            vectors[row] = self._vector(self._ids(prefix + text, limit) or [0], unpooled)
+            vectors[row] = self._vector(self._before + self._ids(prefix + text)[:room] + self._after or [0], unpooled)
         return vectors
 
     def _vector(self, ids: list[int], unpooled: int) -> Vectors:

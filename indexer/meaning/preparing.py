@@ -1,7 +1,6 @@
 """Turning a model's files into a folder that opens quickly and runs in int8."""
 
 import json
-import shutil
 from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
@@ -12,10 +11,11 @@ import onnx
 from safetensors.numpy import load_file
 
 from indexer.meaning import architectures, own_graph
-from indexer.meaning.encoder import GRAPH, HEAD, SETTINGS, TOKENIZER, WORDS, Encoder
+from indexer.meaning.encoder import GRAPH, HEAD, SETTINGS, WORDS, Encoder
 from indexer.meaning.graph import Array
 from indexer.meaning.layout import Layout, UnusableModelError, read_json, read_layout
 from indexer.meaning.model_id import ModelId
+from indexer.meaning.tokens import Tokens, write_tokens
 
 
 def prepare(source: Path, names: list[str], target: Path, quantised: bool = True) -> None:
@@ -42,9 +42,13 @@ def _write(layout: Layout, target: Path, quantised: bool) -> None:
     onnx.save(graph, target / GRAPH)
     if words is not None:
         np.save(target / WORDS, words.astype(np.float16))
-    shutil.copyfile(layout.transformer / "tokenizer.json", target / TOKENIZER)
-    steps = _write_head(layout, target / HEAD)
-    (target / SETTINGS).write_text(json.dumps({"reading": asdict(layout.reading), "head": steps}))
+    write_tokens(layout.transformer / "tokenizer.json", target)
+    settings = {
+        "reading": asdict(layout.reading),
+        "marks": Tokens(target).marks(),
+        "head": _write_head(layout, target / HEAD),
+    }
+    (target / SETTINGS).write_text(json.dumps(settings))
 
 
 def _write_head(layout: Layout, path: Path) -> list[str]:
