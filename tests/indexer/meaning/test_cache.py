@@ -132,6 +132,7 @@ def test_a_hub_model_is_downloaded_once_and_a_cut_download_damages_nothing(folde
     monkeypatch.setattr(site._Handler, "do_HEAD", site._Handler.do_GET, raising=False)
     hub = serve({}, otherwise=answer)
     environment = {name: value for name, value in os.environ.items() if not name.startswith("HF_")}
+    environment["HF_HUB_DISABLE_TELEMETRY"] = "1"
     environment |= {"HF_ENDPOINT": hub.url, "HF_HOME": str(tmp_path / "hub"), "no_proxy": "*"}
 
     def use(*names):
