@@ -62,6 +62,7 @@ def _child(words, folder, outputs, environment, prepare):
     for descriptor, path in enumerate(outputs, 1):
         os.dup2(os.open(path, os.O_WRONLY), descriptor)
     os.chdir(folder)
+    sys.dont_write_bytecode = True  # which would go stale if a test rewrote a module within the second
     os.environ.pop("SMARTSPIDER_DATA", None)
     os.environ.update({"no_proxy": "*"} | environment)
     if prepare:
