@@ -3,7 +3,7 @@
 import math
 from collections.abc import Set
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from indexer.meaning import Encoder
 from smartspider.base.article import Article
 from smartspider.topics.belief import EXCLUDED
+from smartspider.topics.openings import OPENINGS
 from smartspider.topics.scoring import Relevance
 from smartspider.topics.subjects import TERMS_OF_A_SUBJECT, everyday_subjects
 from smartspider.topics.topic import Topic
@@ -22,12 +23,20 @@ _TITLE_CHARACTERS, _TEXT_CHARACTERS = 200, 1000
 _REMEMBERED_PAGES = 4096
 _MOST_TERMS = 60
 _RELATED_SUBJECTS = 3  # those nearest to the topic, which may be the topic itself
-_DEVIATIONS = 2.7  # by which a page must be nearer to the topic than to the unrelated subjects
+_DEVIATIONS = 3.0  # by which a page must be nearer to the topic than to the unrelated subjects
 _TINY = 1e-6
 
 
 def page_vector(encoder: Encoder, article: Article) -> Vector:
-    return _encoded(encoder, f"{article.title[:_TITLE_CHARACTERS]}\n{article.text[:_TEXT_CHARACTERS]}")
+    """How its title and opening differ from the usual page's."""
+    lead = f"{article.title[:_TITLE_CHARACTERS]}\n{article.text[:_TEXT_CHARACTERS]}"
+    return _encoded(encoder, lead) - _usual_page(encoder)
+
+
+@cache
+def _usual_page(encoder: Encoder) -> Vector:
+    vector: Vector = encoder.passages(OPENINGS).mean(axis=0)
+    return vector
 
 
 @lru_cache(_REMEMBERED_PAGES)

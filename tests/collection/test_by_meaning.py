@@ -6,6 +6,7 @@ import pytest
 from smartspider import Collection as Api
 from smartspider import UserError
 from smartspider.base.article import Article
+from smartspider.cli.entry import command_parser
 from smartspider.collection.by_meaning import worded_languages
 from smartspider.collection.choices import RuleChoices
 from smartspider.collection.rules import build_rules, chosen_values
@@ -14,7 +15,7 @@ from smartspider.topics import Concept, Label, Topic, chosen_topic, meaning
 from smartspider.web.crawl_form import crawl_arguments
 from smartspider.web.languages import words_in
 from tests.support.command import Collection
-from tests.support.site import article, listing
+from tests.support.site import article
 
 KEYWORDS = "banjir, hujan deras, sungai meluap, pengungsi, rumah terendam"
 FLOOD = "Heavy rain flooded homes when the river overflowed, and evacuees left submerged houses as the flood rose."
@@ -113,7 +114,9 @@ def test_a_missing_model_or_extra_changes_nothing(tmp_path, tiny_encoder, monkey
     assert news.add(RECORDS, meaning=False).counts == {"off-topic": 2}
 
 
-def test_the_spider_and_the_console_take_the_switch():
+def test_run_the_spider_and_the_console_take_the_switch():
+    arguments = command_parser("run").parse_args(["a.test", "--no-meaning", "--meaning-model", "model"])
+    assert RuleChoices.from_arguments(arguments) == RuleChoices(meaning=False, meaning_model="model")
     assert CrawlOptions.from_spider_arguments({"seed": "a.test", "meaning": "1"}).rules.meaning is True
     assert CrawlOptions.from_spider_arguments({"seed": "a.test", "meaning": "0"}).rules.meaning is False
     assert crawl_arguments({"seeds": "a.test", "meaning": "on"}, words_in("en")) == ["--meaning", "--", "a.test"]
@@ -132,7 +135,7 @@ def test_best_first_follows_a_page_kept_by_meaning(tmp_path, serve, tiny_encoder
         return article(number, links, text=[f"{text} This was part {number}{n} of it." for n in range(4)])
 
     behind_match, behind_flood = [f"/m{n}" for n in range(12)], [f"/x{n}" for n in range(12)]
-    routes = {"/": listing(["/a", "/b"]), "/a": page(1, MATCH, behind_match), "/b": page(2, FLOOD, behind_flood)}
+    routes = {"/a": page(1, MATCH, behind_match), "/b": page(2, FLOOD, behind_flood)}
     routes |= {path: page(n, MATCH) for n, path in enumerate(behind_match, 10)}
     routes |= {path: page(n, FLOOD) for n, path in enumerate(behind_flood, 30)}
     site, collection = serve(routes), Collection(tmp_path)
@@ -141,5 +144,5 @@ def test_best_first_follows_a_page_kept_by_meaning(tmp_path, serve, tiny_encoder
     prepare = (refuse_to_encode_on_the_event_loop,)
     collection.run("crawl", *seeds, *flags, prepare=prepare)
     assert list(collection.pages(site, "kept")) == ["/b"]
-    collection.run("run", *seeds[:-1], 6, "--order", "best-first")
+    collection.run("crawl", *seeds[:-1], 6, "--order", "best-first")
     assert len(collection.pages(site, "kept")) == 7
