@@ -124,7 +124,7 @@ class Searcher:
         try:
             masks: Masks = {}
             allowed = self._filter.allowed(parsed.conditions, masks)
-            ranked = self._rank(parsed, method._replace(vector=sense.vector(parsed)), allowed)
+            ranked = self._rank(parsed, method._replace(encoded=sense.encode(parsed)), allowed)
             result = self._page(query, ranked, "date" if not parsed.tokens else sort, offset, limit, snippets, counts)
             typed = [word for word in ranked.words if word.readings and word.text in parsed.tokens]
             suggestion = advice.suggestion(self._model, query, ranked, typed) if operators and snippets else None
@@ -181,7 +181,7 @@ class Searcher:
             if similar:
                 ranked = self._rank_similar(similar, allowed, sense.is_on)
             else:
-                ranked = self._rank(parsed, method._replace(vector=sense.vector(parsed)), allowed)
+                ranked = self._rank(parsed, method._replace(encoded=sense.encode(parsed)), allowed)
             by_score = sort == "score" and (similar or parsed.tokens)
             documents = ranked.scores.top(len(self)) if by_score else self._newest(ranked.scores.values)
             for first in range(0, len(documents), _HITS_AT_ONCE):

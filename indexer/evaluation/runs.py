@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from indexer.evaluation.judgements import Question
 from indexer.evaluation.measures import DEPTH, Measures, mean, measure
-from indexer.model.arrays import Array
 from indexer.model.mapped import Model
-from indexer.query.encoding import meaning_for
+from indexer.query.encoding import Encoded, meaning_for
 from indexer.query.matching import Filter
 from indexer.query.parsing import parse_query
 from indexer.query.words import QueryReader
@@ -34,7 +33,7 @@ class Runner:
     def __init__(self, model: Model, *, operators: bool = False, meaning: bool | None = False) -> None:
         self.model = model
         self.meaning = meaning_for(model, meaning)
-        self._vectors: dict[str, Array | None] = {}
+        self._encoded: dict[str, Encoded | None] = {}
         self.uses_links = model.pagerank is not None or model.has_anchors
         self._operators = operators
         self._reader, self._filter = QueryReader(model), Filter(model)
@@ -42,10 +41,10 @@ class Runner:
 
     def scores(self, text: str, setting: Setting) -> Scores:
         query = parse_query(text, self._operators, self.model.analysis_version)
-        if setting.meaning and text not in self._vectors:
-            self._vectors[text] = self.meaning.vector(query)
-        vector = self._vectors[text] if setting.meaning else None
-        method = Method(setting.ranking, setting.thesaurus, setting.feedback, setting.pagerank, vector=vector)
+        if setting.meaning and text not in self._encoded:
+            self._encoded[text] = self.meaning.encode(query)
+        encoded = self._encoded[text] if setting.meaning else None
+        method = Method(setting.ranking, setting.thesaurus, setting.feedback, setting.pagerank, encoded=encoded)
         return rank(self._reader, query, method, self._filter.allowed(query.conditions), self._expired).scores
 
     def measure_each(self, questions: Sequence[Question], setting: Setting) -> list[Measures]:

@@ -12,6 +12,11 @@ if TYPE_CHECKING:
     from indexer.meaning import Encoder
 
 
+class Encoded(NamedTuple):
+    vector: Array
+    token_length: float  # the mean bytes of the encoder's tokens in the query's words
+
+
 class Meaning(NamedTuple):
     """Whether a search goes by meaning too, and what it should say about that."""
 
@@ -19,9 +24,13 @@ class Meaning(NamedTuple):
     notices: tuple[Notice, ...] = ()
     encoder: "Encoder | None" = None
 
-    def vector(self, query: Query) -> Array | None:
+    def encode(self, query: Query) -> Encoded | None:
         """Of the words as they were typed, without operators or what those exclude."""
-        return self.encoder.queries([" ".join(query.typed)])[0] if self.encoder and query.tokens else None
+        if self.encoder is None or not query.tokens:
+            return None
+        (tokens,) = self.encoder.count_tokens([" ".join(query.tokens)])
+        length = len("".join(query.tokens).encode(errors="replace")) / max(tokens, 1)
+        return Encoded(self.encoder.queries([" ".join(query.typed)])[0], length)
 
 
 def meaning_for(model: Model, wanted: bool | None, *, encodes: bool = True) -> Meaning:

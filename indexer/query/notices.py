@@ -8,6 +8,7 @@ NOTICES = {
     "left_out": "{typed} left out {n:,} hit{s}. To search for the text itself, write: {query}",
     "missing": "No article has these words: {words}.",
     "only_loose": "No article matches the query itself. These hits have only a part of it, or a related word.",
+    "only_nearest": "No article is clearly near the query in meaning. The hits found by meaning are only the nearest.",
     "no_extra": "Searched by words alone, as the extra `meaning` is not installed. `--meaning` says how to get it.",
     "no_encoder": "Searched by words alone, as the model's encoder cannot be loaded here. `--meaning` says why.",
     "no_vectors_yet": "{n:,} article{s} can be found only by words until `smartspider index` has made the vectors.",

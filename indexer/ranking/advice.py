@@ -16,6 +16,8 @@ _MOST_NAMED = 8
 
 
 def unmatched(ranked: Ranked, typed: list[QueryWord], total: int) -> list[Notice]:
+    if ranked.is_far:
+        return [notice("only_nearest")]
     if total:
         return [notice("only_loose")] if ranked.is_loose else []
     missing = _missing(typed)
@@ -25,7 +27,7 @@ def unmatched(ranked: Ranked, typed: list[QueryWord], total: int) -> list[Notice
 def suggestion(model: Model, text: str, ranked: Ranked, typed: list[QueryWord]) -> str | None:
     """A word of another language is no slip. Where meaning found articles, they must bear the correction out."""
     better = corrected(model, text, typed)
-    if better is None or not ranked.near:
+    if better is None or not ranked.near or (ranked.is_far and len(_missing(typed)) == 1):
         return better
     before, after = (set(tokenize(one, model.analysis_version)) for one in (text, better))
     nearest = list(islice(ranked.near, FIRST_PAGE))

@@ -6,12 +6,14 @@ import numpy as np
 
 from indexer.model.arrays import Array
 from indexer.model.mapped import Model
+from indexer.query.encoding import Encoded
 from indexer.ranking import fusion
 from indexer.ranking.feedback import CANDIDATES, FIRST_PAGE
 from indexer.ranking.nearest import background, nearest
 from indexer.ranking.scores import Scores
 
 MOST_BY_MEANING = 100
+_NEAREST_OF_A_LANGUAGE, _MOST_LANGUAGES = 3, 3
 _LEAST_GAIN = 1e-6  # A cosine may be negative, but only a positive score is a hit.
 
 
@@ -41,16 +43,25 @@ class Compared(NamedTuple):
 
 
 def add_meaning(
-    scores: Scores, model: Model, vector: Array, allowed: Array | None, known: float, exact: Array
-) -> dict[int, int]:
-    """Returns the best passage of each near article. `exact` have the whole query as it was typed."""
+    scores: Scores, model: Model, query: Encoded, allowed: Array | None, known: float, is_foreign: bool, exact: Array
+) -> tuple[dict[int, int], bool]:
+    """Returns the best passage of each near article, and whether they are only the nearest.
+
+    `exact` have the whole query as it was typed.
+    """
     leaders = scores.top(CANDIDATES)
-    if (compared := _compare(model, vector, allowed, leaders)) is None:
-        return {}
-    near = compared.near(known)
+    if fusion.is_gibberish(known, query.token_length) or not (
+        compared := _compare(model, query.vector, allowed, leaders)
+    ):
+        return {}, False
+    near, is_far = compared.near(known), False
+    if not near and is_foreign and fusion.is_plain_language(query.token_length):
+        near = _nearest_of_each_language(model, query.vector, allowed, compared.background, known)
+        if is_far := bool(near):
+            compared = _compare(model, query.vector, allowed, np.union1d(leaders, list(near))) or compared
     documents, cosines = compared.hits(scores, leaders, near)
     if not len(documents):
-        return {}
+        return {}, False
     # The last place stands for all the weaker matches, whose cosine is taken to be the usual one.
     cosines = np.append(cosines, compared.background[0])
     factor, gains = fusion.fuse(np.append(scores.values[documents], 0), cosines, compared.background, known)
@@ -61,7 +72,24 @@ def add_meaning(
     scores.add_to_all("meaning", amounts)
     if 0 < len(exact) <= FIRST_PAGE:
         _keep_ahead(scores, amounts, exact)
-    return near
+    return near, is_far
+
+
+def _nearest_of_each_language(
+    model: Model, vector: Array, allowed: Array | None, usual: tuple[float, float], known: float
+) -> dict[int, int]:
+    """Each language apart, since an encoder puts any page in the query's language before a translation.
+
+    They are chosen before the operators, so that leaving out a near article brings no far ones in its place.
+    """
+    languages = model.column("language")
+    commonest = np.argsort(-np.bincount(languages), kind="stable")[:_MOST_LANGUAGES]
+    found = [nearest(model, vector, _NEAREST_OF_A_LANGUAGE, languages == one) for one in commonest]
+    documents, cosines, passages = map(np.concatenate, zip(*found, strict=True))
+    if fusion.clear_floor(cosines, usual, known).any():
+        return {}
+    pairs = zip(documents.tolist(), passages.tolist(), strict=True)
+    return {document: passage for document, passage in pairs if allowed is None or allowed[document]}
 
 
 def _keep_ahead(scores: Scores, gains: Array, exact: Array) -> None:
@@ -88,8 +116,5 @@ def add_likeness(scores: Scores, model: Model, document: int, allowed: Array) ->
 
 
 def _compare(model: Model, vector: Array, allowed: Array | None, leaders: Array) -> Compared | None:
-    documents, cosines, passages = nearest(model, vector, MOST_BY_MEANING, allowed, leaders)
-    if not len(documents):
-        return None
-    order = np.lexsort((documents, -cosines))
-    return Compared(documents[order], cosines[order], passages[order], background(model, vector))
+    found = nearest(model, vector, MOST_BY_MEANING, allowed, leaders)
+    return Compared(*found, background(model, vector)) if len(found.documents) else None

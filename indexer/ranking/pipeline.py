@@ -8,6 +8,7 @@ import numpy as np
 from indexer.model.arrays import Array
 from indexer.model.mapped import Model
 from indexer.model.options import FEEDBACK_DOCUMENTS, FEEDBACK_TERMS
+from indexer.query.encoding import Encoded
 from indexer.query.expansion import StandIn, stand_ins
 from indexer.query.parsing import Query
 from indexer.query.words import QueryReader, QueryWord, is_telling, known_share
@@ -35,7 +36,7 @@ class Method(NamedTuple):
     explain: bool = False
     vector_scores: Callable[[str], Array] | None = None  # scikit-learn's own cosine
     by_score: bool = True  # In another order, a loose match would stand level with real ones.
-    vector: Array | None = None  # the query's, to rank by meaning too
+    encoded: Encoded | None = None  # the query, to rank by meaning too
 
 
 class Ranked(NamedTuple):
@@ -47,6 +48,7 @@ class Ranked(NamedTuple):
     is_loose: bool = False  # None of the hits is a real match.
     near: Mapping[int, int] = {}  # the best passage of each article that is near in meaning, the nearest first
     is_foreign: bool = False  # The collection lacks most of the query's words, and meaning has to answer it.
+    is_far: bool = False  # None of `near` clears the floor: they are only the nearest.
 
     def is_by_meaning(self, document: int) -> bool:
         return document in self.near and self.matching is not None and not self.matching[document]
@@ -60,7 +62,7 @@ def rank(reader: QueryReader, query: Query, method: Method, allowed: Array | Non
     words = reader.read_as_vector(query.tokens) if method.ranking == "cosine" else reader.read(query.tokens)
     others = stand_ins(reader, query.tokens, words) if method.thesaurus else []
     # The few words that a query in another language matches are no ground for guesses or for feedback.
-    if is_foreign := method.vector is not None and known_share(words) < _KNOWN_IN_OWN_LANGUAGE:
+    if is_foreign := method.encoded is not None and known_share(words) < _KNOWN_IN_OWN_LANGUAGE:
         others, method = [one for one in others if not one.is_guess], method._replace(feedback=False)
     scores, firm = _first_scores(reader, query, method, words, others)
     terms = [Term(word.text, word.weight, "query") for word in words]
@@ -100,15 +102,15 @@ def rank(reader: QueryReader, query: Query, method: Method, allowed: Array | Non
         # An article may meet `a OR NOT b` with no word to score.
         unscored = np.flatnonzero(allowed & (scores.values == 0))
         scores.add("operators", unscored, np.full(len(unscored), _LEAST_SCORE))
-    near = {}
-    if method.vector is not None:
+    near, is_far = dict[int, int](), False
+    if method.encoded is not None:
         from indexer.ranking.meaning import add_meaning
 
         known = known_share(words)
         exact = in_order if len(words) > feedback.MOST_EXACT_WORDS and known == 1 else exact_matches
-        near = add_meaning(scores, model, method.vector, allowed, known, exact[real[exact]])
+        near, is_far = add_meaning(scores, model, method.encoded, allowed, known, is_foreign, exact[real[exact]])
     is_loose = not (is_boolean or has_real or near)
-    return Ranked(scores, terms, marked, related, None if is_boolean else matches, is_loose, near, is_foreign)
+    return Ranked(scores, terms, marked, related, None if is_boolean else matches, is_loose, near, is_foreign, is_far)
 
 
 def _is_borne_out(reader: QueryReader, guess: StandIn, real: Array) -> bool:

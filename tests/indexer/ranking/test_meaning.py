@@ -101,8 +101,20 @@ def test_an_exact_page_comes_before_one_that_is_nearer_in_meaning(searcher):
 
 
 def test_nonsense_finds_nothing(searcher):
-    result = searcher.search("aaaxwvkj")
-    assert (result.total, [notice.code for notice in result.notices]) == (0, ["missing"])
+    # To the tiny encoder, the second is as near to one article as can be.
+    for query in ("aaaxwvkj", "beax slex"):
+        result = searcher.search(query)
+        assert (result.total, [notice.code for notice in result.notices]) == (0, ["missing"])
+
+
+def test_where_nothing_stands_out_the_nearest_are_shown_as_such(tmp_path, tiny_encoder):
+    few = {name: TEXTS[name] for name in ("rice", "flood", "keeper", "bears")}
+    searcher = Searcher.open(index_with_meaning(tmp_path, tiny_encoder, articles(few, others=0)))
+    result = searcher.search("kiper bola")
+    assert (names(result.hits)[0], result.total) == ("keeper", 3)
+    assert [notice.code for notice in result.notices] == ["only_nearest"]
+    assert searcher.search("kiper bola -football").hits == result.hits[1:]
+    assert searcher.search("qzxwvkj").total == 0
 
 
 def test_without_meaning_the_answer_is_that_of_a_model_without_vectors(searcher, indexed):
