@@ -63,7 +63,7 @@ def needed_files(names: Collection[str], fetch: Callable[[str], Path]) -> list[s
     config = read_json(fetch(f"{inside}config.json"))
     if not isinstance(config, dict):
         raise UnusableModelError("its config.json holds no settings")
-    # A graph that is built here is quicker than an exported one, and truer in int8.
+    # A graph that is built here is truer in int8 than an exported one.
     if not (weights and _can_build(config)):
         if not graph:
             raise UnusableModelError(

@@ -69,6 +69,7 @@ class Tokens:
         known = {piece: (number, score) for piece, number, score in [*pieces, *self._outline["always"]]}
         places = {piece: place for place, piece in enumerate(known)}
         description = self._outline["tokenizer"]
+        model: dict[str, Any]
         if description["model"]["type"] == "BPE":
             model = {"vocab": places, "merges": merges}
         else:
