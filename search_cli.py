@@ -110,6 +110,8 @@ def run(args: argparse.Namespace) -> int:
             "The model is older than the crawl, or is another collection's. `smartspider index` brings it up to date.",
             file=sys.stderr,
         )
+    if args.meaning and not args.similar:
+        searcher.fetch_encoder()
     page = {name: getattr(args, name) for name in ("limit", "offset", "sort", "counts", "meaning")}
     method = {
         name: getattr(args, name) for name in (*_SWITCHES, "feedback_documents", "feedback_terms", "sklearn", "explain")

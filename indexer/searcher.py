@@ -75,6 +75,14 @@ class Searcher:
         """Whether the model was indexed with `--meaning`."""
         return self._model.meaning is not None
 
+    def fetch_encoder(self) -> None:
+        """Downloads the encoder that made the model's vectors, if this machine lacks it. `search` never does."""
+        if self._model.meaning is not None:
+            from indexer.meaning import resolve
+
+            encoder = self._model.meaning.model
+            resolve(encoder.name, encoder.revision)
+
     def is_current(self) -> bool:
         """False once a newer build has taken this model's place."""
         return manifest_version(self._model.root) == self._model.version

@@ -35,6 +35,11 @@ def resolve(name: str | None, revision: str | None = None) -> ModelId:
 def prepared_folder(model: ModelId, download: bool = True) -> Path:
     target = _place(model)
     if model.is_folder:
+        if not os.path.isdir(model.name):  # noqa: PTH112 (Path's raises where it may not look)
+            raise IndexerError(
+                f"The encoder's folder {model.name} does not exist on this machine. "
+                "Put it at that path, or give its new place to `smartspider index --meaning-model`."
+            )
         digest, names = _digest(Path(model.name))
         if digest != model.revision:
             raise IndexerError(
@@ -45,7 +50,8 @@ def prepared_folder(model: ModelId, download: bool = True) -> Path:
     elif not target.is_dir():
         if not download:
             raise IndexerError(
-                f"The model {model.name} is not on this machine. Run `smartspider index` to download it."
+                f"The model {model.name} is not on this machine. "
+                "Download it with `smartspider search --meaning WORDS`, or `Searcher.fetch_encoder()` in Python."
             )
         _fetch(model.name, model.revision)
     return target

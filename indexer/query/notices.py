@@ -10,7 +10,7 @@ NOTICES = {
     "only_loose": "No article matches the query itself. These hits have only a part of it, or a related word.",
     "only_nearest": "No article is clearly near the query in meaning. The hits found by meaning are only the nearest.",
     "no_extra": "Searched by words alone, as the extra `meaning` is not installed. `--meaning` says how to get it.",
-    "no_encoder": "Searched by words alone, as the model's encoder cannot be loaded here. `--meaning` says why.",
+    "no_encoder": "Searched by words alone, as the model's encoder is not ready here. `--meaning` gets it or says why.",
     "no_vectors_yet": "{n:,} article{s} can be found only by words until `smartspider index` has made the vectors.",
 }
 OF_MEANING = ("no_extra", "no_encoder", "no_vectors_yet")

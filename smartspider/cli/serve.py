@@ -33,6 +33,7 @@ def _serve(arguments: argparse.Namespace) -> int:
     access = Access(host, arguments.public_name, os.environ.get(TOKEN_VARIABLE))
     app = create_app(arguments.data, access, arguments.database)
     with _listen(host, arguments.port) as listener:
+        _fetch_encoder(arguments)
         shown = f"[{host}]" if ":" in host else host
         console.say(f"Serving {arguments.data} at http://{shown}:{listener.getsockname()[1]}/ until Ctrl-C.")
         if not access.is_private and not access.has_token:
@@ -40,6 +41,21 @@ def _serve(arguments: argparse.Namespace) -> int:
         config = uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=_GRACE_SECONDS)
         uvicorn.Server(config).run([listener])
     return 0
+
+
+def _fetch_encoder(arguments: argparse.Namespace) -> None:
+    """Now, as no visitor's search may start a download."""
+    from indexer.errors import IndexerError
+    from indexer.searcher import Searcher
+
+    try:
+        searcher = Searcher.open(arguments.data, database=arguments.database)
+    except IndexerError:
+        return  # the page says what is wrong with the model
+    try:
+        searcher.fetch_encoder()
+    except IndexerError as error:
+        console.say(f"Searches will go by words alone. {error}")
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from itertools import takewhile
 
 import pytest
 
@@ -12,6 +13,7 @@ from indexer.meaning import ModelId, extra, load_encoder, resolve
 from indexer.meaning.layout import files_in
 from tests.support import site
 from tests.support.encoder import write_json, write_modules
+from tests.support.meaning import index_with_meaning
 from tests.support.site import Reply, Site
 
 COMMIT = "c0" * 20
@@ -92,6 +94,7 @@ def hub_routes(folder):
     info = {"id": "made/tiny", "sha": COMMIT, "siblings": [{"rfilename": name} for name in files]}
     return {
         "/api/models/made/tiny": json.dumps(info),
+        f"/api/models/made/tiny/revision/{COMMIT}": json.dumps(info),
         f"/api/models/made/tiny/tree/{COMMIT}": json.dumps(tree),
         **{
             f"/made/tiny/resolve/{COMMIT}/{name}": Reply(body, headers={"ETag": tags[name], "X-Repo-Commit": COMMIT})
@@ -114,8 +117,10 @@ for name in sys.argv[1:]:
 """
 
 
-def test_a_hub_model_is_downloaded_once_and_a_cut_download_damages_nothing(folder, serve, tmp_path, monkeypatch):
-    routes, cut = hub_routes(folder), [True]
+@pytest.fixture
+def mock_hub(folder, serve, tmp_path, monkeypatch):
+    """The server, the environment that leads to it, and a list: each True in it cuts one download short."""
+    routes, cut = hub_routes(folder), []
 
     def answer(request):
         reply = routes.get(request.path.partition("?")[0])
@@ -134,6 +139,12 @@ def test_a_hub_model_is_downloaded_once_and_a_cut_download_damages_nothing(folde
     environment = {name: value for name, value in os.environ.items() if not name.startswith("HF_")}
     environment["HF_HUB_DISABLE_TELEMETRY"] = "1"
     environment |= {"HF_ENDPOINT": hub.url, "HF_HOME": str(tmp_path / "hub"), "no_proxy": "*"}
+    return hub, environment, cut
+
+
+def test_a_hub_model_is_downloaded_once_and_a_cut_download_damages_nothing(mock_hub):
+    hub, environment, cut = mock_hub
+    cut.append(True)
 
     def use(*names):
         command = [sys.executable, "-c", USE, *names]
@@ -147,3 +158,38 @@ def test_a_hub_model_is_downloaded_once_and_a_cut_download_damages_nothing(folde
     hub.log.clear()
     assert use("made/tiny") == [f"{COMMIT} 256 []"]
     assert hub.log == []
+
+
+def test_a_copied_model_gets_its_encoder_when_asked_and_when_served(mock_hub, folder, tmp_path):
+    hub, environment, cut = mock_hub
+    copy = shutil.copytree(index_with_meaning(tmp_path / "data", folder) / "model", tmp_path / "copy")
+    manifest = copy / "manifest.json"
+    text = manifest.read_text().replace(resolve(str(folder)).revision, COMMIT)
+    manifest.write_text(text.replace(json.dumps(str(folder)), '"made/tiny"'))
+
+    def start(*arguments):
+        command = [sys.executable, "-m", "smartspider", *arguments, "--data", copy]
+        return subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+
+    def said_by_serve():
+        with start("serve", "--port", "0") as server:
+            said = "".join(takewhile(lambda line: not line.startswith("Serving"), server.stdout))
+            assert server.poll() is None
+            server.kill()
+        return said
+
+    assert "`--meaning` gets it" in start("search", "kiper").communicate()[0]
+    assert hub.log == []
+    cut.append(True)
+    assert "by words alone. Could not download the model made/tiny" in said_by_serve()
+    assert "keeper.test" in start("search", "kiper", "--meaning").communicate()[0]
+    hub.log.clear()
+    assert said_by_serve() == ""
+    assert hub.log == []
+
+
+def test_a_folder_that_has_gone_is_asked_for_at_its_path(folder):
+    model = resolve(str(folder))
+    shutil.rmtree(folder)
+    with pytest.raises(IndexerError, match="Put it at that path"):
+        resolve(model.name, model.revision)
