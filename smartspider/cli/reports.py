@@ -46,7 +46,8 @@ def _print_broken(broken: list[dict[str, Any]]) -> None:
 
 def _print_sites(report: dict[str, Any]) -> None:
     topic = f"topic: {report['topic']} ({report['scoring']})" if report["topic"] else "no topic"
-    _print_wrapped(f"{report['articles']:,} articles; {topic}; duplicates: {report['duplicates']}")
+    kept = report["articles"]
+    _print_wrapped(f"{kept:,} article{'s' * (kept != 1)}; {topic}; duplicates: {report['duplicates']}")
     if vectors := report["vectors"]:
         _print_wrapped(_about_vectors(**vectors))
     statuses = [s for s in Status if s == Status.KEPT or any(site["counts"][s] for site in report["sites"])]
@@ -67,7 +68,7 @@ def _print_sites(report: dict[str, Any]) -> None:
 
 
 def _about_vectors(model: str, revision: str, encoded: int, indexed: int, changing_to: str | None) -> str:
-    line = f"Vectors: {encoded:,} of {indexed:,} indexed articles, by {model} ({revision[:7]})."
+    line = f"Vectors: {encoded:,} of {indexed:,} indexed article{'s' * (indexed != 1)}, by {model} ({revision[:7]})."
     if encoded < indexed:
         line += " `smartspider index` encodes the rest."
     return f"{line} The change to {changing_to} is unfinished." if changing_to else line

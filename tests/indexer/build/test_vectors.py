@@ -231,6 +231,9 @@ def test_a_collection_judged_by_meaning_gets_vectors_unless_index_refused_them(c
     assert "Vectors: 3 of 3 indexed articles" in collection.run("status").out
     news.forget("0.test")
     assert [len(one.ids) for one in opened(collection.data).segments] == [2]
+    news.forget("1.test")
+    said = collection.run("status").out
+    assert said.startswith("1 article;") and "1 of 1 indexed article, by" in said
     news.index(meaning=False)
     news.index()
     assert news.status()["vectors"] is None and "Vectors stay off" in capsys.readouterr().err
