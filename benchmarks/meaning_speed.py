@@ -38,7 +38,7 @@ from indexer.model.embeddings import VectorSet, packed_vectors, quantised
 from indexer.model.mapped import Model
 from indexer.model.packs import write_pack
 from indexer.model.publishing import publish
-from indexer.ranking.nearest import nearest
+from indexer.ranking.nearest import Probe, nearest
 
 QUERIES = 200
 REAL_PASSAGES = 3000
@@ -136,9 +136,12 @@ def approximate(root: Path, sets: dict[str, np.ndarray]) -> None:
         raise SystemExit("So few passages get no approximate index. Give more --passages.")
     print(f"The graph took {seconds:.0f} CPU seconds and {linked.manifest.packs[KIND][1] / 1e6:.0f} MB")
     for name, vectors in sets.items():
-        true, found = ([nearest(model, one, 100).documents for one in vectors] for model in (exact, linked))
+        true, found = ([nearest(model, Probe(one), 100).documents for one in vectors] for model in (exact, linked))
         recalls = [np.mean([np.isin(a[:k], b[:k]) for a, b in zip(true, found, strict=True)]) for k in (10, 100)]
-        took = [cpu_seconds(partial(nearest, model, limit=100), vectors) / len(vectors) for model in (exact, linked)]
+        took = [
+            cpu_seconds(partial(nearest, model, limit=100), list(map(Probe, vectors))) / len(vectors)
+            for model in (exact, linked)
+        ]
         rows.append([name, *(f"{each:.3f}" for each in recalls), *(f"{1000 * each:.1f}" for each in took)])
     print_table(["Queries", "Recall of the nearest 10", "Of 100", "Scan, ms", "Graph, ms"], rows)
 

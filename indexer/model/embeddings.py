@@ -104,14 +104,8 @@ class Embeddings:
         return [(self.segments[one], held, places[held] - self._bases[one]) for one, held in found if len(held)]
 
     @cached_property
-    def mean(self) -> Array:
-        """Of all rows. Those of gone articles count until their segment is rewritten."""
-        mean: Array = np.sum([segment.arrays["passages.sum"] for segment in self.segments], axis=0) / self.passages
-        return mean.astype(np.float32)
-
-    @cached_property
-    def sample(self) -> Array:
-        """Up to SAMPLE_ROWS unit vectors, at even steps through the live passages in order of document."""
+    def sample(self) -> tuple[Array, Array]:
+        """The documents and unit vectors of up to SAMPLE_ROWS passages, at even steps through the live ones."""
         documents = np.flatnonzero(self.has_vectors)
         sizes = np.concatenate([np.diff(segment.firsts) for segment in self.segments])[self._places[documents]]
         firsts = starts_of(sizes)
@@ -121,7 +115,7 @@ class Embeddings:
         offsets, sample = steps - firsts[owners], np.zeros((count, self.dimensions), np.float32)
         for segment, places, articles in self.by_segment(documents[owners]):
             sample[places] = segment.floats(segment.firsts[articles] + offsets[places])
-        return sample
+        return documents[owners], sample
 
     @cached_property
     def _bases(self) -> Array:

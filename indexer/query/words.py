@@ -82,6 +82,11 @@ def known_share(words: Sequence[QueryWord]) -> float:
     return sum(held) / len(held) if held else 0.0
 
 
+def is_foreign(words: Sequence[QueryWord]) -> bool:
+    """Whether the collection lacks most of them, as it does those of another language."""
+    return known_share(words) < 0.5
+
+
 def is_telling(word: str) -> bool:
     """A number or a single letter is not, so it is never added to a query. A Chinese character is a word."""
     return any(map(str.isalpha, word)) and (len(word) > 1 or east_asian_width(word) == "W")

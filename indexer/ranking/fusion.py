@@ -1,30 +1,37 @@
 """How words and meaning make one score, and how near an article must be to count as a hit by meaning alone.
 
-`known` is the share of the query's words that the collection has, and `background` the mean and spread of the query's
-cosine with the collection's passages at large.
+Encoders differ in scale, and each puts any page in the query's language before a translation. So a cosine counts by
+its *standing*: the standard deviations by which it exceeds the query's usual cosine with that language's passages.
 """
 
 import numpy as np
 
 from indexer.model.arrays import Array
 
-MEANING = 3.0
+MEANING = 0.17  # for each step of standing, beside about 1 for the best score by words
+OPENING = 0.25  # the share of an article's first passage, which says what the whole is about
+_MAKING_UP = 0.75  # how much more meaning counts in a language that lacks the query's words
 _LEAST_KNOWN = 0.2
-_SPREADS = 3.0
+_FEWEST_WORDS, _USUAL_WORDS, _MOST_WORDS = 3, 6, 12
 # In bytes a token. A tokenizer holds real words in long pieces, and has to spell out random letters.
 _GIBBERISH, _PLAIN_WORDS = 2.3, 3.0
+_DOUBT = 1.0  # added to the floor for words that may be made up
 
 
-def fuse(words: Array, cosines: Array, background: tuple[float, float], known: float) -> tuple[float, Array]:
-    """The factor for every word score, and what each cosine adds. `words` has the same articles' word scores."""
-    best = float(words.max(initial=0))
-    return max(known, _LEAST_KNOWN) / best if best else 0.0, MEANING * cosines
+def weight_of_words(known: float, count: int) -> float:
+    """What the best score by words is scaled to: more for a query that has more words, and more known ones."""
+    return float(max(known, _LEAST_KNOWN) * (min(max(count, _FEWEST_WORDS), _MOST_WORDS) / _USUAL_WORDS) ** 0.5)
 
 
-def clear_floor(cosines: Array, background: tuple[float, float], known: float) -> Array:
-    """A mask of the cosines that stand out from the background."""
-    mean, spread = background
-    return np.asarray(cosines >= mean + _SPREADS * spread)
+def weights_of_meaning(known: Array) -> Array:
+    """For each language, by the share of the query's words that it has. Words cannot speak for a translation."""
+    lacking = 1 - known / known.max() if known.any() else np.zeros(len(known))
+    return np.asarray(MEANING * (1 + _MAKING_UP * lacking))
+
+
+def floors(passages: Array, known: float, token_length: float) -> Array:
+    """For each language, the standing that the nearest of so many unrelated passages reaches by chance."""
+    return np.sqrt(2 * np.log(np.maximum(passages, 2))) + _DOUBT * (not is_plain_language(known, token_length))
 
 
 def is_gibberish(known: float, token_length: float) -> bool:
@@ -32,6 +39,6 @@ def is_gibberish(known: float, token_length: float) -> bool:
     return not known and token_length < _GIBBERISH
 
 
-def is_plain_language(token_length: float) -> bool:
-    """Whether the query so surely means something that its nearest articles are worth showing, however far."""
-    return token_length >= _PLAIN_WORDS
+def is_plain_language(known: float, token_length: float) -> bool:
+    """Whether the query so surely means something that its nearest articles are worth showing."""
+    return token_length >= (_GIBBERISH if known else _PLAIN_WORDS)

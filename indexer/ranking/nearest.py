@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from indexer.analysis.stemming import ANALYSES
 from indexer.model.arrays import Array, ranges, starts_of
 from indexer.model.embeddings import Embeddings, VectorSegment, quantised
 from indexer.model.mapped import Model
@@ -16,19 +17,24 @@ _GRAPH_COST = 200
 # The graph is asked for this many passages for each document that is wanted. More find more of the true nearest.
 _BREADTH = 10
 _FEWEST_WANTED = 100
+# A language's mean cosine leans on that of all passages, as if it had this many of those too.
+_BORROWED = 3
+_LEAST_SPREAD = 1e-3
 
 
 class Nearest(NamedTuple):
     documents: Array  # the nearest first
     cosines: Array  # of each one's best passage
     passages: Array  # that passage's number in its document, from 0
+    openings: Array  # the cosine of its first passage
 
 
-class _Query:
-    """Quantised as the passages are, which moves a cosine by about 0.0003."""
+class Probe:
+    """A query's vector, for one model. It is quantised as the passages are, which moves a cosine by about 0.0003."""
 
     def __init__(self, vector: Array) -> None:
         self.vector, self._scale = quantised(vector.reshape(1, -1))
+        self.scanned: Array | None = None  # every document's cosine, once a search has needed them all
 
     def cosines(self, segment: VectorSegment, rows: Array | slice) -> Array:
         import numkong  # comes with the `meaning` extra
@@ -38,33 +44,33 @@ class _Query:
         return cosines
 
 
-def nearest(
-    model: Model, query_vector: Array, limit: int, allowed: Array | None = None, also: Array | None = None
-) -> Nearest:
+def nearest(model: Model, query: Probe, limit: int, allowed: Array | None = None, also: Array | None = None) -> Nearest:
     """The `limit` nearest documents in the mask `allowed`, and besides them those of `also` that have vectors."""
     if (meaning := model.meaning) is None:
-        return Nearest(np.zeros(0, np.intp), np.zeros(0, np.float32), np.zeros(0, np.intp))
-    query = _Query(query_vector)
+        return Nearest(np.zeros(0, np.intp), np.zeros(0, np.float32), np.zeros(0, np.intp), np.zeros(0, np.float32))
     wanted = meaning.has_vectors if allowed is None else meaning.has_vectors & allowed
     graph = neighbours_of(model)
     candidates = _proposed(graph, meaning, query, wanted, limit) if graph else np.flatnonzero(wanted)
     documents = _best_of(meaning, query, candidates, limit)
     if also is not None and len(also):
         documents = np.union1d(documents, also[meaning.has_vectors[also]])
-    cosines, passages = _best_passages(meaning, query, documents)
+    cosines, passages, openings = _best_passages(meaning, query, documents)
     order = np.lexsort((documents, -cosines))
-    return Nearest(documents[order], cosines[order], passages[order])
+    return Nearest(documents[order], cosines[order], passages[order], openings[order])
 
 
-def background(model: Model, query_vector: Array) -> tuple[float, float]:
-    """The mean and standard deviation of the query's cosine to a fixed sample of the passages."""
-    if model.meaning is None or not len(model.meaning.sample):
-        return 0.0, 0.0
-    cosines = model.meaning.sample @ query_vector.astype(np.float32).ravel()
-    return float(cosines.mean()), float(cosines.std())
+def background(model: Model, query_vector: Array) -> tuple[Array, float]:
+    """The query's mean cosine in each analysis, and the deviation from those means, over a sample of the passages."""
+    if model.meaning is None or not model.meaning.covered:
+        return np.zeros(len(ANALYSES)), _LEAST_SPREAD
+    documents, vectors = model.meaning.sample
+    cosines, languages = vectors @ query_vector.astype(np.float32).ravel(), model.column("analysis")[documents]
+    sums, sizes = (np.bincount(languages, weights, len(ANALYSES)) for weights in (cosines, None))
+    means = (sums + _BORROWED * cosines.mean()) / (sizes + _BORROWED)
+    return means, max(float((cosines - means[languages]).std()), _LEAST_SPREAD)
 
 
-def _proposed(graph: Neighbours, meaning: Embeddings, query: _Query, wanted: Array, limit: int) -> Array:
+def _proposed(graph: Neighbours, meaning: Embeddings, query: Probe, wanted: Array, limit: int) -> Array:
     """The wanted documents that the graph finds or lacks. All of them, if it would be slower or finds too few."""
     share = np.count_nonzero(wanted) / max(meaning.covered, 1)
     asked = int(max(limit, _FEWEST_WANTED) * _BREADTH / share) if share else 0
@@ -75,19 +81,21 @@ def _proposed(graph: Neighbours, meaning: Embeddings, query: _Query, wanted: Arr
     return np.flatnonzero(wanted)
 
 
-def _best_of(meaning: Embeddings, query: _Query, documents: Array, limit: int) -> Array:
+def _best_of(meaning: Embeddings, query: Probe, documents: Array, limit: int) -> Array:
     """Exactly. Of equals, those that come first in `documents`."""
     if not 0 < limit < len(documents):
         return documents[: max(limit, 0)]
-    if len(documents) * _PICKING_COST < meaning.covered:
+    if query.scanned is None and len(documents) * _PICKING_COST < meaning.covered:
         cosines = _best_passages(meaning, query, documents)[0]
     else:
-        cosines = _scanned(meaning, query)[documents]
+        if query.scanned is None:
+            query.scanned = _scanned(meaning, query)
+        cosines = query.scanned[documents]
     places = np.flatnonzero(cosines >= np.partition(cosines, -limit)[-limit])
     return documents[places[np.argsort(-cosines[places], kind="stable")[:limit]]]
 
 
-def _scanned(meaning: Embeddings, query: _Query) -> Array:
+def _scanned(meaning: Embeddings, query: Probe) -> Array:
     """The best cosine of every document."""
     best = np.full(len(meaning.has_vectors) + 1, -np.inf, np.float32)  # the rows of gone articles go to the last
     for segment in meaning.segments:
@@ -95,14 +103,15 @@ def _scanned(meaning: Embeddings, query: _Query) -> Array:
     return best[:-1]
 
 
-def _best_passages(meaning: Embeddings, query: _Query, documents: Array) -> tuple[Array, Array]:
-    """Each document's best cosine, and the number of the first passage that has it."""
+def _best_passages(meaning: Embeddings, query: Probe, documents: Array) -> tuple[Array, Array, Array]:
+    """Each document's best cosine, the number of the first passage that has it, and the cosine of its opening."""
     best, passages = np.zeros(len(documents), np.float32), np.zeros(len(documents), np.intp)
+    openings = best.copy()
     for segment, places, articles in meaning.by_segment(documents):
         firsts = segment.firsts[articles]
         sizes = segment.firsts[articles + 1] - firsts
         cosines, starts = query.cosines(segment, ranges(firsts, sizes)), starts_of(sizes)[:-1]
-        best[places] = np.maximum.reduceat(cosines, starts)
+        best[places], openings[places] = np.maximum.reduceat(cosines, starts), cosines[starts]
         peaks = np.flatnonzero(cosines == best[places].repeat(sizes))
         passages[places] = peaks[peaks.searchsorted(starts)] - starts
-    return best, passages
+    return best, passages, openings

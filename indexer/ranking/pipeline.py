@@ -11,7 +11,7 @@ from indexer.model.options import FEEDBACK_DOCUMENTS, FEEDBACK_TERMS
 from indexer.query.encoding import Encoded
 from indexer.query.expansion import StandIn, stand_ins
 from indexer.query.parsing import Query
-from indexer.query.words import QueryReader, QueryWord, is_telling, known_share
+from indexer.query.words import QueryReader, QueryWord, is_foreign, is_telling, known_share
 from indexer.ranking import compounds, feedback, lexical, textbook
 from indexer.ranking.results import Term
 from indexer.ranking.scores import Scores, top_documents
@@ -23,7 +23,6 @@ _TERMS_FOR_SIMILAR = 25
 _LETTERS_OF_A_SAFE_GUESS = 8  # So long a word has few neighbours, and any real match will do.
 _LEAST_SCORE = 1e-6
 _MOST_LOOSE_HITS = 2 * feedback.FIRST_PAGE  # by a guess at a spelling, and to fill the page
-_KNOWN_IN_OWN_LANGUAGE = 0.5  # of a query's words
 
 
 class Method(NamedTuple):
@@ -62,7 +61,7 @@ def rank(reader: QueryReader, query: Query, method: Method, allowed: Array | Non
     words = reader.read_as_vector(query.tokens) if method.ranking == "cosine" else reader.read(query.tokens)
     others = stand_ins(reader, query.tokens, words) if method.thesaurus else []
     # The few words that a query in another language matches are no ground for guesses or for feedback.
-    if is_foreign := method.encoded is not None and known_share(words) < _KNOWN_IN_OWN_LANGUAGE:
+    if foreign := method.encoded is not None and is_foreign(words):
         others, method = [one for one in others if not one.is_guess], method._replace(feedback=False)
     scores, firm = _first_scores(reader, query, method, words, others)
     terms = [Term(word.text, word.weight, "query") for word in words]
@@ -106,11 +105,10 @@ def rank(reader: QueryReader, query: Query, method: Method, allowed: Array | Non
     if method.encoded is not None:
         from indexer.ranking.meaning import add_meaning
 
-        known = known_share(words)
-        exact = in_order if len(words) > feedback.MOST_EXACT_WORDS and known == 1 else exact_matches
-        near, is_far = add_meaning(scores, model, method.encoded, allowed, known, is_foreign, exact[real[exact]])
+        exact = in_order if len(words) > feedback.MOST_EXACT_WORDS and known_share(words) == 1 else exact_matches
+        near, is_far = add_meaning(scores, model, method.encoded, words, allowed, exact[real[exact]])
     is_loose = not (is_boolean or has_real or near)
-    return Ranked(scores, terms, marked, related, None if is_boolean else matches, is_loose, near, is_foreign, is_far)
+    return Ranked(scores, terms, marked, related, None if is_boolean else matches, is_loose, near, foreign, is_far)
 
 
 def _is_borne_out(reader: QueryReader, guess: StandIn, real: Array) -> bool:

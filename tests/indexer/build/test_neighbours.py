@@ -11,7 +11,7 @@ from indexer.model.mapped import Model
 from indexer.model.neighbours import Neighbours, neighbours_of
 from indexer.model.options import IndexOptions
 from indexer.ranking import nearest as finding
-from indexer.ranking.nearest import nearest
+from indexer.ranking.nearest import Probe, nearest
 from tests.support.made_vectors import unit, with_vectors
 from tests.support.views import write_views
 
@@ -56,7 +56,7 @@ def linked(model):
 def recall(model, documents, allowed=None):
     documents = np.array(documents)
     true = (documents[np.argsort(-(VECTORS[documents] @ query).max(axis=1))[:10]] for query in QUERIES)
-    found = [nearest(model, query, 10, allowed).documents for query in QUERIES]
+    found = [nearest(model, Probe(query), 10, allowed).documents for query in QUERIES]
     assert np.isin(found, documents).all()
     return np.mean([np.isin(*pair) for pair in zip(true, found, strict=True)])
 
@@ -73,15 +73,17 @@ def test_filters_find_their_best_even_when_all_of_it_is_far_from_the_query(root)
         assert recall(model, documents, np.isin(np.arange(SIZE), documents)) > 0.95
     cosines = (VECTORS @ QUERIES[0]).max(axis=1)
     far = cosines < np.median(cosines)
-    assert nearest(model, QUERIES[0], 10, far).cosines == pytest.approx(np.sort(cosines[far])[::-1][:10], abs=0.01)
-    assert not len(nearest(model, QUERIES[0], 10, np.zeros(SIZE, bool)).documents)
+    assert nearest(model, Probe(QUERIES[0]), 10, far).cosines == pytest.approx(
+        np.sort(cosines[far])[::-1][:10], abs=0.01
+    )
+    assert not len(nearest(model, Probe(QUERIES[0]), 10, np.zeros(SIZE, bool)).documents)
 
 
 def test_a_few_new_articles_are_scanned_and_many_are_added(root):
     first = linked(encoded(root, range(200, SIZE)))
     second = linked(encoded(root, range(160, SIZE)))
     assert second.manifest.packs["neighbours"] == first.manifest.packs["neighbours"]
-    assert nearest(second, VECTORS[170, 1], 1).documents.tolist() == [170]
+    assert nearest(second, Probe(VECTORS[170, 1]), 1).documents.tolist() == [170]
     third = linked(encoded(root, range(SIZE)))
     assert neighbours_of(third).documents.tolist() == [*range(200, SIZE), *range(200)]
     assert recall(third, range(SIZE)) > 0.95
@@ -116,5 +118,5 @@ def test_index_makes_the_graph_and_later_builds_keep_it(data, tiny_encoder, prop
     model = Model.open(data / "model")
     for document in (250, 251):
         segment, rows = model.meaning.rows_of(document)
-        assert nearest(model, segment.floats(rows)[0], 1).documents.tolist() == [document]
+        assert nearest(model, Probe(segment.floats(rows)[0]), 1).documents.tolist() == [document]
     assert [251 in found for found in proposals] == [False, False]

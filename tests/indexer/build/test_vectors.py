@@ -76,8 +76,7 @@ def test_each_passage_has_its_own_vector_and_place(data, tiny_encoder):
         assert set(segment.row_documents[rows]) == {document}
         everything += list(load_encoder(encoder).passages([one.encoded for one in passages]))
     assert len(everything) > len(articles)
-    np.testing.assert_allclose(meaning.sample, everything, atol=0.01)
-    np.testing.assert_allclose(meaning.mean, np.mean(everything, axis=0), atol=0.01)
+    np.testing.assert_allclose(meaning.sample[1], everything, atol=0.01)
 
 
 def test_a_text_is_encoded_once_whatever_becomes_of_the_model(data, meaning, encoded, tmp_path):
