@@ -10,7 +10,8 @@ from indexer.model.arrays import Array
 
 MEANING = 0.17  # for each step of standing, beside about 1 for the best score by words
 OPENING = 0.25  # the share of an article's first passage, which says what the whole is about
-_MAKING_UP = 0.75  # how much more meaning counts in a language that lacks the query's words
+_MAKING_UP = 2.0  # times as much again, for standing beyond chance, in a language that lacks the query's words
+_MARGIN = 0.5  # below chance, where that begins
 _LEAST_KNOWN = 0.2
 _FEWEST_WORDS, _USUAL_WORDS, _MOST_WORDS = 3, 6, 12
 # In bytes a token. A tokenizer holds real words in long pieces, and has to spell out random letters.
@@ -23,15 +24,20 @@ def weight_of_words(known: float, count: int) -> float:
     return float(max(known, _LEAST_KNOWN) * (min(max(count, _FEWEST_WORDS), _MOST_WORDS) / _USUAL_WORDS) ** 0.5)
 
 
-def weights_of_meaning(known: Array) -> Array:
-    """For each language, by the share of the query's words that it has. Words cannot speak for a translation."""
-    lacking = 1 - known / known.max() if known.any() else np.zeros(len(known))
-    return np.asarray(MEANING * (1 + _MAKING_UP * lacking))
+def lacking(known: Array) -> Array:
+    """How far each language falls short of the one that has most of the query's words, from 0 to 1."""
+    return np.asarray(1 - known / known.max() if known.any() else np.zeros(len(known)))
+
+
+def gains(standing: Array, beyond_chance: Array, lacks: Array) -> Array:
+    """What meaning adds to each article. Words cannot speak for a translation, so meaning makes up for them."""
+    return np.asarray(MEANING * (standing + _MAKING_UP * lacks * np.maximum(beyond_chance + _MARGIN, 0)))
 
 
 def floors(passages: Array, known: float, token_length: float) -> Array:
     """For each language, the standing that the nearest of so many unrelated passages reaches by chance."""
-    return np.sqrt(2 * np.log(np.maximum(passages, 2))) + _DOUBT * (not is_plain_language(known, token_length))
+    chance: Array = np.sqrt(2 * np.log(np.maximum(passages, 2)))
+    return chance if is_plain_language(known, token_length) else chance + _DOUBT
 
 
 def is_gibberish(known: float, token_length: float) -> bool:

@@ -60,7 +60,8 @@ def add_meaning(
     near = _best_passages(found, standing, is_near)
 
     blend = standings.of(found.documents, found.cosines + fusion.OPENING * (found.openings - found.cosines))
-    documents, gains = _hits(scores, leaders, near, found, blend * fusion.weights_of_meaning(known_in)[languages])
+    gains = fusion.gains(blend, standing - floors[languages], fusion.lacking(known_in)[languages])
+    documents, gains = _hits(scores, leaders, near, found, gains)
     if len(leaders):
         scores.scale(fusion.weight_of_words(known, len(words)) / scores.values.item(leaders[0]))
     scores.add("meaning", documents, gains)
@@ -127,16 +128,16 @@ def _offered(
 
     They are chosen before the operators, so that leaving out a near article brings no far ones in its place.
     """
-    lacking = [mask for one, mask in _languages(model).items() if is_foreign_to_all or known_in[one] < 0.5]
-    if not lacking:
-        return np.zeros(0, np.intp), False
-    found = [nearest(model, probe, FIRST_PAGE if is_foreign_to_all else _TRANSLATIONS, mask) for mask in lacking]
-    documents, cosines, *_ = map(np.concatenate, zip(*found, strict=True))
-    standing = standings.of(documents, cosines)
-    is_close = standing >= floors[standings.languages[documents]] - _SHORT_OF_THE_FLOOR
-    if not is_foreign_to_all:
-        return documents[is_close], False
-    return documents[is_close | (standing >= standing.max(initial=-np.inf) - _SHORT_OF_THE_NEAREST)], not is_close.any()
+    offered, is_far = [np.zeros(0, np.intp)], is_foreign_to_all
+    for language, mask in _languages(model).items():
+        if is_foreign_to_all or known_in[language] < 0.5:
+            found = nearest(model, probe, FIRST_PAGE if is_foreign_to_all else _TRANSLATIONS, mask)
+            standing, least = standings.of(found.documents, found.cosines), floors[language] - _SHORT_OF_THE_FLOOR
+            is_far &= not (standing >= least).any()
+            if is_foreign_to_all and len(standing):
+                least = min(least, standing[0] - _SHORT_OF_THE_NEAREST)
+            offered.append(found.documents[standing >= least])
+    return np.concatenate(offered), is_far
 
 
 def _best_passages(found: Nearest, standing: Array, is_near: Array) -> dict[int, int]:

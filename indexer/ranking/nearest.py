@@ -18,7 +18,8 @@ _GRAPH_COST = 200
 _BREADTH = 10
 _FEWEST_WANTED = 100
 # A language's mean cosine leans on that of all passages, as if it had this many of those too.
-_BORROWED = 3
+_BORROWED = 1
+_OUTSTANDING = 3  # deviations
 _LEAST_SPREAD = 1e-3
 
 
@@ -65,6 +66,13 @@ def background(model: Model, query_vector: Array) -> tuple[Array, float]:
         return np.zeros(len(ANALYSES)), _LEAST_SPREAD
     documents, vectors = model.meaning.sample
     cosines, languages = vectors @ query_vector.astype(np.float32).ravel(), model.column("analysis")[documents]
+    means, spread = _usual(cosines, languages)
+    # Where much of the collection answers the query, those passages would hide one another.
+    is_usual = cosines - means[languages] <= _OUTSTANDING * spread
+    return _usual(cosines[is_usual], languages[is_usual])
+
+
+def _usual(cosines: Array, languages: Array) -> tuple[Array, float]:
     sums, sizes = (np.bincount(languages, weights, len(ANALYSES)) for weights in (cosines, None))
     means = (sums + _BORROWED * cosines.mean()) / (sizes + _BORROWED)
     return means, max(float((cosines - means[languages]).std()), _LEAST_SPREAD)

@@ -107,14 +107,33 @@ def test_nonsense_finds_nothing(searcher):
         assert (result.total, [notice.code for notice in result.notices]) == (0, ["missing"])
 
 
-def test_where_nothing_stands_out_the_nearest_are_shown_as_such(tmp_path, tiny_encoder):
+def test_a_tiny_collection_answers_too(tmp_path, tiny_encoder):
     few = {name: TEXTS[name] for name in ("rice", "flood", "keeper", "bears")}
     searcher = Searcher.open(index_with_meaning(tmp_path, tiny_encoder, articles(few, others=0)))
     result = searcher.search("kiper bola")
-    assert (names(result.hits)[0], result.total) == ("keeper", 3)
-    assert [notice.code for notice in result.notices] == ["only_nearest"]
+    assert (names(result.hits)[0], result.notices) == ("keeper", ())
+    assert result.total < len(few)
     assert searcher.search("kiper bola -football").hits == result.hits[1:]
     assert searcher.search("qzxwvkj").total == 0
+
+
+def test_where_nothing_stands_out_the_nearest_are_shown_as_such(tmp_path, tiny_encoder):
+    alike = {f"flood{n}": f"Flood river {'rain ' * (n % 2)}homes." for n in range(200)}
+    result = Searcher.open(index_with_meaning(tmp_path, tiny_encoder, articles(alike, others=0))).search(
+        "banjir sungai"
+    )
+    assert (result.total, [notice.code for notice in result.notices]) == (10, ["only_nearest"])
+
+
+def test_a_translation_is_not_hidden_by_pages_in_the_language_of_the_query(tmp_path, tiny_encoder):
+    """Each Indonesian page is nearer than the English one, as with a real encoder, and has one of the words."""
+    own = [{"text": f"Harga beras naik kota {filler(n, 1)}", "language": "id"} for n in range(150)]
+    own += [{"url": "https://sawah.test/", "text": "Panen di sawah yang luas dan hijau.", "language": "id"}]
+    english = articles({"rice": f"Rice prices rose after the harvest. {filler(1, 3)}"})
+    searcher = Searcher.open(index_with_meaning(tmp_path, tiny_encoder, own + english))
+    hits = searcher.search("panen harga beras naik").hits
+    assert set(names(hits[:2])) == {"rice", "sawah"}
+    assert [hit.language for hit in searcher.search("panen harga beras naik", limit=200).hits].count("en") <= 3
 
 
 def test_without_meaning_the_answer_is_that_of_a_model_without_vectors(searcher, indexed):

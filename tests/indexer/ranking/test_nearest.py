@@ -86,6 +86,7 @@ def test_of_equals_the_first_documents_and_passages_come(data, query):
 
 def test_the_background_is_that_of_the_live_passages(model, vectors, query):
     cosines = np.concatenate([rows @ query for n, rows in vectors.items() if n not in GONE])
+    cosines = cosines[cosines < cosines.mean() + 3 * cosines.std()]
     means, spread = background(model, query)
     assert (*means, spread) == pytest.approx((*[cosines.mean()] * 3, cosines.std()), abs=1e-4)
 
