@@ -16,7 +16,7 @@ from sqlalchemy import (
     text,
 )
 
-REVISION = "0002"
+REVISION = "0003"
 
 metadata = MetaData()
 
@@ -135,6 +135,8 @@ urls = Table(
     # Of a listing: whether it is a later page of one, and the highest URL id that is no news to it.
     Column("continues", Boolean, nullable=False, server_default=false()),
     Column("known_up_to", BigInteger),
+    # When it first became a stored article, in ISO 8601 and UTC.
+    Column("first_seen", Text),
     Index("urls_key", "key", unique=True),
     Index("urls_origin", "origin"),
     _partial_index("urls_by_depth", "site", "turn", "depth", "id", where="due AND lease IS NULL"),
@@ -165,6 +167,15 @@ articles = Table(
     Column("place", Text),
     Column("title", Text, nullable=False),
     Column("text", Text, nullable=False),
+)
+
+# The topics that each stored article fits, by name.
+tags = Table(
+    "tags",
+    metadata,
+    Column("url_id", BigInteger, primary_key=True),
+    Column("topic", Text, primary_key=True),
+    sqlite_with_rowid=False,
 )
 
 parts = Table(
