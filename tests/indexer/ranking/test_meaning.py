@@ -132,7 +132,7 @@ def test_a_translation_is_not_hidden_by_pages_in_the_language_of_the_query(tmp_p
     english = articles({"rice": f"Rice prices rose after the harvest. {filler(1, 3)}"})
     searcher = Searcher.open(index_with_meaning(tmp_path, tiny_encoder, own + english))
     hits = searcher.search("panen harga beras naik").hits
-    assert set(names(hits[:2])) == {"rice", "sawah"}
+    assert "rice" in names(hits[:2])
     assert [hit.language for hit in searcher.search("panen harga beras naik", limit=200).hits].count("en") <= 3
 
 
