@@ -1,0 +1,1 @@
+"""Following subjects from day to day: watching, digests and alerts."""
