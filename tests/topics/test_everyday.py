@@ -8,9 +8,10 @@ from indexer.analysis import tokenize
 from smartspider.base.article import Article
 from smartspider.topics import chosen_topic
 from smartspider.topics.belief import Example
-from smartspider.topics.classifier import Classifier, _Lesson
+from smartspider.topics.classifier import Classifier
 from smartspider.topics.everyday import read_wording
 from smartspider.topics.growing import find_terms
+from smartspider.topics.sample import Sample, Terms
 
 GERMAN = "und nicht aber auch wird eine haben"
 INDONESIAN = "yang tidak dengan untuk tahun mengatakan"
@@ -54,8 +55,19 @@ def test_a_topic_does_not_grow_by_the_words_of_a_language():
 
 
 def test_one_pages_vector_is_the_vectorizers_own():
-    lesson = _Lesson([Example(n % 2 * 2.0, f"flood river w{n % 3} w{n % 5}") for n in range(12)])
+    terms = Terms([f"flood river w{n % 3} w{n % 5}" for n in range(12)])
     for words in ("w1 flood flood w4 unknown w1 w1", "unknown"):
-        vector, row = lesson._vector(words), lesson._vectorizer.transform([words])
+        vector, row = terms.vector(words), terms._vectorizer.transform([words])
         assert vector.columns.tolist() == row.indices.tolist()
         assert vector.weights == pytest.approx(row.data)
+
+
+def test_topics_that_share_a_sample_judge_as_they_would_alone():
+    pages = [f"subject{n % 3} theme{n % 3} w{n % 7} v{n % 11}" for n in range(60)]
+    shared = Sample(pages)
+    for subject in range(3):
+        examples = [Example(2.0 * (n % 3 == subject), page) for n, page in enumerate(pages)]
+        together, alone = Classifier(examples, shared), Classifier(examples)
+        for words in (pages[0], "subject0 theme0 w1 new"):
+            assert together.belief(words, 0.5) == alone.belief(words, 0.5)
+            assert (together.belief(words, 0.5) > 0.5) == (subject == 0)
