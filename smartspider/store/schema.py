@@ -80,6 +80,17 @@ sites = Table(
     Column("holder", Integer),
     Column("heir", Integer),
     _counter("gap", Float),
+    # When it was last asked for news, answered, gave a new article, and gave one on topic.
+    Column("asked_at", Float),
+    Column("answered_at", Float),
+    Column("news_at", Float),
+    Column("kept_at", Float),
+    _counter("unanswered"),
+    _counter("lulls"),
+    _counter("longest_lull", Float),
+    # When all its URLs were last looked over, and under which patterns.
+    _counter("surveyed_at", Float),
+    Column("surveyed_for", Text),
     _partial_index("sites_forgotten", "name", where="forgotten"),
     _partial_index("sites_held", "holder", where="holder IS NOT NULL"),
 )
@@ -135,6 +146,11 @@ urls = Table(
     # Of a listing: whether it is a later page of one, and the highest URL id that is no news to it.
     Column("continues", Boolean, nullable=False, server_default=false()),
     Column("known_up_to", BigInteger),
+    # Of what may name new pages: its queue in the rota, the run of its last turn, and its turns since it gave news.
+    Column("lane", Text),
+    Column("asked_in", Integer),
+    Column("idle_turns", Integer),
+    Column("retry_at", Float),
     # When it first became a stored article, in ISO 8601 and UTC.
     Column("first_seen", Text),
     Index("urls_key", "key", unique=True),
@@ -143,6 +159,8 @@ urls = Table(
     # Only best-first crawls give a priority, so others pay nothing for this.
     _partial_index("urls_by_priority", "site", "priority", where="due AND lease IS NULL AND priority > 0"),
     _partial_index("urls_due_sitemaps", "site", "id", where="due AND kind = 'sitemap'"),
+    _partial_index("urls_rota", "site", "lane", "asked_in", "id", where="lane IS NOT NULL"),
+    _partial_index("urls_retries", "site", "retry_at", where="retry_at IS NOT NULL"),
     _partial_index("urls_leased", "lease", where="lease IS NOT NULL"),
     _partial_index("urls_due_by_shape", "shape", where="due"),
     _partial_index("urls_trapped", "shape", where="cause = 'trap'"),

@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, delete, literal_column, select, update
 
 from smartspider.store.schema import origins, sites, urls
-from smartspider.store.statements import clock, insert_rows, storable
+from smartspider.store.statements import EACH, clock, insert_rows, rows_for, storable
 
 
 def register(connection: Connection, names: Iterable[str]) -> None:
@@ -20,6 +20,10 @@ def add_traffic(connection: Connection, site: str, **amounts: float) -> None:
 
 def traffic(connection: Connection) -> dict[str, Row[Any]]:
     return {row.name: row for row in connection.execute(select(sites))}
+
+
+def named(connection: Connection, names: Sequence[str]) -> dict[str, Row[Any]]:
+    return {row.name: row for row in rows_for(connection, select(sites).where(sites.c.name.in_(EACH)), list(names))}
 
 
 def known_origins(connection: Connection) -> Sequence[str]:

@@ -1,5 +1,7 @@
 """What it takes to follow several subjects from day to day."""
 
+import time
+
 import sqlalchemy as sa
 from alembic import op
 
@@ -36,6 +38,26 @@ def _seeds() -> None:
 
 def _freshness() -> None:
     """When to ask again, and when each site last gave something new."""
+    for name in ("asked_at", "answered_at", "news_at", "kept_at"):
+        op.add_column("sites", sa.Column(name, sa.Float()))
+    for name in ("unanswered", "lulls"):
+        op.add_column("sites", sa.Column(name, sa.Integer(), nullable=False, server_default="0"))
+    for name in ("longest_lull", "surveyed_at"):
+        op.add_column("sites", sa.Column(name, sa.Float(), nullable=False, server_default="0"))
+    op.add_column("sites", sa.Column("surveyed_for", sa.Text()))
+    op.add_column("urls", sa.Column("lane", sa.Text()))
+    op.add_column("urls", sa.Column("asked_in", sa.Integer()))
+    op.add_column("urls", sa.Column("idle_turns", sa.Integer()))
+    op.add_column("urls", sa.Column("retry_at", sa.Float()))
+    for name, *columns, needed in (
+        ("urls_rota", "site", "lane", "asked_in", "id", "lane"),
+        ("urls_retries", "site", "retry_at", "retry_at"),
+    ):
+        where = sa.text(f"{needed} IS NOT NULL")
+        op.create_index(name, "urls", columns, sqlite_where=where, postgresql_where=where)
+    # Pages that had been given up get their chance again.
+    failed = "status = 'failed' AND (cause IN ('temporary', 'bot-check', 'maintenance') OR http_status = 403)"
+    op.execute(sa.text(f"UPDATE urls SET retry_at = :now WHERE {failed}").bindparams(now=time.time()))
 
 
 def _alerts() -> None:
