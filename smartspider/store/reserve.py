@@ -31,7 +31,7 @@ def belief_at(connection: Connection, place: int) -> float | None:
 
 def add(connection: Connection, pages: Sequence[Held], most: int) -> None:
     """Leaves the `most` best."""
-    rows = [(*page[:-1], zlib.compress(json.dumps(asdict(page.article)).encode(), 1)) for page in pages]
+    rows = [(*page[:-1], packed(page.article)) for page in pages]
     insert_rows(connection, reserve, "url_id, belief, strength, note, article", rows)
     if rows:
         remove(connection, list(connection.scalars(select(reserve.c.url_id).order_by(*_BEST_FIRST).offset(most))))
@@ -45,12 +45,12 @@ def held(connection: Connection) -> Iterator[Held]:
     """Read a few at a time, so that the caller may write between them."""
     for chunk in in_chunks(ids(connection), 100):
         for row in connection.execute(select(reserve).where(reserve.c.url_id.in_(chunk))).all():
-            yield Held(row.url_id, row.belief, row.strength, row.note, _unpacked(row.article))
+            yield Held(row.url_id, row.belief, row.strength, row.note, unpacked(row.article))
 
 
 def article(connection: Connection, url_id: int) -> Article | None:
-    packed = connection.scalar(select(reserve.c.article).where(reserve.c.url_id == url_id))
-    return _unpacked(packed) if packed else None
+    found = connection.scalar(select(reserve.c.article).where(reserve.c.url_id == url_id))
+    return unpacked(found) if found else None
 
 
 def rank_again(connection: Connection, ranks: Sequence[tuple[int, float, float]]) -> None:
@@ -69,5 +69,9 @@ def start_again(connection: Connection, keep_texts: bool) -> None:
     connection.execute(update(reserve).values(belief=0, strength=None) if keep_texts else delete(reserve))
 
 
-def _unpacked(packed: bytes) -> Article:
+def packed(article: Article) -> bytes:
+    return zlib.compress(json.dumps(asdict(article)).encode(), 1)
+
+
+def unpacked(packed: bytes) -> Article:
     return Article(**json.loads(zlib.decompress(packed)))

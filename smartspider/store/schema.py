@@ -253,6 +253,26 @@ reserve = Table(
     Index("reserve_belief", "belief"),
 )
 
+marks = Table(
+    "marks",
+    metadata,
+    Column("url_id", BigInteger, primary_key=True),
+    Column("topic", Text, primary_key=True),
+    Column("relevant", Boolean, nullable=False),
+    Column("marked_at", Text, nullable=False),
+    Column("copy_of", BigInteger),
+    Column("fitted_by", Text),
+    _partial_index("marks_shared", "copy_of", where="copy_of IS NOT NULL"),
+    sqlite_with_rowid=False,
+)
+
+marked_texts = Table(
+    "marked_texts",
+    metadata,
+    Column("url_id", Id, primary_key=True, autoincrement=False),
+    Column("article", LargeBinary, nullable=False),
+)
+
 fingerprints = Table(
     "fingerprints",
     metadata,

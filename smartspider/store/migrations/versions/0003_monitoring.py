@@ -30,6 +30,23 @@ def _topics() -> None:
 
 def _marks() -> None:
     """The user's answers."""
+    op.create_table(
+        "marks",
+        sa.Column("url_id", sa.BigInteger(), primary_key=True),
+        sa.Column("topic", sa.Text(), primary_key=True),
+        sa.Column("relevant", sa.Boolean(), nullable=False),
+        sa.Column("marked_at", sa.Text(), nullable=False),
+        sa.Column("copy_of", sa.BigInteger()),
+        sa.Column("fitted_by", sa.Text()),
+        sqlite_with_rowid=False,
+    )
+    shared = sa.text("copy_of IS NOT NULL")
+    op.create_index("marks_shared", "marks", ["copy_of"], sqlite_where=shared, postgresql_where=shared)
+    op.create_table(
+        "marked_texts",
+        sa.Column("url_id", sa.BigInteger().with_variant(sa.Integer, "sqlite"), primary_key=True, autoincrement=False),
+        sa.Column("article", sa.LargeBinary(), nullable=False),
+    )
 
 
 def _seeds() -> None:

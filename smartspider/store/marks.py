@@ -1,0 +1,131 @@
+"""The user's word on whether a page fits a topic, and the text that it was given for."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
+
+from smartspider.base.article import Article
+from smartspider.store import reserve
+from smartspider.store.frontier import change_all
+from smartspider.store.schema import marked_texts, marks, urls
+from smartspider.store.statements import in_chunks
+from smartspider.visits.outcomes import Status
+
+MAIN = ""  # in place of a name: the main topic, or a collection that has none
+
+_OWN = marks.c.copy_of.is_(None)
+_OF_PAGE = select(marks).where(marks.c.url_id == bindparam("id")).order_by(marks.c.topic)
+_SENT_TO = select(urls.c.id).join_from(urls, marks, marks.c.url_id == urls.c.id).where(_OWN)
+_SENT_TO = _SENT_TO.where(urls.c.redirect_to == bindparam("id")).distinct().order_by(urls.c.id)
+
+
+class Mark(NamedTuple):
+    url_id: int
+    topic: str
+    relevant: bool
+    marked_at: str
+    copy_of: int | None = None  # the marked page whose mark this one shares
+    fitted_by: str | None = None  # names the rules under which this text had the topic, before it was marked
+
+
+def answers(connection: Connection, topic: str = MAIN) -> list[tuple[Article, bool]]:
+    """The marked pages whose text is held, oldest first, each with whether it is relevant."""
+    query = select(marked_texts.c.article, marks.c.relevant).where(marks.c.topic == topic, _OWN)
+    query = query.join_from(marks, marked_texts, marked_texts.c.url_id == marks.c.url_id)
+    rows = connection.execute(query.order_by(marks.c.marked_at, marks.c.url_id))
+    return [(reserve.unpacked(row.article), row.relevant) for row in rows]
+
+
+def ids(connection: Connection, topic: str = MAIN) -> set[int]:
+    """The pages that are marked for a topic, with the copies that share a mark."""
+    return set(connection.scalars(select(marks.c.url_id).where(marks.c.topic == topic)))
+
+
+def exist(connection: Connection) -> bool:
+    return connection.scalar(select(marks.c.url_id).limit(1)) is not None
+
+
+def of_page(connection: Connection, url_id: int) -> list[Mark]:
+    return [Mark(*row) for row in connection.execute(_OF_PAGE, {"id": url_id})]
+
+
+def sent_to(connection: Connection, url_id: int) -> list[int]:
+    """The marked pages that redirect to this one."""
+    return list(connection.scalars(_SENT_TO, {"id": url_id}))
+
+
+def sharers(connection: Connection, url_id: int) -> list[int]:
+    query = select(marks.c.url_id).where(marks.c.copy_of == url_id).distinct().order_by(marks.c.url_id)
+    return list(connection.scalars(query))
+
+
+def rejected(connection: Connection) -> list[int]:
+    """The pages that are off topic, and that the user marked irrelevant."""
+    query = select(urls.c.id).join_from(urls, marks, marks.c.url_id == urls.c.id).distinct()
+    return list(connection.scalars(query.where(_OWN, ~marks.c.relevant, urls.c.status == Status.OFF_TOPIC)))
+
+
+def listed(connection: Connection, topic: str | None = None) -> Sequence[Row[Any]]:
+    """The newest first."""
+    query = select(urls.c.url, urls.c.title, urls.c.status, marks.c.topic, marks.c.relevant, marks.c.marked_at)
+    query = query.join_from(marks, urls, urls.c.id == marks.c.url_id).where(_OWN)
+    query = query if topic is None else query.where(marks.c.topic == topic)
+    return connection.execute(query.order_by(marks.c.marked_at.desc(), urls.c.id, marks.c.topic)).all()
+
+
+def count(connection: Connection) -> dict[bool, int]:
+    """By whether they say relevant."""
+    query = select(marks.c.relevant, func.count()).where(_OWN).group_by(marks.c.relevant)
+    return {True: 0, False: 0} | dict(connection.execute(query).all())
+
+
+def save(connection: Connection, mark: Mark) -> None:
+    remove(connection, mark.url_id, mark.topic)
+    connection.execute(insert(marks).values(mark._asdict()))
+
+
+def remove(connection: Connection, url_id: int, topic: str) -> None:
+    connection.execute(delete(marks).where(marks.c.url_id == url_id, marks.c.topic == topic))
+
+
+def remove_topic(connection: Connection, topic: str) -> None:
+    connection.execute(delete(marks).where(marks.c.topic == topic))
+
+
+def move(connection: Connection, old: int, new: int) -> None:
+    """For a page that has another address now. A mark that was made at the new one stands."""
+    own = {mark.topic for mark in of_page(connection, new) if not mark.copy_of}
+    for mark in of_page(connection, old):
+        remove(connection, old, mark.topic)
+        if mark.topic not in own and not mark.copy_of:
+            save(connection, mark._replace(url_id=new))
+    connection.execute(update(marks).where(marks.c.copy_of == old).values(copy_of=new))
+
+
+def text(connection: Connection, url_id: int) -> Article | None:
+    packed = connection.scalar(select(marked_texts.c.article).where(marked_texts.c.url_id == url_id))
+    return reserve.unpacked(packed) if packed else None
+
+
+def keep_text(connection: Connection, url_id: int, article: Article) -> None:
+    drop_text(connection, url_id)
+    connection.execute(insert(marked_texts).values(url_id=url_id, article=reserve.packed(article)))
+
+
+def drop_text(connection: Connection, url_id: int) -> None:
+    connection.execute(delete(marked_texts).where(marked_texts.c.url_id == url_id))
+
+
+def ask_for_texts(connection: Connection) -> None:
+    """Makes due the pages that are marked relevant, and still off topic for want of their text."""
+    wanted = urls.c.id.in_(select(marks.c.url_id).where(marks.c.relevant)) & (urls.c.status == Status.OFF_TOPIC)
+    change_all(connection, wanted, {"due": True, "etag": None, "last_modified": None})
+
+
+def forget(connection: Connection, url_ids: Sequence[int]) -> None:
+    """A copy that shared the mark of one of them keeps it as its own."""
+    for chunk in in_chunks(url_ids):
+        connection.execute(delete(marks).where(marks.c.url_id.in_(chunk)))
+        connection.execute(delete(marked_texts).where(marked_texts.c.url_id.in_(chunk)))
+        connection.execute(update(marks).where(marks.c.copy_of.in_(chunk)).values(copy_of=None))
