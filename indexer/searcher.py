@@ -12,19 +12,21 @@ import numpy as np
 from indexer.errors import IndexerError
 from indexer.io.location import DATABASE_NAME, MODEL_NAME
 from indexer.io.postgres import VARIABLE
+from indexer.io.when import When
 from indexer.model.arrays import Array
-from indexer.model.articles import NO_DATE
 from indexer.model.manifest import MANIFEST_NAME, DamagedModelError, OlderModelError
 from indexer.model.mapped import Model, manifest_version
 from indexer.model.options import FEEDBACK_DOCUMENTS, FEEDBACK_TERMS, MOST_FEEDBACK, RANKINGS, SORTS
 from indexer.query.encoding import Meaning, meaning_for
 from indexer.query.exclusions import exclusions, left_out_notice
-from indexer.query.matching import Filter, Masks
+from indexer.query.labels import unknown_labels
+from indexer.query.matching import Filter, Masks, seen_since
 from indexer.query.notices import Notice
 from indexer.query.parsing import Query, parse_query
 from indexer.query.words import QueryReader
 from indexer.ranking import advice
 from indexer.ranking.counting import count_hits
+from indexer.ranking.order import in_order
 from indexer.ranking.pipeline import Method, Ranked, rank, rank_similar
 from indexer.ranking.results import Hit, SearchResult, StoredArticle
 from indexer.ranking.scores import Scores
@@ -120,6 +122,7 @@ class Searcher:
         counts: bool = False,
         filters: str = "",
         meaning: bool | None = None,
+        since: When | None = None,
     ) -> SearchResult:
         """docs/searching.md describes each option. A switch left at None is on for `best` and off for the others."""
         _check(ranking, sort, sklearn, min(limit, offset), (feedback_documents, feedback_terms))
@@ -127,17 +130,18 @@ class Searcher:
         vector_scores = self._vector_space.scores if sklearn and self._reader.vectors.vocabulary else None
         switches = _switches(ranking, sort, thesaurus, feedback, pagerank)
         method = Method(ranking, *switches, feedback_documents, feedback_terms, explain, vector_scores, sort == "score")
-        parsed = self._parse(query, operators, filters)
+        parsed = self._parse(query, operators, filters, since)
         sense = self._meaning(parsed, ranking, meaning)
         try:
             masks: Masks = {}
             allowed = self._filter.allowed(parsed.conditions, masks)
             ranked = self._rank(parsed, method._replace(encoded=sense.encode(parsed)), allowed)
-            result = self._page(query, ranked, "date" if not parsed.tokens else sort, offset, limit, snippets, counts)
+            result = self._page(query, ranked, _order(parsed, sort, since), offset, limit, snippets, counts)
             typed = [word for word in ranked.words if word.readings and word.text in parsed.tokens]
             suggestion = advice.suggestion(self._model, query, ranked, typed) if operators and snippets else None
             notices = [
                 *parsed.notices,
+                *unknown_labels(self._model, parsed.conditions),
                 *self._left_out(query, parsed, ranked, masks),
                 *advice.unmatched(ranked, typed, result.total),
                 *sense.notices,
@@ -158,13 +162,15 @@ class Searcher:
         counts: bool = False,
         filters: str = "",
         meaning: bool | None = None,
+        since: When | None = None,
     ) -> SearchResult:
         """The articles most like the one at `url`. Of `query`, only the operators are used."""
         _check("best", sort, False, min(limit, offset), (1,))
-        allowed = self._filter.allowed(self._parse(query, True, filters).conditions)
+        conditions = self._parse(query, True, filters, since).conditions
         sense = meaning_for(self._model, meaning, encodes=False)
-        ranked = self._rank_similar(url, allowed, sense.is_on)
-        return self._page(query or url, ranked, sort, offset, limit, True, counts)._replace(notices=sense.notices)
+        ranked = self._rank_similar(url, self._filter.allowed(conditions), sense.is_on)
+        notices = (*unknown_labels(self._model, conditions), *sense.notices)
+        return self._page(query or url, ranked, sort, offset, limit, True, counts)._replace(notices=notices)
 
     def every_hit(
         self,
@@ -178,10 +184,11 @@ class Searcher:
         pagerank: bool | None = None,
         filters: str = "",
         meaning: bool | None = None,
+        since: When | None = None,
     ) -> Iterator[Hit]:
         """All the hits of `search`, or of `similar` if that address is given. Each is made only when it is taken."""
         _check(ranking, sort, False, 0, ())
-        parsed = self._parse(query, True, filters)
+        parsed = self._parse(query, True, filters, since)
         sense = meaning_for(self._model, meaning, encodes=False) if similar else self._meaning(parsed, ranking, meaning)
         try:
             allowed = self._filter.allowed(parsed.conditions)
@@ -190,8 +197,9 @@ class Searcher:
                 ranked = self._rank_similar(similar, allowed, sense.is_on)
             else:
                 ranked = self._rank(parsed, method._replace(encoded=sense.encode(parsed)), allowed)
-            by_score = sort == "score" and (similar or parsed.tokens)
-            documents = ranked.scores.top(len(self)) if by_score else self._newest(ranked.scores.values)
+            documents = in_order(
+                self._model, ranked.scores, sort if similar else _order(parsed, sort, since), len(self)
+            )
             for first in range(0, len(documents), _HITS_AT_ONCE):
                 yield from self._hits(documents[first : first + _HITS_AT_ONCE], ranked, True)
         except (LookupError, ValueError) as error:
@@ -202,14 +210,16 @@ class Searcher:
         document = self._model.document_at(url)
         if document is None:
             return None
-        known = {"title": "", "site": "", "also_at": []} | self._model.record(document)
+        known = {"title": "", "site": "", "also_at": [], "topics": []} | self._model.record(document)
         known |= {"text": self._model.text(document), "language": self._model.language(document)}
         return StoredArticle._make(known.get(name) for name in StoredArticle._fields)
 
-    def _parse(self, text: str, operators: bool, filters: str) -> Query:
+    def _parse(self, text: str, operators: bool, filters: str, since: When | None) -> Query:
         query = parse_query(text, operators, self._model.analysis_version)
         if filters:
             query.conditions.extend(parse_query(filters, True, self._model.analysis_version).conditions)
+        if since is not None:
+            query.conditions.append(seen_since(self._model, since))
         return query
 
     def _meaning(self, query: Query, ranking: str, meaning: bool | None) -> Meaning:
@@ -249,17 +259,10 @@ class Searcher:
         self, query: str, ranked: Ranked, sort: str, offset: int, limit: int, snippets: bool, counts: bool
     ) -> SearchResult:
         values = ranked.scores.values
-        shown = (self._newest(values) if sort == "date" else ranked.scores.top(offset + limit))[offset : offset + limit]
+        shown = in_order(self._model, ranked.scores, sort, offset + limit)[offset:]
         hits = list(self._hits(shown, ranked, snippets))
         tallies = count_hits(self._model, np.flatnonzero(values > 0)) if counts else None
         return SearchResult(query, int(np.count_nonzero(values > 0)), ranked.terms, hits, offset, counts=tallies)
-
-    def _newest(self, scores: Array) -> Array:
-        """Undated articles come last, the most recently stored first."""
-        matching = np.flatnonzero(scores > 0)
-        published = np.maximum(self._model.column("published")[matching], NO_DATE + 1)
-        newest: Array = matching[published.argsort(kind="stable")[::-1]]
-        return newest
 
     @cached_property
     def _vector_space(self) -> "VectorSpace":
@@ -290,7 +293,16 @@ class Searcher:
                 names[language] or None,
                 scores.parts_of(document),
                 by_meaning,
+                record.get("first_seen"),
+                record.get("topics", []),
             )
+
+
+def _order(query: Query, sort: str, since: When | None) -> str:
+    """Without words, there are no scores to go by."""
+    if query.tokens or sort != "score":
+        return sort
+    return "date" if since is None else "seen"
 
 
 def _switches(

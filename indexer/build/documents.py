@@ -13,9 +13,10 @@ from indexer.build.batches import Numbering
 from indexer.io.views import Article
 from indexer.model.arrays import Arrays, narrowest
 from indexer.model.articles import NO_DATE, NO_DAY, address_hash
+from indexer.model.labels import LABELS, joined
 from indexer.model.strings import Strings
 
-_RECORD_FIELDS = ("url", "title", "site", "published", "expires", "author", "organisation", "place", "also_at")
+_RECORD_FIELDS = [name for name in Article._fields if name not in ("id", "stamp", "text", "language")]
 _as_json = json.JSONEncoder(separators=(",", ":")).encode
 
 
@@ -24,7 +25,7 @@ def packed_documents(articles: Sequence[Article], texts: Sequence[bytes]) -> Arr
         "site": [article.site for article in articles],
         "host": [article.url.partition("//")[2].partition("/")[0].lower() for article in articles],
         "language": [_language(article.language) for article in articles],
-    }
+    } | {column: [joined(getattr(article, column)) for article in articles] for column in LABELS.values()}
     addresses = [1 + len(article.also_at) for article in articles]
     arrays = {
         "documents.id": np.array([article.id for article in articles], np.int64),
@@ -32,6 +33,7 @@ def packed_documents(articles: Sequence[Article], texts: Sequence[bytes]) -> Arr
         "documents.digest": np.array(list(map(_digest, articles, texts)), np.uint64).view(np.int64),
         "documents.published": np.array([_seconds(article.published) for article in articles]),
         "documents.expires": np.array([_seconds(article.expires, end_of_day=True) for article in articles]),
+        "documents.first_seen": np.array([_seconds(article.first_seen) for article in articles]),
         "documents.day": narrowest([_day(article.published) for article in articles]),
         "documents.analysis": narrowest([ANALYSES.index(analysis_of(language)) for language in named["language"]]),
         "addresses.hash": np.array([address_hash(url) for one in articles for url in (one.url, *one.also_at)], "u4"),

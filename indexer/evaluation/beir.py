@@ -23,7 +23,7 @@ _VIEWS = f"""
     CREATE TABLE index_state AS SELECT {SCHEMA_VERSION} AS schema_version, 'evaluation' AS collection, 0 AS changes;
     CREATE TABLE index_articles (
         id INTEGER PRIMARY KEY, url, site, title, text, language, published, expires,
-        author, organisation, place, change
+        author, organisation, place, fetched_at, change
     );
     CREATE TABLE index_copies (article_id, url);
     CREATE TABLE index_links (source_id, target_id, anchor);

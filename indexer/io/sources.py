@@ -26,6 +26,7 @@ class NoCollectionError(IndexerError):
 class _File:
     byte_order = ""
     text_bytes = "length(CAST(text AS BLOB))"
+    has_view = "SELECT 1 FROM sqlite_master WHERE name = '{}'"
 
     def __init__(self, path: Path) -> None:
         self.name = str(path)
@@ -51,6 +52,7 @@ class _File:
 class _Server:
     byte_order = 'COLLATE "C"'  # SQLite's order, so that both give the same model
     text_bytes = "octet_length(text)"
+    has_view = "SELECT 1 WHERE to_regclass('{}') IS NOT NULL"
 
     def __init__(self, server: Server) -> None:
         self.name = str(server)

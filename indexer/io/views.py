@@ -33,8 +33,10 @@ class Article(NamedTuple):
     author: str | None
     organisation: str | None
     place: str | None
+    first_seen: str | None
     stamp: int
     also_at: list[str]
+    topics: list[str]
 
 
 class Snapshot:
@@ -49,21 +51,30 @@ class Snapshot:
         if versions[0][0] > SCHEMA_VERSION:
             raise IndexerError(f"{source.name} was written by a newer release. Upgrade SmartSpider to index it.")
         self.collection, self.changes = next(rows("SELECT collection, changes FROM index_state"))
+        # A collection that no command has upgraded yet has no topics, and only knows its latest fetches.
+        is_upgraded = _has_view(rows, source, "index_topics")
+        self._first_seen = "first_seen" if is_upgraded else "fetched_at"
+        # The queries of Article's lists, in its order.
+        self._lists = [
+            "SELECT article_id, url FROM index_copies",
+            "SELECT article_id, topic FROM index_topics" if is_upgraded else None,
+        ]
 
     def is_empty(self) -> bool:
         return not list(self._rows("SELECT 1 FROM index_articles LIMIT 1"))
 
     def stamps(self) -> tuple["NDArray[Any]", "NDArray[Any]"]:
-        """The kept articles' ids in rising order, and for each a number that changes when it or its copies do."""
+        """The kept articles' ids in rising order, and for each a number that changes when anything of it does."""
         import numpy as np
         from xxhash import xxh3_64_intdigest as digest
 
         # A restored backup counts its changes anew, so the same `change` may stand for another text.
-        kept = self._rows(f"SELECT id, change, site, url, title, {self._text_bytes} FROM index_articles")
-        copies = self._rows("SELECT article_id, url FROM index_copies")
+        facts = f"change, site, url, title, {self._text_bytes}, {self._first_seen}"
+        kept = self._rows(f"SELECT id, {facts} FROM index_articles")
+        listed = (row for query in self._lists if query for row in self._rows(query))
         pair = np.dtype([("id", np.int64), ("stamp", np.uint64)])
-        rows = np.fromiter(((row[0], digest("{1} {2} {3} {4} {5}".format(*row).encode())) for row in kept), pair)
-        others = np.fromiter(((number, digest(url.encode())) for number, url in copies), pair)
+        rows = np.fromiter(((row[0], digest("{1} {2} {3} {4} {5} {6}".format(*row).encode())) for row in kept), pair)
+        others = np.fromiter(((number, digest(value.encode())) for number, value in listed), pair)
         order = rows["id"].argsort(kind="stable")
         ids, stamps = rows["id"][order], rows["stamp"][order]
         others = others[np.isin(others["id"], ids)]
@@ -75,15 +86,20 @@ class Snapshot:
         for first in range(0, len(ids), _ARTICLES_AT_ONCE):
             some = slice(first, first + _ARTICLES_AT_ONCE)
             wanted = ",".join(map(str, ids[some].tolist()))
-            also_at = defaultdict(list)
-            for number, url in self._rows(f"SELECT article_id, url FROM index_copies WHERE article_id IN ({wanted})"):
-                also_at[number].append(url)
+            lists = [self._by_article(query, wanted) for query in self._lists]
             rows = self._rows(
                 "SELECT id, url, coalesce(site, ''), coalesce(title, ''), coalesce(text, ''), language, published,"
-                f" expires, author, organisation, place FROM index_articles WHERE id IN ({wanted}) ORDER BY id"
+                f" expires, author, organisation, place, {self._first_seen}"
+                f" FROM index_articles WHERE id IN ({wanted}) ORDER BY id"
             )
             for row, stamp in zip(rows, stamps[some].tolist(), strict=True):
-                yield Article._make((*row, stamp, sorted(also_at.get(row[0], ()))))
+                yield Article._make((*row, stamp, *(sorted(one.get(row[0], ())) for one in lists)))
+
+    def _by_article(self, query: str | None, ids: str) -> dict[int, list[str]]:
+        found = defaultdict(list)
+        for number, value in self._rows(f"{query} WHERE article_id IN ({ids})") if query else ():
+            found[number].append(value)
+        return found
 
     def links(self) -> Iterator["NDArray[Any]"]:
         """Rows of source and target, some at a time."""
@@ -104,6 +120,10 @@ class Snapshot:
         return [[term for _, term in group] for _, group in groupby(rows, lambda row: row[0])]
 
 
+def _has_view(rows: Rows, source: Source, name: str) -> bool:
+    return bool(list(rows(source.has_view.format(name))))
+
+
 def read_state(data: Path, database: str | None = None) -> tuple[str, int] | None:
     """A collection's id and change count; None where there is none that can be read at once."""
     try:
@@ -118,10 +138,11 @@ def read_state(data: Path, database: str | None = None) -> tuple[str, int] | Non
 def read_judging_encoder(data: Path, database: str | None = None) -> Any:
     """The encoder by which the collection's pages are judged, as JSON; None without one, or if it cannot be read."""
     try:
-        with find_source(data, database).open() as rows:
-            return next(
-                (json.loads(value) for (value,) in rows("SELECT value FROM options WHERE name = 'meaning'")), None
-            )
+        source = find_source(data, database)
+        with source.open() as rows:
+            view = "index_options" if _has_view(rows, source, "index_options") else "options"  # before its upgrade
+            values = rows(f"SELECT value FROM {view} WHERE name = 'meaning'")
+            return next((json.loads(value) for (value,) in values), None)
     except IndexerError:
         return None
 

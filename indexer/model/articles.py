@@ -11,12 +11,14 @@ import numpy as np
 
 from indexer.analysis.stemming import ANALYSES
 from indexer.model.arrays import Array, starts_of
+from indexer.model.labels import LABELS
 from indexer.model.segment import KEY_TERMS, Segment
 from indexer.model.strings import Strings
 
 NO_DATE = np.iinfo(np.int64).min
 NO_DAY = 0
 _DELETED = -1
+_NAMED = ("site", "host", "language", *LABELS.values())
 
 
 def address_hash(url: str) -> int:
@@ -45,11 +47,15 @@ class Articles:
         self.size = len(self._slots)
         self._numbers = dict(zip(segments, np.split(numbers, self._bases[1:-1]), strict=False))
 
+    def has_column(self, name: str) -> bool:
+        """The segments of earlier releases lack some."""
+        return all(f"documents.{name}" in segment.arrays for segment in self.segments)
+
     def column(self, name: str) -> Array:
-        """A value for each document. That of `site`, `host` or `language` is a place in `names`."""
+        """A value for each document. That of `site`, `host`, `language` or a label is a place in `names`."""
         if name not in self._columns:
             parts = [segment.arrays[f"documents.{name}"] for segment in self.segments]
-            if name in ("site", "host", "language"):
+            if name in _NAMED:
                 places = {text: place for place, text in enumerate(self.names(name))}
                 own = (Strings(segment.arrays, f"{name}s").all() for segment in self.segments)
                 parts = [

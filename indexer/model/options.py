@@ -7,7 +7,7 @@ if TYPE_CHECKING:
 
 IDF_FORMULAS = ("smooth", "log", "inverse")
 RANKINGS = ("best", "bm25", "cosine")
-SORTS = ("score", "date")
+SORTS = ("score", "date", "seen")
 FEEDBACK_DOCUMENTS, FEEDBACK_TERMS, MOST_FEEDBACK = 10, 20, 200
 
 

@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-FILTERS = ("site", "lang", "after", "before")
+from indexer.model.labels import LABELS
+
+FILTERS = ("site", "lang", "after", "before", *LABELS)
 CONNECTIVES = ("AND", "OR", "NOT")
 
 

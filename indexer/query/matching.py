@@ -7,11 +7,15 @@ from urllib.parse import unquote, urlsplit
 
 import numpy as np
 
+from indexer.errors import IndexerError
+from indexer.io.when import When, parse_when
 from indexer.model.arrays import Array
 from indexer.model.articles import NO_DAY
+from indexer.model.labels import LABELS
 from indexer.model.mapped import Model
 from indexer.model.memory import remembered
 from indexer.query.conditions import Condition, Group
+from indexer.query.labels import labelled
 from indexer.query.variants import inflections, spellings
 
 Masks = dict[Condition, Array]
@@ -20,6 +24,14 @@ Masks = dict[Condition, Array]
 @remembered()
 def holds_phrase(model: Model, words: tuple[str, ...]) -> bool:
     return len(model.phrase_places(words)[0]) > 0
+
+
+def seen_since(model: Model, when: When) -> Condition:
+    """No operator spells it. First sight is known to the second, so the second of `when` counts whole."""
+    moment = parse_when(when).replace(microsecond=0)
+    if not model.has_column("first_seen"):
+        raise IndexerError("This model does not know when its articles were first seen. Run `smartspider index`.")
+    return Condition("since", (str(int(moment.timestamp())),))
 
 
 class Filter:
@@ -78,6 +90,10 @@ class Filter:
                 meeting = days >= date.fromisoformat(value).toordinal()
             case "before":
                 meeting = (days < date.fromisoformat(value).toordinal()) & (days != NO_DAY)
+            case "since":
+                meeting = model.column("first_seen") >= int(value)
+            case field if field in LABELS:
+                meeting = labelled(model, field, value)
             case _:
                 meeting = np.zeros(model.size, bool)
                 meeting[self._holding(condition)] = True

@@ -5,6 +5,7 @@ from datetime import date
 from typing import NamedTuple
 
 from indexer.analysis import ANALYSIS_VERSION, tokenize
+from indexer.model.labels import LABELS, label_key
 from indexer.query.conditions import (
     CONNECTIVES,
     FILTERS,
@@ -24,7 +25,7 @@ MOST_OPERATORS = 30
 MOST_BOOLEAN_TERMS = 100
 
 _QUOTES = str.maketrans(dict.fromkeys("“”„«»＂", '"'))
-_FIELD = r"(?:(?P<field>site|title|lang|after|before):\s?)?"
+_FIELD = rf"(?:(?P<field>title|{'|'.join(FILTERS)}):\s?)?"
 _INITIAL = r"(?<![\w.])[a-z]\. (?=[a-z]\.(?!\w))"  # J. K. is one word
 # Most queries need neither, so they are compiled when they are first used.
 _PIECE = rf'(?i)(?P<sign>(?<!\S)[-+](?=[\w".]))?{_FIELD}(?:"(?P<quoted>[^"]*)"|(?P<bare>(?:{_INITIAL}|[^\s"])+))'
@@ -165,6 +166,8 @@ def _condition(piece: re.Match[str], outer_field: str, query: Query) -> Conditio
 
 def _setting(field: str, value: str) -> str | None:
     value = value.strip().rstrip(",;")
+    if field in LABELS:
+        return label_key(value)
     if field == "site":
         host, slash, path = re.sub(r"^\w+://", "", value).partition("/")
         host = host.lower().strip("*.").removeprefix("www.")

@@ -21,6 +21,8 @@ class Hit(NamedTuple):
     language: str | None = None
     parts: dict[str, float] | None = None  # what each step added to the score, when asked for
     by_meaning: bool = False  # It was found by meaning alone, and the snippet is from the passage that matched.
+    first_seen: str | None = None  # ISO 8601, in UTC
+    topics: list[str] = []  # noqa: RUF012 - a default of a tuple's field
 
 
 class StoredArticle(NamedTuple):
@@ -35,6 +37,8 @@ class StoredArticle(NamedTuple):
     organisation: str | None
     place: str | None
     also_at: list[str]
+    first_seen: str | None = None
+    topics: list[str] = []  # noqa: RUF012
 
 
 class SearchResult(NamedTuple):
@@ -45,7 +49,7 @@ class SearchResult(NamedTuple):
     offset: int = 0
     did_you_mean: str | None = None
     notices: tuple[str, ...] = ()
-    counts: dict[str, dict[str, int]] | None = None  # by site, language and month, when asked for
+    counts: dict[str, dict[str, int]] | None = None  # by site, language, month and topic, when asked for
 
     def as_dict(self) -> dict[str, Any]:
         """What `search --json` prints."""

@@ -18,6 +18,7 @@ from indexer.errors import IndexerError
 from indexer.io.location import MODEL_NAME, default_data_folder
 from indexer.io.postgres import VARIABLE, is_like_an_address
 from indexer.io.program import lasting_objects
+from indexer.io.when import When, parse_when
 from smartspider.base import console
 from smartspider.base.errors import DamageError, UsageError, UserError
 from smartspider.base.keywords import listed, parse_keywords
@@ -153,10 +154,15 @@ class Collection:
             raise UsageError(f"{error}; see help(indexer.Searcher)") from error
 
     @_public
-    def articles(self, *, all: bool = False) -> Iterator[dict[str, Any]]:
+    def articles(self, *, all: bool = False, since: When | None = None) -> Iterator[dict[str, Any]]:
         """The records of `export`, one at a time: the kept articles, or with `all` every URL."""
-        with self.snapshot() as snapshot:
-            yield from snapshot.records(every_url=all)
+        moment = None if since is None else parse_when(since)
+
+        def records() -> Iterator[dict[str, Any]]:
+            with self.snapshot() as snapshot:
+                yield from snapshot.records(every_url=all, since=moment)
+
+        return records()
 
     @_public
     def why(self, url: str) -> dict[str, Any]:

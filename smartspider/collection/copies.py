@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from smartspider.collection.candidates import CandidateIndex
 from smartspider.collection.reasons import because
 from smartspider.duplicates import Detector, Fingerprint
-from smartspider.store import Connection, Row, articles, frontier
+from smartspider.store import Connection, Row, articles, first_sight, frontier
 from smartspider.visits.outcomes import Status
 
 # How many of a page's copies are read to tell whether it is a digest.
@@ -53,6 +53,7 @@ class Copies:
             freed += self._strangers(match, new)
             self._index.remove(match.row.id, match.fingerprint)
             self._point(match.row.id, new.row)
+            first_sight.hand_down(self._connection, match.row.id, [url_id])
         self._index.add(url_id, fingerprint, self._index.look_up(fingerprint) if matches else holders)
         self.promote(sorted(set(freed)))
         return None
@@ -66,7 +67,9 @@ class Copies:
         if self._index and (fingerprint := self._fingerprint(url_id)):
             self._index.remove(url_id, fingerprint)
         articles.remove(self._connection, url_id)
-        return frontier.copies_of(self._connection, url_id)
+        orphans = frontier.copies_of(self._connection, url_id)
+        first_sight.hand_down(self._connection, url_id, orphans)
+        return orphans
 
     def promote(self, orphans: Sequence[int]) -> None:
         """Judges copies afresh, so that the fullest of them takes the place of a page that went."""

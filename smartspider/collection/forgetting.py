@@ -13,7 +13,17 @@ from smartspider.urls import Address, parse_address
 from smartspider.urls.sites import is_within
 from smartspider.visits.outcomes import STORED, Cause, Status
 
-_WIPED = ("title", "score", "duplicate_of", "redirect_to", "canonical_key", "etag", "last_modified", "run_id")
+_WIPED = (
+    "title",
+    "score",
+    "duplicate_of",
+    "redirect_to",
+    "canonical_key",
+    "etag",
+    "last_modified",
+    "run_id",
+    "first_seen",
+)
 
 
 def forget(connection: Connection, detector: Detector | None, ids: Sequence[int]) -> tuple[int, list[str]]:

@@ -12,7 +12,7 @@ from smartspider.collection.copies import Copies, copy_reason
 from smartspider.collection.queueing import QUEUE_AGAIN
 from smartspider.collection.reasons import Reason, because
 from smartspider.duplicates import Detector
-from smartspider.store import Connection, Row, articles, frontier, options
+from smartspider.store import Connection, Row, articles, first_sight, frontier, options
 from smartspider.store.statements import storable
 from smartspider.visits.outcomes import READ, STORED, TEMPORARY_REDIRECTS, WALLS, Cause, Kind, Status
 from smartspider.visits.scope import Target
@@ -131,6 +131,10 @@ class PageWriter:
 
     def _replace(self, visit: Visit, row: Row[Any], values: dict[str, Any], article: Article | None) -> Outcome:
         orphans = self._copies.withdraw(row.id) if row.status in STORED else []
+        if not row.first_seen and (article or visit.first_seen):
+            # An article that has moved to this address is as old as it was there.
+            moved = first_sight.of_redirects_to(self._connection, row.id) if row.hops else None
+            values["first_seen"] = visit.first_seen or moved or self._now
         frontier.change(self._connection, row.id, **values)
         outcome = Outcome(values["status"], values["reason"], values["cause"], True, row.depth, self._now)
         if article or row.status in STORED:
@@ -139,6 +143,8 @@ class PageWriter:
             articles.add(self._connection, row.id, article, change)
             if kept := self._copies.place(row.id, visit.fingerprint):
                 outcome = outcome._replace(status=Status.DUPLICATE, reason=copy_reason(kept.url))
+            elif self._run:
+                outcome = outcome._replace(first_seen=first_sight.of(self._connection, row.id))
         self._copies.promote(orphans)
         return outcome
 

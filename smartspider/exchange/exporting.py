@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import IO, Any, cast
 
 from indexer.io.printing import printable, without_controls
+from indexer.io.when import parse_when
 from smartspider.base.console import json_line
 from smartspider.base.errors import UsageError, UserError
 from smartspider.exchange.options import FORMATS
@@ -28,6 +29,7 @@ _PIECE = 32_000
 def export(folder: Path, arguments: argparse.Namespace, open_database: Callable[[], Database]) -> None:
     path = None if arguments.output in (None, "-") else Path(arguments.output).expanduser()
     form = arguments.format or _format_of(path)
+    since = None if arguments.since is None else parse_when(arguments.since)
     if path and path.resolve().parent == folder.resolve() and path.resolve().name.startswith(FILE_NAME):
         raise UsageError(f"{path} is the collection's own database; choose another name")
     if form == "parquet":
@@ -48,7 +50,7 @@ def export(folder: Path, arguments: argparse.Namespace, open_database: Callable[
         connection = stack.enter_context(database.read())
 
         def records() -> Iterator[dict[str, Any]]:
-            return stored_records(connection, every_url=arguments.all)
+            return stored_records(connection, every_url=arguments.all, since=since)
 
         if form == "parquet":
             write_parquet(records(), output)
@@ -92,6 +94,7 @@ def _row(record: dict[str, Any], more: dict[str, int]) -> Iterator[Any]:
 
 
 def _pieces(value: Any) -> list[Any]:
+    value = ", ".join(value) if isinstance(value, list) else value
     if not isinstance(value, str) or len(value) < LONGEST_CELL // 3:
         return [value]
     value, pieces, start = without_controls(value), [], 0

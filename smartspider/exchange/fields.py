@@ -5,6 +5,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+from indexer.errors import IndexerError
+from indexer.io.when import parse_when
 from smartspider.base.article import Article
 from smartspider.exchange.entries import FIELD_OF, bare_name
 from smartspider.pages import detect_language, normalise_date
@@ -50,7 +52,7 @@ def visit_from(record: Any, warn: Callable[..., None], date_order: str | None = 
         return "" if value is None or value != value else str(value)  # pandas writes NaN for nothing
 
     def date_of(name: str) -> str | None:
-        written = text_of(name).strip()
+        written = text_of(bare_name(name)).strip()
         date = _date(written, date_order) if written else None
         if written and not date:
             remedy = (
@@ -70,6 +72,9 @@ def visit_from(record: Any, warn: Callable[..., None], date_order: str | None = 
     language = _language(text_of("language")) or detect_language(f"{title}\n{text}")
     extras = {name: text_of(name).strip() or None for name in ("author", "organisation", "place")}
     visit.article = Article(title, text, language, date_of("published"), expires=date_of("expires"), **extras)
+    if seen := date_of("first_seen"):
+        with suppress(IndexerError):
+            visit.first_seen = parse_when(seen).isoformat(timespec="seconds")
     if isinstance(original := fields.get("duplicateof"), str):
         name_original(visit, original)
     if not text.strip() and not title:

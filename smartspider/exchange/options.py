@@ -25,4 +25,5 @@ def add_export_arguments(parser: argparse.ArgumentParser) -> None:
         help="for CSV: ; where Excel uses decimal commas",
     )
     add("--force", action="store_true", help="replace --output even from an empty or different database")
+    add("--since", metavar="WHEN", help="only what was first seen since then: 24h, 7d, 2024-03-31")
     add("--all", action="store_true", help="every URL, not only the kept articles")

@@ -52,7 +52,7 @@ def _with_times_as_text(pyarrow: Any, batch: Any) -> Any:
 
 def write_parquet(records: Iterable[dict[str, Any]], output: IO[bytes]) -> None:
     pyarrow = arrow()
-    types = {"depth": pyarrow.int64(), "score": pyarrow.float64()}
+    types = {"depth": pyarrow.int64(), "score": pyarrow.float64(), "topics": pyarrow.list_(pyarrow.string())}
     schema = pyarrow.schema([(name, types.get(name, pyarrow.string())) for name in FIELDS])
     with pyarrow.parquet.ParquetWriter(output, schema, compression="zstd") as writer:
         for group in _groups(records):

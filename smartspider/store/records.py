@@ -1,14 +1,17 @@
 """A URL and its article as one record: what `export` and `scrapy crawl -O` write."""
 
 from collections.abc import Iterator
+from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, Select, func, select
+from sqlalchemy import Connection, Row, Select, func, select
 
-from smartspider.store.schema import articles, urls
+from smartspider.store.schema import articles, tags, urls
 from smartspider.visits.outcomes import Status
 from smartspider.visits.visit import Outcome, Visit
 
+_BETWEEN = "\x1f"
+_TOPICS = select(func.aggregate_strings(tags.c.topic, _BETWEEN)).where(tags.c.url_id == urls.c.id)
 _kept = urls.alias("kept")
 _RECORDS: Select[Any] = select(
     urls.c.url,
@@ -27,22 +30,31 @@ _RECORDS: Select[Any] = select(
     articles.c.organisation,
     articles.c.place,
     articles.c.expires,
+    urls.c.first_seen,
+    _TOPICS.scalar_subquery().label("topics"),
 ).select_from(
     urls.outerjoin(articles, articles.c.url_id == urls.c.id).outerjoin(_kept, _kept.c.id == urls.c.duplicate_of)
 )
 FIELDS = tuple(str(column.name) for column in _RECORDS.selected_columns)
 
 
-def stored_records(connection: Connection, *, every_url: bool) -> Iterator[dict[str, Any]]:
+def stored_records(
+    connection: Connection, *, every_url: bool, since: datetime | None = None
+) -> Iterator[dict[str, Any]]:
     """Copies come last, so that an import meets each kept article first and keeps the same one."""
     is_copy = urls.c.status == Status.DUPLICATE
+    chosen = _RECORDS.where(urls.c.first_seen >= since.isoformat(timespec="seconds")) if since else _RECORDS
     for wanted in (~is_copy, is_copy) if every_url else (urls.c.status == Status.KEPT,):
-        for row in connection.execute(_RECORDS.where(wanted).order_by(urls.c.id).execution_options(yield_per=100)):
-            yield dict(zip(FIELDS, row, strict=True))
+        for row in connection.execute(chosen.where(wanted).order_by(urls.c.id).execution_options(yield_per=100)):
+            yield _record(row)
 
 
 def stored_record(connection: Connection, url_id: int) -> dict[str, Any]:
-    return dict(zip(FIELDS, connection.execute(_RECORDS.where(urls.c.id == url_id)).one(), strict=True))
+    return _record(connection.execute(_RECORDS.where(urls.c.id == url_id)).one())
+
+
+def _record(row: Row[Any]) -> dict[str, Any]:
+    return dict(zip(FIELDS, row, strict=True)) | {"topics": sorted(row.topics.split(_BETWEEN)) if row.topics else []}
 
 
 def visit_record(visit: Visit, outcome: Outcome) -> dict[str, Any]:

@@ -62,6 +62,7 @@ class Visit:
     canonical: Target | None = None
     unchanged: bool = False
     article: Article | None = None
+    first_seen: str | None = None  # an imported record's own
     paging: Paging | None = None
     part_of: int | None = None  # the URL id of the article that its text is joined to
     score: float | None = None
@@ -89,6 +90,7 @@ class Outcome(NamedTuple):
     fetched_at: str | None = None
     is_part: bool = False  # of a split article, as its first page or another
     whole: tuple[Visit, Outcome] | None = None  # that article, if this page was the last that it waited for
+    first_seen: str | None = None  # of an article that a crawl has just stored
 
 
 DEFAULT_MEGABYTES = 10.0

@@ -84,3 +84,26 @@ def _alerts() -> None:
 def _first_sight() -> None:
     """When each article was first seen, and the views that show it."""
     op.add_column("urls", sa.Column("first_seen", sa.Text()))
+    # Only the latest fetch was recorded. Articles that were stored together were all there by the earliest of theirs,
+    # and a kept article is as old as its oldest copy.
+    op.execute("""
+        UPDATE urls SET first_seen = known.moment FROM (
+            SELECT a.url_id, min(u.fetched_at) OVER (PARTITION BY a.change) AS moment
+            FROM articles a JOIN urls u ON u.id = a.url_id
+        ) AS known WHERE id = known.url_id""")
+    op.execute("""
+        UPDATE urls SET first_seen = copies.moment FROM (
+            SELECT duplicate_of AS kept, min(first_seen) AS moment FROM urls
+            WHERE duplicate_of IS NOT NULL GROUP BY duplicate_of
+        ) AS copies WHERE id = copies.kept AND copies.moment < first_seen""")
+    op.execute("UPDATE urls SET first_seen = fetched_at WHERE status = 'gone'")
+    op.execute("DROP VIEW index_articles")
+    op.execute("""
+        CREATE VIEW index_articles AS
+        SELECT u.id, u.url, u.site, a.title, a.text, a.language, a.published, a.expires,
+               a.author, a.organisation, a.place, u.fetched_at, a.change, u.first_seen
+        FROM urls u JOIN articles a ON a.url_id = u.id WHERE u.status = 'kept'""")
+    op.execute("""
+        CREATE VIEW index_topics AS
+        SELECT t.url_id AS article_id, t.topic FROM tags t JOIN urls u ON u.id = t.url_id WHERE u.status = 'kept'""")
+    op.execute("CREATE VIEW index_options AS SELECT name, value FROM options WHERE name = 'meaning'")
