@@ -36,7 +36,7 @@ class VectorSegment:
         self.pack, self.arrays, self._articles = pack, arrays, articles
         self.ids, self.digests = arrays["articles.id"], arrays["articles.digest"]
         self.firsts = arrays["articles.rows"]  # article `a` has the rows from `firsts[a]` to `firsts[a + 1]`
-        self.vectors = arrays["passages.vectors"].reshape(-1, len(arrays["passages.sum"]))
+        self.vectors = arrays["passages.vectors"].reshape(len(arrays["passages.scale"]), -1)
         self.scales = arrays["passages.scale"]
         self.starts, self.ends = arrays["passages.start"], arrays["passages.end"]  # in characters of the text
 
@@ -139,8 +139,7 @@ def quantised(vectors: Array) -> tuple[Array, Array]:
 
 def packed_vectors(ids: Array, digests: Array, sizes: Sequence[int] | Array, passages: Arrays) -> Arrays:
     """`passages` has the `vectors`, `scale`, `start` and `end` of each row, and `sizes` the rows of each article."""
-    total = np.einsum("r,rd->d", passages["scale"], passages["vectors"], dtype=np.float64)
     articles = {"id": ids.astype(np.int64), "digest": digests.astype(np.int64), "rows": starts_of(sizes)}
     return {f"articles.{name}": column for name, column in articles.items()} | {
-        f"passages.{name}": column for name, column in (passages | {"sum": total}).items()
+        f"passages.{name}": column for name, column in passages.items()
     }
