@@ -120,7 +120,7 @@ def release(python: str, folder: str) -> Iterator[Engine]:
 def warm(engines: dict[str, Engine], name: str, queries: Sequence[str]) -> None:
     """Ratios are over the first engine."""
     for engine in engines.values():
-        engine(["sebuah pertanyaan pembuka"])
+        engine(["sebuah pertanyaan pembuka"] * 8)  # the first few spare the whole tokenizer
     turns = [queries[first : first + _QUERIES_A_TURN] for first in range(0, len(queries), _QUERIES_A_TURN)]
     passes = np.sum([[[engine(turn) for engine in engines.values()] for turn in turns] for _ in range(2)], axis=1)
     cells = [[(f"{1000 * each / len(queries):.1f}", f"{each / took[0]:.2f}") for each in took] for took in passes]
@@ -160,7 +160,7 @@ def main() -> None:
     real = real_vectors(arguments.data, encoder, arguments.real)
     with ExitStack() as stack:
         folder = stack.enter_context(collection(arguments.data, arguments.articles, arguments.keep))
-        run("index", folder)
+        run("index", folder, "--rebuild")  # so that every segment has the digests of its texts
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         root = shutil.copytree(folder / "model", scratch / "model")
         give_vectors(root, encoder, real, arguments.passages)
