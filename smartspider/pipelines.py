@@ -67,7 +67,7 @@ class _Pipeline:
 
 
 async def _do(stage: Stage, visit: Visit, rules: Rules) -> None:
-    if stage is Stage.RELEVANCE and rules.meaning and visit.article and rules.meaning.covers(visit.article):
+    if stage is Stage.RELEVANCE and visit.article and rules.may_encode(visit.article):
         await asyncio.wrap_future(_ENCODING.submit(do_stage, stage, visit, rules, None, None))
     else:
         do_stage(stage, visit, rules, None, None)

@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from smartspider.crawl.options import CrawlOptions
     from smartspider.exchange.importing import Added
     from smartspider.store import Database
+    from smartspider.topics.classifier import Classifier
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -246,13 +247,13 @@ class Collection:
         from smartspider.crawl.inspecting import inspect
 
         chosen = chosen_values(choices, self.folder, self.database)
-        rules, classifier = build_rules(merged({}, chosen)), None
+        rules = build_rules(merged({}, chosen))
+        classifiers: dict[str, Classifier] = {}
         if self.exists():
             with self.snapshot() as snapshot:
-                rules, classifier = snapshot.judges(chosen)
-        if rules.meaning:
-            rules.meaning.check()
-        return (inspect(source, rules, classifier) for source in sources)
+                rules, classifiers = snapshot.judges(chosen)
+        rules.check_meaning()
+        return (inspect(source, rules, classifiers) for source in sources)
 
     def apply_topic(self, choices: RuleChoices, dry_run: bool, remove: bool, force: bool) -> Reapplied:
         from smartspider.collection.applying import reapply

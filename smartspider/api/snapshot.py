@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from indexer.model.coverage import vector_coverage
 from smartspider.collection import explaining
-from smartspider.collection.rules import Rules, build_rules, load_classifier, merged
+from smartspider.collection.lessons import load_classifiers
+from smartspider.collection.rules import Rules, build_rules, merged
 from smartspider.store import Connection, articles, options, reports
 from smartspider.store.records import stored_records
 
@@ -22,6 +23,7 @@ class Snapshot:
         self.why = partial(explaining.explain, connection)
         self.find = partial(explaining.find_row, connection)
         self.topic = partial(explaining.collection_topic, connection)
+        self.topics = partial(explaining.topic_figures, connection)
         self.learned_terms = partial(explaining.learned_terms, connection)
         self.grown_topic = partial(explaining.grown_topic, connection)
         self.broken_links = partial(reports.broken_links, connection)
@@ -37,7 +39,7 @@ class Snapshot:
 
         return is_being_crawled(self._connection)
 
-    def judges(self, chosen: dict[str, Any]) -> "tuple[Rules, Classifier | None]":
+    def judges(self, chosen: dict[str, Any]) -> "tuple[Rules, dict[str, Classifier]]":
         """The collection's rules with `chosen` laid over them, and what it has learned under them."""
         rules = build_rules(merged(options.load(self._connection), chosen))
-        return rules, load_classifier(self._connection, rules)
+        return rules, load_classifiers(self._connection, rules)

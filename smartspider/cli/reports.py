@@ -46,6 +46,9 @@ def _print_broken(broken: list[dict[str, Any]]) -> None:
 
 def _print_sites(report: dict[str, Any]) -> None:
     topic = f"topic: {report['topic']} ({report['scoring']})" if report["topic"] else "no topic"
+    if any(not one["main"] for one in report["topics"]):
+        counts = ", ".join(f"{one['name']} {one['articles']:,}" for one in report["topics"])
+        topic = f"topics: {counts} ({report['scoring']})"
     kept = report["articles"]
     _print_wrapped(f"{kept:,} article{'s' * (kept != 1)}; {topic}; duplicates: {report['duplicates']}")
     if vectors := report["vectors"]:
@@ -120,7 +123,11 @@ def _why(arguments: argparse.Namespace) -> int:
 
 def _with_terms_in_words(facts: dict[str, Any]) -> dict[str, Any]:
     terms = ", ".join(f"{term} {points:.2f}" for term, points in facts["terms"].items())
-    return facts | {"terms": terms, "learned_terms": ", ".join(facts["learned_terms"])}
+    verdicts = [
+        f"{one['topic']}: {'yes' if one['tagged'] else 'no'}; {one['reason']}" for one in facts.get("verdicts", [])
+    ]
+    learned = ", ".join(facts["learned_terms"])
+    return facts | {"terms": terms, "learned_terms": learned, "verdicts": verdicts if len(verdicts) > 1 else None}
 
 
 def inspect(parser: argparse.ArgumentParser) -> None:

@@ -1,4 +1,4 @@
-"""Judging the stored articles by the collection's present topic."""
+"""Judging the stored articles by the collection's present topics."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 
 from smartspider.base.article import Article
 from smartspider.base.errors import UserError
+from smartspider.collection.followed import Followed
 from smartspider.collection.judging import Judging
 from smartspider.collection.page_writer import PageWriter, visit_of
 from smartspider.collection.reasons import Reason
 from smartspider.collection.rules import Rules, adopt_rules
-from smartspider.store import Connection, articles, examples, frontier, options, reserve
+from smartspider.store import Connection, articles, examples, frontier, options, reserve, tags
 from smartspider.topics.belief import words_of
 from smartspider.visits.outcomes import STORED, Status
 from smartspider.visits.visit import Visit
@@ -31,18 +32,17 @@ def apply_topic(connection: Connection, rules: Rules, remove: bool) -> Applied:
     """Articles that do not fit are only named, unless `remove` is given."""
     judging, applied = Judging(rules), Applied()
     if rules.basis:
-        held = ((page.url_id, page.article) for page in reserve.held(connection))
-        texts = chain(articles.with_status(connection, *STORED), held)
-        visits = (_scored(connection, rules, url_id, article) for url_id, article in texts)
-        for batch in _batches(visits):
-            judging.study(connection, batch)
+        _study_all(connection, rules, judging)
         judging.fit(connection)
+    fitting: dict[str, list[int]] = {followed.name: [] for followed in rules.topics}
     writer = PageWriter(connection, rules.detector, None)
     for url_id, article in articles.with_status(connection, *STORED):
         visit, row = _scored(connection, rules, url_id, article), frontier.row(connection, url_id)
         judging.revise(visit, words_of(article), rules.may_reject)
         if not visit.status:
             applied.fitting += 1
+            for name in visit.topics:
+                fitting[name].append(url_id)
             reason = Reason.given(visit) if row.status == Status.KEPT else Reason.stored(row)
             frontier.change(connection, url_id, score=visit.score, **reason.columns())
             continue
@@ -53,9 +53,34 @@ def apply_topic(connection: Connection, rules: Rules, remove: bool) -> Applied:
             frontier.change(connection, url_id, etag=None, last_modified=None)
             if rules.basis:
                 judging.hold(connection, [(url_id, visit)])
+    for name, ids in fitting.items():
+        tags.give_only_to(connection, name, ids)
     if rules.basis:
         applied.promoted = len(judging.look_again(connection))
     return applied
+
+
+def tag_stored(connection: Connection, rules: Rules, followed: Followed) -> int:
+    """Judges the stored articles by one new topic, and removes none. Returns how many came in from the reserve."""
+    judging, alone, fitting = Judging(rules), replace(rules, topics=(followed,)), []
+    if rules.basis:
+        if not examples.count(connection)[0]:
+            _study_all(connection, rules, judging)
+        judging.fit(connection)
+    for url_id, article in articles.with_status(connection, *STORED):
+        visit = _scored(connection, alone, url_id, article)
+        judging.revise(visit, words_of(article), rules.may_reject)
+        if visit.topics:
+            fitting.append(url_id)
+    tags.give_only_to(connection, followed.name, fitting)
+    return len(judging.look_again(connection))
+
+
+def _study_all(connection: Connection, rules: Rules, judging: Judging) -> None:
+    held = ((page.url_id, page.article) for page in reserve.held(connection))
+    texts = chain(articles.with_status(connection, *STORED), held)
+    for batch in _batches(_scored(connection, rules, url_id, article) for url_id, article in texts):
+        judging.study(connection, batch)
 
 
 def _scored(connection: Connection, rules: Rules, url_id: int, article: Article) -> Visit:
@@ -78,7 +103,7 @@ class Reapplied(NamedTuple):
 def reapply(connection: Connection, chosen: dict[str, Any], dry_run: bool, remove: bool, force: bool) -> Reapplied:
     before, had_learned = options.load(connection), examples.basis(connection)
     rules = adopt_rules(connection, chosen, announce=False)
-    if not rules.topic:
+    if not rules.topics:
         raise UserError("there is no topic to apply; give one with --topic or --keywords")
     applied = apply_topic(connection, rules, remove)
     stored = applied.fitting + len(applied.misfits)
@@ -88,7 +113,7 @@ def reapply(connection: Connection, chosen: dict[str, Any], dry_run: bool, remov
             f"this would remove {len(applied.misfits):,} of the {stored:,} stored articles, so nothing was changed;"
             " check the topic's spelling, list them with --dry-run, or add --force"
         )
-    changes = _changes(before, options.load(connection), rules.topic.name)
+    changes = _changes(before, options.load(connection), rules.topics[0].topic.name)
     if had_learned and had_learned != rules.basis:
         changes.append("what was learned before is dropped")
     if dry_run:
@@ -97,7 +122,9 @@ def reapply(connection: Connection, chosen: dict[str, Any], dry_run: bool, remov
 
 
 def _changes(before: dict[str, Any], after: dict[str, Any], topic: str) -> list[str]:
-    changes = [f'the topic becomes "{topic}"'] if before.get("topic") != after["topic"] else []
+    changes = []
+    if before.get("topic") != after.get("topic"):
+        changes.append(f'the topic becomes "{topic}"' if after["topic"] else "the main topic is dropped")
     for name in ("scoring", "threshold", "learning"):
         if before.get(name) != (value := after.get(name)):
             shown = ("on" if value else "off") if name == "learning" else "automatic" if value is None else value

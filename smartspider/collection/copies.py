@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from smartspider.collection.candidates import CandidateIndex
 from smartspider.collection.reasons import because
 from smartspider.duplicates import Detector, Fingerprint
-from smartspider.store import Connection, Row, articles, first_sight, frontier
+from smartspider.store import Connection, Row, articles, first_sight, frontier, tags
 from smartspider.visits.outcomes import Status
 
 # How many of a page's copies are read to tell whether it is a digest.
@@ -67,6 +67,7 @@ class Copies:
         if self._index and (fingerprint := self._fingerprint(url_id)):
             self._index.remove(url_id, fingerprint)
         articles.remove(self._connection, url_id)
+        tags.remove(self._connection, url_id)
         orphans = frontier.copies_of(self._connection, url_id)
         first_sight.hand_down(self._connection, url_id, orphans)
         return orphans

@@ -1,14 +1,20 @@
-"""All that a collection knows about one address, about each site, and about its topic."""
+"""All that a collection knows about one address, about each site, and about its topics."""
 
+from dataclasses import replace
 from typing import Any
 
+from smartspider.base.article import Article
 from smartspider.base.errors import UsageError, UserError
-from smartspider.collection.rules import build_rules, load_classifier
-from smartspider.store import Connection, Row, articles, examples, frontier, options, reports, reserve, sites
+from smartspider.collection import lessons
+from smartspider.collection.followed import saved_topics, topic_names
+from smartspider.collection.page_writer import visit_of
+from smartspider.collection.rules import build_rules
+from smartspider.store import Connection, Row, articles, examples, frontier, options, reports, reserve, sites, tags
 from smartspider.store.records import stored_record
 from smartspider.topics import Topic
 from smartspider.topics.belief import words_of
 from smartspider.topics.growing import FEWEST_KEPT, USUAL_TERMS, LearnedTerm, find_terms, grown
+from smartspider.topics.naming import MAIN, folded
 from smartspider.urls import Address, parse_address
 from smartspider.visits.outcomes import READ, Status
 
@@ -38,29 +44,59 @@ def explain(connection: Connection, text: str) -> dict[str, Any]:
         raise UserError(f"{text} is not in the collection: no fetched page links to it; give it as a seed to fetch it")
     facts = stored_record(connection, row.id)
     article = articles.load(connection, row.id)
-    rules = build_rules(options.load(connection))
-    scorer, text_at_hand = rules.scorer, article or reserve.article(connection, row.id)
-    classifier = load_classifier(connection, rules) if text_at_hand else None
-    now = scorer.score(text_at_hand) if scorer and text_at_hand else None
-    if now and row.outdated:
-        facts["reason"] += f". By the present topic, whose terms are shown here: {now.reason}"
+    verdicts = _verdicts(connection, row, article or reserve.article(connection, row.id))
+    best = verdicts[0] if verdicts else {"terms": {}, "learned_terms": []}
+    if verdicts and row.outdated:
+        facts["reason"] += f". By the present topic, whose terms are shown here: {best['reason']}"
     del facts["text"]
     return facts | {
         "http_status": row.http_status,
         "words": len(article.text.split()) if article else None,
-        "terms": now.terms if now else {},
-        "learned_terms": classifier.telling_words(words_of(text_at_hand)) if classifier and text_at_hand else [],
+        "terms": best["terms"],
+        "learned_terms": best["learned_terms"],
+        "verdicts": verdicts,
         "redirects_to": frontier.row(connection, row.redirect_to).url if row.redirect_to else None,
         "also_at": reports.copies_of(connection, row.id),
         "linked_from": reports.linked_from(connection, row.id, _MOST_LINKING_PAGES),
     }
 
 
+def _verdicts(connection: Connection, row: Row[Any], article: Article | None) -> list[dict[str, Any]]:
+    """What each topic makes of a text today, the best fit first."""
+    rules = build_rules(options.load(connection) | {"meaning": None})  # the encoder takes seconds to load
+    if not (article and rules.topics):
+        return []
+    visit, words, tagged = visit_of(row, article), words_of(article), tags.of(connection, row.id)
+    classifiers = lessons.load_classifiers(connection, replace(rules, basis=examples.basis(connection)))
+    rules.judge_relevance(visit)
+    lessons.revise(visit, words, classifiers, rules.may_reject)
+    return [
+        {
+            "topic": opinion.name,
+            "tagged": opinion.name in tagged,
+            "score": opinion.by_terms.score,
+            "reason": opinion.reason,
+            "terms": opinion.by_terms.terms,
+            "learned_terms": classifiers[key].telling_words(words) if key in classifiers else [],
+        }
+        for key, opinion in sorted(visit.opinions.items(), key=lambda p: (p[1].name not in tagged, -p[1].belief))
+    ]
+
+
+def topic_figures(connection: Connection) -> list[dict[str, Any]]:
+    values, counts = options.load(connection), tags.counts(connection)
+    saved = saved_topics(values)
+    return [
+        {"name": name, "title": Topic.from_json(saved[key]).name, "main": key == MAIN, "articles": counts.get(name, 0)}
+        for key, name in topic_names(values).items()
+    ]
+
+
 def status_report(connection: Connection) -> dict[str, Any]:
-    remembered = options.load(connection)
-    topic = build_rules(remembered).topic
+    remembered, topics = options.load(connection), topic_figures(connection)
     return {
-        "topic": topic.name if topic else None,
+        "topic": next((topic["title"] for topic in topics if topic["main"]), None),
+        "topics": topics,
         "scoring": remembered.get("scoring"),
         "duplicates": remembered.get("duplicates"),
         "articles": reports.count_kept(connection),
@@ -91,23 +127,39 @@ def _figures(site: str, counts: dict[str, int], traffic: Row[Any] | None) -> dic
     }
 
 
-def collection_topic(connection: Connection) -> Topic | None:
-    saved = options.load(connection).get("topic")
-    return Topic.from_json(saved) if saved else None
+def topic_key(values: dict[str, Any], name: str | None) -> str | None:
+    """Of the topic with that name among a collection's options. Without a name, of the main or the only one."""
+    names = topic_names(values)
+    if name is None:
+        if MAIN not in names and len(names) > 1:
+            raise UserError(f"the collection has several topics; name one of {', '.join(names.values())}")
+        return next(iter(names), None)
+    for key, known in names.items():
+        if known == folded(name):
+            return key
+    remedy = f"choose from {', '.join(names.values())}" if names else "add one with `smartspider topic add`"
+    raise UserError(f"the collection has no topic {name!r}; {remedy}")
 
 
-def learned_terms(connection: Connection, most: int = USUAL_TERMS) -> list[LearnedTerm]:
+def collection_topic(connection: Connection, name: str | None = None) -> Topic | None:
+    values = options.load(connection)
+    key = topic_key(values, name)
+    return None if key is None else Topic.from_json(saved_topics(values)[key])
+
+
+def learned_terms(connection: Connection, most: int = USUAL_TERMS, name: str | None = None) -> list[LearnedTerm]:
     """The best first. None where there is no topic, or too little was kept."""
-    topic = collection_topic(connection)
-    if not topic:
+    values = options.load(connection)
+    key, names = topic_key(values, name), topic_names(values)
+    if key is None:
         return []
-    return find_terms(
-        topic, articles.spread_of_kept(connection, _PAGES_READ), examples.off_topic_words(connection), most
-    )
+    tag = None if names.keys() == {MAIN} else names[key]
+    kept, others = articles.spread_of_kept(connection, _PAGES_READ, tag), examples.off_topic_words(connection, tag)
+    return find_terms(Topic.from_json(saved_topics(values)[key]), kept, others, most)
 
 
-def grown_topic(connection: Connection, most: int) -> tuple[Topic, list[LearnedTerm]]:
-    topic, terms = collection_topic(connection), learned_terms(connection, most)
+def grown_topic(connection: Connection, most: int, name: str | None = None) -> tuple[Topic, list[LearnedTerm]]:
+    topic, terms = collection_topic(connection, name), learned_terms(connection, most, name)
     if not topic:
         raise UserError("the collection has no topic to grow; crawl or import with --topic or --keywords first")
     if not terms:

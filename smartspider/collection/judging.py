@@ -6,16 +6,19 @@ It all happens inside the writer's transaction, so what is learned is never ahea
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from smartspider.base import console
 from smartspider.base.article import Article
+from smartspider.collection import lessons
 from smartspider.collection.page_writer import PageWriter, visit_of
 from smartspider.collection.reasons import Reason
 from smartspider.collection.recorder import Recorded, Recorder
-from smartspider.collection.rules import Rules, load_classifier
-from smartspider.store import Connection, Row, articles, examples, frontier, reserve
-from smartspider.topics.belief import EXCLUDED, Example, belief_from, lot_of, strength_of, weigh, words_of
+from smartspider.collection.rules import Rules, build_rules
+from smartspider.store import Connection, Row, articles, examples, frontier, options, reserve, tags
+from smartspider.store.examples import Sampled, Strengths
+from smartspider.topics.belief import EXCLUDED, belief_from, lot_of, words_of
 from smartspider.visits.outcomes import STORED, Status
 from smartspider.visits.visit import Visit
 
@@ -35,7 +38,8 @@ class Judging:
     def __init__(self, rules: Rules, mark: int | None = None) -> None:
         self._mark = mark
         self._rules = rules
-        self._classifier: Classifier | None = None
+        self._has_caught_up = False  # with a change of topics, of which the earlier stages know nothing
+        self._classifiers: dict[str, Classifier] = {}
         self._fitted_on: tuple[int, int] | None = None  # examples, and accepted ones
         self._fresh = self._fresh_accepted = 0
         self._taken_in = 0  # kept at a second look, after an earlier run had turned them down
@@ -45,11 +49,12 @@ class Judging:
 
     def record(self, connection: Connection, visits: Sequence[Visit], recorder: Recorder) -> Recorded:
         """Learns from visits that the topic's terms have judged, gives them their last verdict and records them."""
-        if not self._rules.scorer:
+        self._catch_up(connection, visits)
+        if not self._rules.judges:
             return recorder.record(connection, visits)
         self._connection, self._judged = connection, {}
         learns = self._learns(connection)
-        scored = [visit for visit in visits if visit.by_terms and visit.status in (None, Status.OFF_TOPIC)]
+        scored = [visit for visit in visits if visit.opinions and visit.status in (None, Status.OFF_TOPIC)]
         words = self.study(connection, scored) if learns else [""] * len(scored)
         refitted = learns and self._is_due() and self.fit(connection)
         rows = frontier.known(connection, [visit.target.key for visit in scored])
@@ -66,7 +71,7 @@ class Judging:
     def judge_joined(self, visit: Visit) -> None:
         """For the recorder, when it has joined an article from several pages."""
         self._rules.judge_relevance(visit)
-        if self._connection and visit.by_terms and visit.article:
+        if self._connection and visit.opinions and visit.article:
             row = frontier.find(self._connection, visit.target.key)
             self._settle(self._connection, visit, words_of(visit.article), row)
         if not visit.fingerprint:
@@ -74,6 +79,7 @@ class Judging:
 
     def finish(self, connection: Connection) -> None:
         """A last look, with all that has been learned."""
+        self._catch_up(connection, [])
         if not self._learns(connection):
             return
         if self._fresh or not self._fitted_on:
@@ -84,26 +90,22 @@ class Judging:
 
     def study(self, connection: Connection, visits: Sequence[Visit]) -> list[str]:
         """Offers scored visits to the sample, and returns the words of each."""
-        pages = [Example(self._strength(visit), words_of(visit.article) if visit.article else "") for visit in visits]
-        new = _offer_examples(connection, {visit.target.key: page for visit, page in zip(visits, pages, strict=True)})
+        pages = [Sampled(v.target.key, _strengths(v), words_of(v.article) if v.article else "") for v in visits]
+        new = _offer_examples(connection, {page.key: page for page in pages})
         self._fresh += len(new)
-        self._fresh_accepted += sum(page.strength >= 1 for page in new)
+        self._fresh_accepted += sum(max(page.strengths.values()) >= 1 for page in new)
         return [page.words for page in pages]
 
     def fit(self, connection: Connection) -> bool:
-        self._classifier = None  # two at once would be the peak of memory
-        self._classifier = load_classifier(connection, self._rules)
+        self._classifiers = {}  # two sets at once would be the peak of memory
+        self._classifiers = lessons.load_classifiers(connection, self._rules)
         self._fitted_on = examples.count(connection)
         self._fresh = self._fresh_accepted = 0
-        return self._classifier is not None
+        return bool(self._classifiers)
 
     def revise(self, visit: Visit, words: str, may_reject: bool) -> None:
         """Lays what was learned over the verdict of the terms."""
-        if self._classifier and visit.by_terms:
-            verdict = weigh(visit.by_terms, self._strength(visit), words, self._classifier, may_reject)
-            visit.status = None if verdict.on_topic else Status.OFF_TOPIC
-            visit.relevance, visit.reason = verdict.belief, verdict.reason
-            visit.learned = verdict.on_topic and not visit.by_terms.on_topic
+        lessons.revise(visit, words, self._classifiers, may_reject)
 
     def look_again(self, connection: Connection) -> dict[int, Status]:
         """Judges the texts in reserve afresh. Returns the pages that are on topic after all, as kept or copies."""
@@ -111,10 +113,10 @@ class Judging:
         ranks, promoted, stale = [], [], []
         for page in reserve.held(connection):
             words = words_of(page.article)
-            if page.strength is not None:
-                belief = self._classifier.belief(words, page.strength) if self._classifier else page.belief
-                if belief < 0.5 and page.strength < 1:
-                    ranks.append((page.url_id, belief, page.strength))
+            if page.strengths:
+                belief = self._belief(words, page.strengths) if self._classifiers else page.belief
+                if belief < 0.5 and max(page.strengths.values()) < 1:
+                    ranks.append((page.url_id, belief, page.strengths))
                     continue
             row = frontier.row(connection, page.url_id)
             visit = visit_of(row, page.article, page.note)
@@ -123,7 +125,7 @@ class Judging:
             if row.status != Status.OFF_TOPIC:
                 stale.append(row.id)
             elif visit.status:
-                ranks.append((row.id, visit.relevance or 0.0, self._strength(visit)))
+                ranks.append((row.id, visit.relevance or 0.0, _strengths(visit)))
             else:
                 self._rules.fingerprint(visit)
                 writer.amend(visit, row)
@@ -139,11 +141,24 @@ class Judging:
         last = reserve.belief_at(connection, MOST_TEXTS) if pages else None
         held = []
         for url_id, visit in pages:
-            if visit.article and (strength := self._strength(visit)) != EXCLUDED:
-                belief = belief_from(strength) if visit.relevance is None else visit.relevance
+            if visit.article and any(opinion.strength != EXCLUDED for opinion in visit.opinions.values()):
+                belief = visit.relevance or 0.0
                 if (last is None or belief > last) and len(visit.article.text) <= LONGEST_TEXT:
-                    held.append(reserve.Held(url_id, belief, strength, visit.note, visit.article))
+                    held.append(reserve.Held(url_id, belief, _strengths(visit), visit.note, visit.article))
         reserve.add(connection, sorted(held, key=lambda page: -page.belief)[:MOST_TEXTS], MOST_TEXTS)
+
+    def _catch_up(self, connection: Connection, visits: Sequence[Visit]) -> None:
+        """A topic that is added or removed while a crawl runs counts from its next batch."""
+        if (options.get(connection, "topic_edits") or 0) != self._rules.edits:
+            present = build_rules(options.load(connection)).only(self._rules.stages)
+            self._rules = replace(present, detector=self._rules.detector)
+            self._has_caught_up, self._classifiers, self._fitted_on = True, {}, None
+        for visit in visits if self._has_caught_up else ():
+            if visit.article and visit.status in (None, Status.OFF_TOPIC):
+                visit.status, visit.opinions, visit.topics, visit.score, visit.relevance = None, {}, [], None, None
+                self._rules.judge_relevance(visit)
+                if not visit.fingerprint:
+                    self._rules.fingerprint(visit)
 
     def _learns(self, connection: Connection) -> bool:
         """Not once another process has changed the topic."""
@@ -156,9 +171,12 @@ class Judging:
         total, accepted = self._fitted_on
         return self._fresh >= max(_GROWTH * total, 10) or self._fresh_accepted >= max(_GROWTH * accepted, 5)
 
-    def _strength(self, visit: Visit) -> float:
-        assert visit.by_terms and self._rules.scorer
-        return strength_of(visit.by_terms, self._rules.scorer.threshold)
+    def _belief(self, words: str, strengths: Strengths) -> float:
+        """That the page fits the topic which it is most likely to."""
+        return max(
+            self._classifiers[key].belief(words, strength) if key in self._classifiers else belief_from(strength)
+            for key, strength in strengths.items()
+        )
 
     def _settle(self, connection: Connection, visit: Visit, words: str, row: Row[Any] | None) -> None:
         stored = row is not None and row.status in STORED
@@ -166,7 +184,7 @@ class Judging:
         if row and stored and visit.status:
             earlier = Reason.stored(frontier.row(connection, row.id))
             if self._is_spared(visit, articles.load(connection, row.id), earlier.learned):
-                visit.status, visit.learned = None, earlier.learned
+                visit.status, visit.learned, visit.topics = None, earlier.learned, tags.of(connection, row.id)
                 visit.reason = earlier.verdict if earlier.learned else f"{SPARED}; now {visit.reason}"
         if not visit.fingerprint:
             self._rules.fingerprint(visit)
@@ -174,7 +192,7 @@ class Judging:
 
     def _is_spared(self, visit: Visit, old: Article | None, was_learned: bool) -> bool:
         """An edit must not lose an article whose stored text would fail too: then the rules changed, not the page."""
-        if not (old and visit.article and self._rules.scorer) or old.text == visit.article.text:
+        if not (old and visit.article) or old.text == visit.article.text:
             return False
         if self._rules.relevance(old).on_topic:
             return False
@@ -192,12 +210,18 @@ class Judging:
         self.hold(connection, off_topic)
 
 
-def _offer_examples(connection: Connection, pages: Mapping[str, Example]) -> list[Example]:
+def _strengths(visit: Visit) -> Strengths:
+    return {key: opinion.strength for key, opinion in visit.opinions.items()}
+
+
+def _offer_examples(connection: Connection, pages: Mapping[str, Sampled]) -> list[Sampled]:
     """Takes pages by their URLs' keys. Returns those that are new in the sample."""
     highest, before = examples.highest_lot(connection), examples.lots(connection, list(pages))
     lots = {key: lot_of(page.words) for key, page in pages.items()}
     examples.remove(connection, [key for key, lot in before.items() if lot != lots[key]])
     drawn = [key for key, lot in lots.items() if lot <= highest and lot != before.get(key) and pages[key].words]
-    examples.add(connection, [(key, lots[key], *pages[key]) for key in drawn], MOST_EXAMPLES)
+    # A topic that was added since may have had only their openings to go by.
+    examples.score_again(connection, {key: pages[key].strengths for key, lot in before.items() if lot == lots[key]})
+    examples.add(connection, [(lots[key], pages[key]) for key in drawn], MOST_EXAMPLES)
     # A copy of an example has the same lot, and was not inserted.
     return [pages[key] for key in examples.lots(connection, drawn)]

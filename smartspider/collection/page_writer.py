@@ -12,7 +12,7 @@ from smartspider.collection.copies import Copies, copy_reason
 from smartspider.collection.queueing import QUEUE_AGAIN
 from smartspider.collection.reasons import Reason, because
 from smartspider.duplicates import Detector
-from smartspider.store import Connection, Row, articles, first_sight, frontier, options
+from smartspider.store import Connection, Row, articles, first_sight, frontier, options, tags
 from smartspider.store.statements import storable
 from smartspider.visits.outcomes import READ, STORED, TEMPORARY_REDIRECTS, WALLS, Cause, Kind, Status
 from smartspider.visits.scope import Target
@@ -141,6 +141,7 @@ class PageWriter:
             change = self.change
         if article:
             articles.add(self._connection, row.id, article, change)
+            tags.add(self._connection, row.id, visit.topics)
             if kept := self._copies.place(row.id, visit.fingerprint):
                 outcome = outcome._replace(status=Status.DUPLICATE, reason=copy_reason(kept.url))
             elif self._run:

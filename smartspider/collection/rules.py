@@ -1,4 +1,4 @@
-"""The topic and the methods by which a collection judges articles. It remembers them between commands."""
+"""The topics and the methods by which a collection judges articles. It remembers them between commands."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import json
 from dataclasses import asdict, dataclass, replace
 from enum import Enum, auto
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from smartspider.base import console
 from smartspider.base.article import Article
@@ -15,17 +15,17 @@ from smartspider.base.errors import UsageError, UserError
 from smartspider.collection.by_meaning import MeaningJudge, chosen_model
 from smartspider.collection.choices import RuleChoices
 from smartspider.collection.copies import Copies
+from smartspider.collection.followed import Followed, conclude, leading, saved_topics, topic_names
+from smartspider.collection.lessons import score_sample
 from smartspider.collection.reasons import OUTDATED
 from smartspider.duplicates import Detector, make_detector
-from smartspider.store import Connection, Database, articles, examples, frontier, options, reserve
-from smartspider.topics import Relevance, Scorer, Topic, chosen_topic, make_scorer
-from smartspider.topics.belief import EXCLUDED, are_enough, belief_from, strength_of
+from smartspider.store import Connection, Database, articles, examples, frontier, options, reserve, tags
+from smartspider.topics import Relevance, Topic, chosen_topic
 from smartspider.topics.loading import phrase_doubt
-from smartspider.visits.outcomes import Status
+from smartspider.topics.naming import MAIN
+from smartspider.topics.scoring import make_scorers
+from smartspider.visits.outcomes import STORED, Status
 from smartspider.visits.visit import Visit
-
-if TYPE_CHECKING:
-    from smartspider.topics.classifier import Classifier
 
 NO_TOPIC = "none"
 _DEFAULTS = {"scoring": "balanced", "duplicates": "overlap"}
@@ -45,34 +45,46 @@ ALL_STAGES = frozenset(Stage)
 
 @dataclass(frozen=True)
 class Rules:
-    topic: Topic | None
-    scorer: Scorer | None
-    detector: Detector | None
-    basis: str | None = None  # names the topic and threshold that learning starts from; None if nothing is learned
+    topics: tuple[Followed, ...] = ()  # the main one first
+    detector: Detector | None = None
+    basis: str | None = None  # names the topics and threshold that learning starts from; None if nothing is learned
     may_reject: bool = False  # whether learning may turn down a page that the terms only just accept
-    meaning: MeaningJudge | None = None
+    stages: frozenset[Stage] = ALL_STAGES
+    edits: int = 0  # how often a topic had been added or removed, by which a running crawl knows to catch up
+
+    @property
+    def judges(self) -> bool:
+        return bool(self.topics) and Stage.RELEVANCE in self.stages
+
+    def only(self, stages: frozenset[Stage]) -> Rules:
+        """The rules of a stage that is left out do nothing."""
+        learns = {Stage.RELEVANCE, Stage.STORAGE} <= stages  # a second look would store articles
+        detector = self.detector if Stage.DUPLICATES in stages else None
+        return replace(self, detector=detector, basis=self.basis if learns else None, stages=stages)
+
+    def check_meaning(self) -> None:
+        """Raises UserError now for what would otherwise fail page after page."""
+        for followed in self.topics:
+            if followed.meaning and self.judges:
+                followed.meaning.check()
+
+    def may_encode(self, article: Article) -> bool:
+        return self.judges and any(one.meaning and one.meaning.covers(article) for one in self.topics)
 
     def relevance(self, article: Article) -> Relevance:
-        """By the topic's terms and, where they cannot judge, by its meaning."""
-        assert self.scorer
-        found = self.scorer.score(article)
-        if found.on_topic or not self.meaning or not self.meaning.covers(article):
-            return found
-        return found if strength_of(found, self.scorer.threshold) == EXCLUDED else self.meaning.revise(found, article)
+        """To the topic that it fits best, before learning."""
+        return leading({followed.key: followed.opinion(article) for followed in self.topics}).by_terms
 
     def judge_relevance(self, visit: Visit) -> None:
         """What was learned has its say when the visit is recorded."""
         if visit.status or not visit.article:
             return
-        if not self.scorer:
+        if not self.judges:
             left_out = "not judged, as the relevance stage is left out"
-            visit.reason = left_out if self.topic else "there is no topic, so every article is on topic"
+            visit.reason = left_out if self.topics else "there is no topic, so every article is on topic"
             return
-        relevance = self.relevance(visit.article)
-        visit.score, visit.reason, visit.learned = relevance.score, relevance.reason, False
-        visit.by_terms, visit.relevance = relevance, belief_from(strength_of(relevance, self.scorer.threshold))
-        if not relevance.on_topic:
-            visit.status = Status.OFF_TOPIC
+        visit.opinions = {followed.key: followed.opinion(visit.article) for followed in self.topics}
+        conclude(visit)
 
     def fingerprint(self, visit: Visit) -> None:
         if self.detector and visit.article and not visit.status:
@@ -113,72 +125,105 @@ def merged(remembered: dict[str, Any], chosen: dict[str, Any]) -> dict[str, Any]
     values = _DEFAULTS | remembered
     if chosen.get("scoring", values["scoring"]) != values["scoring"]:
         values["threshold"] = None  # each method has a scale of its own
+    if chosen.get("topic", values.get("topic")) != values.get("topic"):
+        values["topic_name"] = None
     return values | chosen
 
 
 def build_rules(values: dict[str, Any]) -> Rules:
     values = _DEFAULTS | values
-    topic = Topic.from_json(values["topic"]) if values.get("topic") else None
-    scorer = make_scorer(topic, values["scoring"], values.get("threshold")) if topic else None
+    names, model = topic_names(values), values.get("meaning")
+    topics = {key: Topic.from_json(saved) for key, saved in saved_topics(values).items()}
+    scorers = make_scorers(list(topics.values()), values["scoring"], values.get("threshold"))
+    followed = tuple(
+        Followed(key, names[key], topic, scorer, MeaningJudge(topic, model) if model else None)
+        for (key, topic), scorer in zip(topics.items(), scorers, strict=True)
+    )
     thresholds = {name: values.get(name) for name in ("simhash_bits", "sentence_difference")}
     detector = None if values["duplicates"] == "off" else make_detector(values["duplicates"], **thresholds)
-    meaning = MeaningJudge(topic, values["meaning"]) if topic and values.get("meaning") else None
-    return Rules(topic, scorer, detector, _basis(values), values.get("threshold") is None, meaning)
+    may_reject = values.get("threshold") is None
+    return Rules(followed, detector, _basis(values), may_reject, edits=values.get("topic_edits", 0))
 
 
 def _basis(values: dict[str, Any]) -> str | None:
     """A threshold that the user gave is exact, unless learning was asked for too."""
     wanted = values.get("learning", values.get("threshold") is None)
-    if not (wanted and values.get("topic") and values["scoring"] == "balanced"):
+    if not (wanted and saved_topics(values) and values["scoring"] == "balanced"):
         return None
-    parts = [values["topic"], values.get("threshold"), *([values["meaning"]] if values.get("meaning") else [])]
+    parts = [values.get("topic"), values.get("threshold"), *filter(None, map(values.get, ("meaning", "topics")))]
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
 
 
 def adopt_rules(
     connection: Connection, chosen: dict[str, Any], announce: bool = True, stages: frozenset[Stage] = ALL_STAGES
 ) -> Rules:
-    """Lays `chosen` over what the collection remembers, and remembers the result."""
+    """Lays `chosen` over what the collection remembers, and remembers the result.
+
+    Without `announce`, it is for the caller to judge the stored articles by a new topic.
+    """
     remembered = options.load(connection)
     values = merged(remembered, chosen)
     rules = build_rules(values)
-    if rules.meaning and Stage.RELEVANCE in stages:
-        rules.meaning.check()
-    if values.get("topic") != remembered.get("topic"):
-        options.replace_synonyms(connection, rules.topic.synonym_groups() if rules.topic else [])
-    deciding = ["topic", "scoring", "threshold", *(["meaning"] if rules.topic else [])]
-    changed = any(values.get(name) != remembered.get(name) for name in deciding)
-    learns_anew = rules.basis != examples.basis(connection)
-    if changed or (learns_anew and rules.basis):
-        # Their text is not stored, so "not modified" would be no answer.
-        frontier.change_crawled(connection, Status.OFF_TOPIC, due=True, etag=None, last_modified=None)
-    if changed and (rules.topic or remembered.get("topic")):
-        frontier.mark_outdated(connection, [Status.KEPT, Status.OFF_TOPIC], OUTDATED)
-    if changed and rules.topic and rules.scorer:
-        for doubt in filter(None, [phrase_doubt(rules.topic), rules.scorer.doubt]):
-            console.say(doubt)
-    if learns_anew:
-        examples.start_again(connection, rules.basis)
-        reserve.start_again(connection, keep_texts=bool(rules.basis))
-    if changed and rules.topic and announce and articles.exist(connection):
-        console.say(
-            "The topic or its scoring has changed. Stored articles stay; `smartspider topic apply` judges them by it."
-        )
-    if chosen.get("learning") and rules.topic and not rules.basis:
+    rules.only(stages).check_meaning()
+    values["topic_name"] = next((followed.name for followed in rules.topics if followed.key == MAIN), None)
+    _follow_changes(connection, rules, remembered, values, announce)
+    if chosen.get("learning") and rules.topics and not rules.basis:
         console.say("--learning has no effect with --scoring weighted, whose answers are exact.")
-    if not rules.topic and chosen.keys() & {"scoring", "threshold"}:
+    if not rules.topics and chosen.keys() & {"scoring", "threshold"}:
         console.say("There is no topic, so --scoring and --threshold have no effect yet; give one with --topic.")
-    if Stage.RELEVANCE not in stages:
-        rules = replace(rules, scorer=None, basis=None, meaning=None)
-    if Stage.STORAGE not in stages:
-        rules = replace(rules, basis=None)  # a second look would store articles
-    if Stage.DUPLICATES not in stages:
-        rules = replace(rules, detector=None)
+    rules = rules.only(stages)
     values["fingerprint_scheme"] = rules.detector.scheme if rules.detector else None
     if values["fingerprint_scheme"] != remembered.get("fingerprint_scheme"):
         _index_again(connection, rules.detector)
     options.save(connection, values)
     return rules
+
+
+def _follow_changes(
+    connection: Connection, rules: Rules, remembered: dict[str, Any], values: dict[str, Any], announce: bool
+) -> None:
+    before, after = saved_topics(remembered), saved_topics(values)
+    methods = ["scoring", "threshold", *(["meaning"] if after else [])]
+    rescaled = any(values.get(name) != remembered.get(name) for name in methods)
+    reworded = [followed for followed in rules.topics if after[followed.key] != before.get(followed.key)]
+    unchanged = set() if rescaled else after.keys() - {followed.key for followed in reworded}
+    changed = rescaled or bool(reworded) or bool(before and not after)
+    if before != after:
+        groups = (tuple(group) for followed in rules.topics for group in followed.topic.synonym_groups())
+        options.replace_synonyms(connection, list(dict.fromkeys(groups)))
+    for name in set(topic_names(remembered).values()) - {followed.name for followed in rules.topics}:
+        tags.give_only_to(connection, name, [])
+
+    learned_by = examples.basis(connection)
+    if changed or (rules.basis and not learned_by):
+        # Their text is not stored, so "not modified" would be no answer.
+        frontier.change_crawled(connection, Status.OFF_TOPIC, due=True, etag=None, last_modified=None)
+    if changed and (before or after):
+        only_added = before and before.keys() <= unchanged
+        frontier.mark_outdated(connection, [Status.OFF_TOPIC, *([] if only_added else [Status.KEPT])], OUTDATED)
+    for followed in rules.topics if rescaled else reworded:
+        for doubt in filter(None, [phrase_doubt(followed.topic), followed.scorer.doubt]):
+            console.say(f"{followed.name}: {doubt}" if len(rules.topics) > 1 else doubt)
+    if rules.basis != learned_by:
+        if rules.basis and learned_by and unchanged:
+            score_sample(connection, reworded, unchanged)
+            examples.change_basis(connection, rules.basis)
+        else:
+            examples.start_again(connection, rules.basis)
+        reserve.start_again(connection, keep_texts=bool(rules.basis) or rules.edits != remembered.get("topic_edits", 0))
+    if changed and rules.topics and announce and articles.exist(connection):
+        console.say(
+            "The topic or its scoring has changed. Stored articles stay; `smartspider topic apply` judges them by it."
+        )
+        for followed in reworded:
+            _tag_by_terms(connection, followed)
+
+
+def _tag_by_terms(connection: Connection, followed: Followed) -> None:
+    """Learning and meaning, which take far longer, are left to `topic apply`."""
+    stored = articles.with_status(connection, *STORED)
+    fitting = {url_id for url_id, article in stored if followed.scorer.score(article).on_topic}
+    tags.change(connection, followed.name, gained=sorted(fitting - tags.ids(connection, followed.name)))
 
 
 def _index_again(connection: Connection, detector: Detector | None) -> None:
@@ -187,14 +232,3 @@ def _index_again(connection: Connection, detector: Detector | None) -> None:
         copies = Copies(connection, detector)
         for url_id, article in articles.with_status(connection, Status.KEPT):
             copies.index(url_id, detector.fingerprint(article))
-
-
-def load_classifier(connection: Connection, rules: Rules) -> Classifier | None:
-    """What the collection has learned, if that is about this topic and there were enough pages to learn from."""
-    if not rules.basis or rules.basis != examples.basis(connection):
-        return None
-    if not are_enough(*examples.count(connection)):
-        return None
-    from smartspider.topics.classifier import Classifier  # numpy is slow to import
-
-    return Classifier(examples.load(connection))

@@ -10,14 +10,17 @@ from urllib.parse import quote
 from smartspider.base import console
 from smartspider.base.article import Article
 from smartspider.base.errors import UserError
+from smartspider.collection.followed import leading
+from smartspider.collection.lessons import revise
 from smartspider.collection.rules import Rules
 from smartspider.pages import File, Form, NoArticle, Unreadable, form_of, parse_html
 from smartspider.pages.empty import looks_empty
 from smartspider.pages.extraction import LISTS_POSTS, extract
 from smartspider.pages.files import saved_type
 from smartspider.pages.walls import REASONS, find_wall
-from smartspider.topics.belief import strength_of, weigh, words_of
-from smartspider.visits.visit import DEFAULT_MEGABYTES
+from smartspider.topics.belief import words_of
+from smartspider.visits.scope import Target
+from smartspider.visits.visit import DEFAULT_MEGABYTES, Visit
 
 if TYPE_CHECKING:
     from smartspider.topics.classifier import Classifier
@@ -25,11 +28,11 @@ if TYPE_CHECKING:
 _MOST_BYTES = int(DEFAULT_MEGABYTES * 2**20)
 
 
-def inspect(source: str, rules: Rules, classifier: Classifier | None) -> dict[str, Any]:
+def inspect(source: str, rules: Rules, classifiers: dict[str, Classifier]) -> dict[str, Any]:
     try:
-        return _report(source, _article(source), rules, classifier)
+        return _report(source, _article(source), rules, classifiers)
     except UserError as error:
-        return dict.fromkeys(_report(source, Article("", ""), rules, None)) | {"source": source, "error": str(error)}
+        return dict.fromkeys(_report(source, Article("", ""), rules, {})) | {"source": source, "error": str(error)}
 
 
 def _article(source: str) -> Article:
@@ -72,16 +75,15 @@ def _read(path: Path) -> bytes:
         ) from None
 
 
-def _report(source: str, article: Article, rules: Rules, classifier: Classifier | None) -> dict[str, Any]:
+def _report(source: str, article: Article, rules: Rules, classifiers: dict[str, Classifier]) -> dict[str, Any]:
     report = {"source": source, **asdict(article), "score": None, "on_topic": None, "reason": None, "terms": {}}
-    report |= {"learned_terms": [], "meaning": None}
-    if not rules.scorer:
+    report |= {"learned_terms": [], "meaning": None, "topics": []}
+    if not rules.topics:
         return report
-    relevance = rules.relevance(article)
-    report |= asdict(relevance)
-    if classifier:
-        words = words_of(article)
-        verdict = weigh(relevance, strength_of(relevance, rules.scorer.threshold), words, classifier, rules.may_reject)
-        report |= {"on_topic": verdict.on_topic, "reason": verdict.reason}
-        report["learned_terms"] = classifier.telling_words(words)
-    return report
+    visit, words = Visit(Target(source, source, source, None), article=article), words_of(article)
+    rules.judge_relevance(visit)
+    revise(visit, words, classifiers, rules.may_reject)
+    best = leading(visit.opinions)
+    key = next(key for key, opinion in visit.opinions.items() if opinion is best)
+    report |= asdict(best.by_terms) | {"on_topic": best.on_topic, "reason": visit.reason, "topics": visit.topics}
+    return report | {"learned_terms": classifiers[key].telling_words(words) if key in classifiers else []}

@@ -34,7 +34,7 @@ class OwnArticles:
     def objection(self, record: dict[str, Any]) -> str | None:
         """Why the topic that the spider names turns it down, for when there is no collection to ask."""
         article = _visit(record).article
-        relevance = self._rules.relevance(article) if self._rules.scorer and article else None
+        relevance = self._rules.relevance(article) if self._rules.judges and article else None
         return relevance.reason if relevance and not relevance.on_topic else None
 
     def add(self, record: dict[str, Any]) -> Outcome:

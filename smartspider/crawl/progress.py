@@ -28,7 +28,8 @@ class Progress(CrawlComponent):
     def _start(self) -> None:
         sites = self.crawl.scope.sites
         named = ", ".join(sites[:3]) + (f" and {len(sites) - 3} more" if len(sites) > 3 else "")
-        topic = f" for the topic {self.crawl.rules.topic.name!r}" if self.crawl.rules.topic else ""
+        names = [repr(followed.key or followed.topic.name) for followed in self.crawl.rules.topics]
+        topic = f" for the topic{'s' * (len(names) > 1)} {', '.join(names)}" if names else ""
         console.say(f"Crawling {named}{topic}. Ctrl-C stops it; the same command carries on.")
         if self._status:
             self._status.start()

@@ -112,7 +112,7 @@ class SmartSpider(Spider):
             lease = Lease(0, address.url, site_name(address), 0, Kind.PAGE)
             visit = self._visit(lease, lease.url, None)
             document = ReplyReader(Scope([address]), find_listings=False).read(visit, lease, response, [])
-            do_stage(Stage.CLEANING, visit, Rules(None, None, None), document, None)
+            do_stage(Stage.CLEANING, visit, Rules(), document, None)
             if visit.article and not visit.status:
                 yield {"url": lease.url, **asdict(visit.article)}
             yield from (Request(lead.target.url, self.parse) for lead in visit.leads if not lead.target.cause)

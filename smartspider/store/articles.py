@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from smartspider.base.article import Article
-from smartspider.store.schema import articles, fingerprints, urls
+from smartspider.store.schema import articles, fingerprints, tags, urls
 from smartspider.store.statements import in_chunks, insert_rows, marks
 from smartspider.visits.outcomes import Status
 
@@ -52,9 +52,12 @@ def with_status(connection: Connection, *statuses: Status) -> Iterator[tuple[int
         last = rows[-1].url_id
 
 
-def spread_of_kept(connection: Connection, most: int) -> list[Article]:
-    """Kept articles at even steps from the first to the last."""
-    ids = connection.scalars(select(urls.c.id).where(urls.c.status == Status.KEPT).order_by(urls.c.id)).all()
+def spread_of_kept(connection: Connection, most: int, topic: str | None = None) -> list[Article]:
+    """Kept articles, or those of one topic, at even steps from the first to the last."""
+    query = select(urls.c.id).where(urls.c.status == Status.KEPT).order_by(urls.c.id)
+    if topic:
+        query = query.where(urls.c.id.in_(select(tags.c.url_id).where(tags.c.topic == topic)))
+    ids = connection.scalars(query).all()
     count = min(most, len(ids))
     return [article for n in range(count) if (article := load(connection, ids[n * len(ids) // count]))]
 

@@ -1,13 +1,32 @@
 """The sample of pages from which a topic is learned. It is all that learning needs after a restart."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
-from smartspider.store.schema import examples, learning, urls
+from smartspider.store.schema import examples, learning, tags, urls
 from smartspider.store.statements import EACH, in_chunks, insert_rows, rows_for
-from smartspider.topics.belief import Example
+from smartspider.topics.naming import MAIN
 from smartspider.visits.outcomes import Status
+
+Strengths = dict[str, float]  # by each topic's key
+
+
+class Sampled(NamedTuple):
+    key: str
+    strengths: Strengths
+    words: str
+
+
+def strength_columns(strengths: Strengths) -> tuple[float, str | None]:
+    """The columns `strength` and `strengths`: the highest, and each topic's unless the main one is alone."""
+    return max(strengths.values(), default=0.0), None if strengths.keys() == {MAIN} else json.dumps(strengths)
+
+
+def strengths_in(strength: float, strengths: str | None) -> Strengths:
+    return dict(json.loads(strengths)) if strengths else {MAIN: strength}
 
 
 def basis(connection: Connection) -> str | None:
@@ -23,6 +42,10 @@ def start_again(connection: Connection, new_basis: str | None) -> None:
         connection.execute(insert(learning).values(basis=new_basis, highest_lot=2**62))
 
 
+def change_basis(connection: Connection, new_basis: str) -> None:
+    connection.execute(update(learning).values(basis=new_basis))
+
+
 def highest_lot(connection: Connection) -> int:
     return int(connection.execute(select(learning.c.highest_lot)).scalar_one())
 
@@ -32,13 +55,23 @@ def lots(connection: Connection, keys: Sequence[str]) -> dict[str, int]:
     return {row.key: row.lot for row in rows_for(connection, held, keys)}
 
 
-def add(connection: Connection, rows: Sequence[tuple[str, int, float, str]], most: int) -> None:
-    """Leaves the `most` with the lowest lots."""
-    insert_rows(connection, examples, "key, lot, strength, words", rows)
+def add(connection: Connection, pages: Sequence[tuple[int, Sampled]], most: int) -> None:
+    """Takes each with its lot. Leaves the `most` with the lowest lots."""
+    rows = [(page.key, lot, *strength_columns(page.strengths), page.words) for lot, page in pages]
+    insert_rows(connection, examples, "key, lot, strength, strengths, words", rows)
     surplus = select(examples.c.lot).order_by(examples.c.lot).offset(most).limit(1)
     if rows and (first_out := connection.scalar(surplus)) is not None:
         connection.execute(delete(examples).where(examples.c.lot >= first_out))
         connection.execute(update(learning).values(highest_lot=first_out - 1))
+
+
+def score_again(connection: Connection, pages: Mapping[str, Strengths]) -> None:
+    if pages:
+        names = ("page", "strength", "strengths")
+        values = [
+            dict(zip(names, (key, *strength_columns(strengths)), strict=True)) for key, strengths in pages.items()
+        ]
+        connection.execute(update(examples).where(examples.c.key == bindparam("page")), values)
 
 
 def remove(connection: Connection, keys: Sequence[str]) -> None:
@@ -51,16 +84,18 @@ def remove_urls(connection: Connection, ids: Sequence[int]) -> None:
 
 
 def count(connection: Connection) -> tuple[int, int]:
-    """How many there are, and how many of them the topic's terms accept."""
+    """How many there are, and how many of them some topic's terms accept."""
     total, accepted = connection.execute(select(func.count(), func.count().filter(examples.c.strength >= 1))).one()
     return total, accepted
 
 
-def load(connection: Connection) -> list[Example]:
-    query = select(examples.c.strength, examples.c.words).order_by(examples.c.lot)
-    return [Example(*row) for row in connection.execute(query)]
+def load(connection: Connection) -> list[Sampled]:
+    rows = connection.execute(select(examples).order_by(examples.c.lot))
+    return [Sampled(row.key, strengths_in(row.strength, row.strengths), row.words) for row in rows]
 
 
-def off_topic_words(connection: Connection) -> list[str]:
+def off_topic_words(connection: Connection, name: str | None = None) -> list[str]:
+    """With a topic's name, the pages that were kept for other topics too."""
     query = select(examples.c.words).join_from(examples, urls, urls.c.key == examples.c.key)
-    return list(connection.scalars(query.where(urls.c.status == Status.OFF_TOPIC)))
+    tagged = select(tags.c.url_id).where(tags.c.url_id == urls.c.id, tags.c.topic == name).exists()
+    return list(connection.scalars(query.where(~tagged if name else urls.c.status == Status.OFF_TOPIC)))

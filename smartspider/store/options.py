@@ -14,6 +14,10 @@ def load(connection: Connection) -> dict[str, Any]:
     return {name: json.loads(value) for name, value in connection.execute(select(options))}
 
 
+def get(connection: Connection, name: str) -> Any:
+    return json.loads(connection.scalar(select(options.c.value).where(options.c.name == name)) or "null")
+
+
 def save(connection: Connection, values: Mapping[str, Any]) -> None:
     connection.execute(delete(options).where(options.c.name.in_(values)))
     insert_rows(connection, options, "name, value", [(name, json.dumps(value)) for name, value in values.items()])

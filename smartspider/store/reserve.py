@@ -9,6 +9,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, bindparam, delete, select, update
 
 from smartspider.base.article import Article
+from smartspider.store.examples import Strengths, strength_columns, strengths_in
 from smartspider.store.schema import reserve
 from smartspider.store.statements import in_chunks, insert_rows
 
@@ -18,7 +19,7 @@ _BEST_FIRST = (reserve.c.belief.desc(), reserve.c.url_id)
 class Held(NamedTuple):
     url_id: int
     belief: float
-    strength: float | None  # None until it has been scored by the present topic
+    strengths: Strengths | None  # None until it has been scored by the present topics
     note: str
     article: Article
 
@@ -31,8 +32,11 @@ def belief_at(connection: Connection, place: int) -> float | None:
 
 def add(connection: Connection, pages: Sequence[Held], most: int) -> None:
     """Leaves the `most` best."""
-    rows = [(*page[:-1], packed(page.article)) for page in pages]
-    insert_rows(connection, reserve, "url_id, belief, strength, note, article", rows)
+    rows = [
+        (url_id, belief, *(strength_columns(strengths) if strengths else (None, None)), note, packed(article))
+        for url_id, belief, strengths, note, article in pages
+    ]
+    insert_rows(connection, reserve, "url_id, belief, strength, strengths, note, article", rows)
     if rows:
         remove(connection, list(connection.scalars(select(reserve.c.url_id).order_by(*_BEST_FIRST).offset(most))))
 
@@ -45,7 +49,8 @@ def held(connection: Connection) -> Iterator[Held]:
     """Read a few at a time, so that the caller may write between them."""
     for chunk in in_chunks(ids(connection), 100):
         for row in connection.execute(select(reserve).where(reserve.c.url_id.in_(chunk))).all():
-            yield Held(row.url_id, row.belief, row.strength, row.note, unpacked(row.article))
+            strengths = None if row.strength is None else strengths_in(row.strength, row.strengths)
+            yield Held(row.url_id, row.belief, strengths, row.note, unpacked(row.article))
 
 
 def article(connection: Connection, url_id: int) -> Article | None:
@@ -53,10 +58,13 @@ def article(connection: Connection, url_id: int) -> Article | None:
     return unpacked(found) if found else None
 
 
-def rank_again(connection: Connection, ranks: Sequence[tuple[int, float, float]]) -> None:
-    """Takes each page's id, belief and strength."""
+def rank_again(connection: Connection, ranks: Sequence[tuple[int, float, Strengths]]) -> None:
+    """Takes each page's id, belief and strengths."""
     if ranks:
-        values = [{"id": url_id, "belief": belief, "strength": strength} for url_id, belief, strength in ranks]
+        names = ("id", "belief", "strength", "strengths")
+        values = [
+            dict(zip(names, (url_id, belief, *strength_columns(each)), strict=True)) for url_id, belief, each in ranks
+        ]
         connection.execute(update(reserve).where(reserve.c.url_id == bindparam("id")), values)
 
 

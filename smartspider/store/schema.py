@@ -239,6 +239,7 @@ examples = Table(
     Column("lot", BigInteger, nullable=False),
     Column("strength", Float, nullable=False),
     Column("words", Text, nullable=False),
+    Column("strengths", Text),
     Index("examples_lot", "lot", unique=True),
 )
 
@@ -250,6 +251,7 @@ reserve = Table(
     Column("strength", Float),
     Column("note", Text, nullable=False),
     Column("article", LargeBinary, nullable=False),
+    Column("strengths", Text),
     Index("reserve_belief", "belief"),
 )
 

@@ -45,6 +45,9 @@ class TermTrie:
             branch.term = branch.term or term
             self.concepts.add(branch.term.concept)
 
+    def may_be_in(self, words: Set[str]) -> bool:
+        return not self._root.following.keys().isdisjoint(words)
+
     def find(self, words: Sequence[str], breaks: Set[int]) -> list[Match]:
         """Every occurrence of every term, overlapping ones too, in order of their first word.
 
@@ -102,7 +105,8 @@ class Stems(dict[str, str]):
         self._language = language
         # Indonesian stemming is slow, and keeps all of a root but perhaps its first letter (pilih, memilih).
         # So a word that holds no such piece of a wanted root need not be stemmed.
-        self._clues = {root[1 : 1 + _CLUE_LENGTH] if len(root) > 2 else root for root in wanted}
+        roots = wanted if language == "id" else ()
+        self._clues = {root[1 : 1 + _CLUE_LENGTH] if len(root) > 2 else root for root in roots}
         self._lengths = sorted(set(map(len, self._clues)))
 
     def __missing__(self, word: str) -> str:

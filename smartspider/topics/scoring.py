@@ -3,9 +3,11 @@
 import math
 from abc import ABC, abstractmethod
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache, lru_cache
 from statistics import median
+from typing import NamedTuple
 
 from indexer.analysis import stem, tokenize
 from smartspider.base.article import Article
@@ -16,6 +18,7 @@ from smartspider.topics.topic import Concept, Label, Topic
 SCORING_METHODS = ("balanced", "weighted")
 _TERMS_IN_REASON = 5
 _SHORT = 3000
+_TEXTS_AT_HAND = 8  # a page's title and text, as each topic's acronyms and language have them
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,11 +68,17 @@ def _some(terms: list[str]) -> str:
 
 def make_scorer(topic: Topic, method: str = "balanced", threshold: float | None = None) -> Scorer:
     """A scorer by the name of its method. Without a threshold, the method's own applies."""
+    return make_scorers([topic], method, threshold)[0]
+
+
+def make_scorers(topics: Sequence[Topic], method: str, threshold: float | None) -> list[Scorer]:
+    """One for each topic. A page that they score in turn is tokenised and stemmed once."""
     if method not in SCORING_METHODS:
         raise UsageError(f"There is no scoring method {method!r}: choose {' or '.join(SCORING_METHODS)}.")
     if threshold is not None and not 0 <= threshold < math.inf:
         raise UsageError(f"The threshold cannot be {threshold}: give a number of 0 or more.")
-    return _BalancedScorer(topic, threshold) if method == "balanced" else _WeightedScorer(topic, threshold)
+    kind, reader = _BalancedScorer if method == "balanced" else _WeightedScorer, _Reader(topics)
+    return [kind(topic, threshold, reader) for topic in topics]
 
 
 def _level_weights(topic: Topic) -> list[float]:
@@ -98,6 +107,34 @@ def _labels(concept: Concept, language: str | None) -> list[Label]:
     return fitting or list(concept.labels)
 
 
+class _Reading(NamedTuple):
+    words: list[str]
+    breaks: set[int]
+    distinct: set[str]
+
+    def matches(self, trie: TermTrie) -> list[Match]:
+        return trie.find(self.words, self.breaks) if trie.may_be_in(self.distinct) else []
+
+
+class _Reader:
+    """Turns texts into words for several topics, and remembers the latest."""
+
+    def __init__(self, topics: Sequence[Topic]) -> None:
+        self._topics = topics
+        self._stems = cache(self._stems_in)
+        self.read = lru_cache(_TEXTS_AT_HAND)(self._read)
+
+    def _read(self, text: str, stemmed_as: str | None) -> _Reading:
+        words, breaks = words_and_breaks(text)
+        if stemmed_as:
+            words = list(map(self._stems(stemmed_as).__getitem__, words))
+        return _Reading(words, breaks, set(words))
+
+    def _stems_in(self, language: str) -> Stems:
+        labels = (label.text for topic in self._topics for concept in topic.concepts for label in concept.labels)
+        return Stems((stem(word, language) for label in labels for word in tokenize(label)), language)
+
+
 class _WeightedScorer(Scorer):
     """The textbook rule: the sum of weight x frequency over whole words."""
 
@@ -105,7 +142,8 @@ class _WeightedScorer(Scorer):
     _THRESHOLD = 3.0
     _MANY_MENTIONS = 15
 
-    def __init__(self, topic: Topic, threshold: float | None) -> None:
+    def __init__(self, topic: Topic, threshold: float | None, reader: _Reader) -> None:
+        self._reader = reader
         self.threshold = self._THRESHOLD if threshold is None else threshold
         # Capitals count for nothing here, but U.S. is still not the word us.
         self._acronyms = Acronyms((term.label for term in _terms(topic) if "." in term.label), "en")
@@ -125,7 +163,7 @@ class _WeightedScorer(Scorer):
         counts = Counter(
             match.term
             for part in (article.title, article.text)
-            for match in longest_first(self._trie.find(*words_and_breaks(self._acronyms.mark(part))))
+            for match in longest_first(self._reader.read(self._acronyms.mark(part), None).matches(self._trie))
         )
         return {term.label: self._weights[term.concept] * count for term, count in counts.items()}
 
@@ -133,23 +171,23 @@ class _WeightedScorer(Scorer):
 class _StemmedTerms:
     """A topic's terms, ready to be found in any inflected form in the pages of one language."""
 
-    def __init__(self, topic: Topic, language: str | None) -> None:
+    def __init__(self, topic: Topic, language: str | None, reader: _Reader) -> None:
         terms = list(_terms(topic, language))
         language = language or topic.language or "en"
         self._excluding = {n for n, concept in enumerate(topic.concepts) if concept.excludes}
         self._acronyms = Acronyms((term.label for term in terms), language)
         stemmed = [[stem(word, language) for word in tokenize(self._acronyms.mark(term.label))] for term in terms]
-        self._stems = Stems((word for words in stemmed for word in words), language)
+        self._reader, self._language = reader, language
         self.trie = TermTrie(zip(stemmed, terms, strict=True))
 
     def find(self, text: str) -> tuple[dict[int, list[Match]], int]:
         """The mentions of each concept, and the number of words in the text."""
-        words, breaks = words_and_breaks(self._acronyms.mark(text))
-        matches = self.trie.find(list(map(self._stems.__getitem__, words)), breaks)
+        reading = self._reader.read(self._acronyms.mark(text), self._language)
+        matches = reading.matches(self.trie)
         found = defaultdict(list)
         for match in self._uncontested(matches) if self._excluding else matches:
             found[match.term.concept].append(match)
-        return {concept: longest_first(matches) for concept, matches in found.items()}, len(words)
+        return {concept: longest_first(matches) for concept, matches in found.items()}, len(reading.words)
 
     def _uncontested(self, matches: list[Match]) -> list[Match]:
         """Where a wanted and an excluding term overlap, the longer counts: `bird flu` is no mention of `bird`."""
@@ -172,8 +210,8 @@ class _BalancedScorer(Scorer):
     _USUAL_SIZE = 21
     _EXCLUDING_EVIDENCE = 10
 
-    def __init__(self, topic: Topic, threshold: float | None) -> None:
-        self._topic = topic
+    def __init__(self, topic: Topic, threshold: float | None, reader: _Reader) -> None:
+        self._topic, self._reader = topic, reader
         self._by_language: dict[str | None, _StemmedTerms] = {}
         usual = usual_weight(topic)
         self._factors = [
@@ -195,7 +233,7 @@ class _BalancedScorer(Scorer):
 
     def _terms_in(self, language: str | None) -> _StemmedTerms:
         if language not in self._by_language:
-            self._by_language[language] = _StemmedTerms(self._topic, language)
+            self._by_language[language] = _StemmedTerms(self._topic, language, self._reader)
         return self._by_language[language]
 
     def _points(self, article: Article) -> dict[str, float]:

@@ -44,6 +44,17 @@ class Fetch(NamedTuple):
     last_modified: str | None = None
 
 
+class Opinion(NamedTuple):
+    """What one topic makes of a page."""
+
+    name: str
+    by_terms: Relevance  # what its terms and meaning say, before learning
+    strength: float  # the same, on a scale where 1 is the threshold
+    on_topic: bool
+    belief: float
+    reason: str
+
+
 @dataclass(slots=True)
 class Visit:
     """Stages fill it in turn. `status` stays None while the article may still be kept."""
@@ -67,7 +78,8 @@ class Visit:
     part_of: int | None = None  # the URL id of the article that its text is joined to
     score: float | None = None
     relevance: float | None = None  # from 0 to 1: the belief that the page is on topic, learning included
-    by_terms: Relevance | None = None  # what the topic's terms and meaning say, before learning
+    opinions: dict[str, Opinion] = field(default_factory=dict)  # by each topic's key
+    topics: list[str] = field(default_factory=list)  # the names of those that it fits
     learned: bool = False  # on topic by what was learned, though not by the terms
     fingerprint: Fingerprint | None = None
 

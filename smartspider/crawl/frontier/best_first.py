@@ -8,11 +8,11 @@ from itertools import zip_longest
 
 from smartspider.base import console
 from smartspider.collection import runs
+from smartspider.collection.followed import Followed
 from smartspider.crawl.frontier.feeder import LEFTOVERS_AT_ONCE, MOST_SITES_AT_ONCE, PAGES_BETWEEN_SITEMAPS, Feeder
 from smartspider.crawl.frontier.priorities import Ranking
 from smartspider.crawl.options import CrawlOptions
 from smartspider.store import Connection, Database, frontier
-from smartspider.topics import Scorer, Topic
 from smartspider.visits.visit import Lease, Visit
 
 # A site waits while its best URL has less than this share of the best site's priority.
@@ -25,15 +25,13 @@ _QUIET_SECONDS = 2.0
 
 
 class BestFirstFeeder(Feeder):
-    def __init__(self, run: int, options: CrawlOptions, topic: Topic, scorer: Scorer) -> None:
+    def __init__(self, run: int, options: CrawlOptions, topics: Sequence[Followed]) -> None:
         super().__init__(run, options.concurrency, options.max_pages, options.max_depth)
         # With few sites and no page budget, a poor site's fetches take nothing from a good one.
         self._sites_compete = options.follow_external or options.max_pages is not None
         # From the writer's thread: a site, a priority, and whether that is known to be the site's highest.
         self._news: deque[tuple[str, float, bool]] = deque()
-        self._ranking = Ranking(
-            topic, scorer, options.max_depth, lambda site, best: self._news.append((site, best, False))
-        )
+        self._ranking = Ranking(topics, options.max_depth, lambda site, best: self._news.append((site, best, False)))
         self._best: dict[str, float] = {}  # no URL that a site has waiting is better than this
         self._flying: dict[str, float] = {}  # the best priority in each site's latest lease
         self._heap: list[tuple[float, str]] = []  # the waiting sites, best first, among entries that are out of date

@@ -54,6 +54,6 @@ def feeder_for(options: CrawlOptions, run: int, rules: Rules) -> Feeder:
         # Worker processes need pages in hand while a batch is written.
         lease_size = max(24 * min(options.workers, 4), 3 * options.concurrency)
         return Feeder(run, lease_size, options.max_pages, options.max_depth)
-    if not rules.topic or not rules.scorer:
+    if not rules.judges:
         raise UsageError("--order best-first needs a topic to steer by; give one with --topic or --keywords")
-    return BestFirstFeeder(run, options, rules.topic, rules.scorer)
+    return BestFirstFeeder(run, options, rules.topics)

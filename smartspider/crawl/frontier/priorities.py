@@ -4,9 +4,10 @@ import hashlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
+from smartspider.collection.followed import Followed
 from smartspider.store import Connection, Row, articles, evidence, examples, options
 from smartspider.store.links import anchors_from
-from smartspider.topics import Relevance, Scorer, Topic
+from smartspider.topics import Relevance
 from smartspider.topics.belief import belief_from, strength_of, words_of
 from smartspider.topics.link_priority import Clues, LinkRater
 from smartspider.visits.outcomes import STORED, Kind, Status
@@ -25,12 +26,13 @@ _URLS_AT_ONCE = 5000
 
 class Ranking:
     def __init__(
-        self, topic: Topic, scorer: Scorer, max_depth: int | None, announce: Callable[[str, float], None]
+        self, topics: Sequence[Followed], max_depth: int | None, announce: Callable[[str, float], None]
     ) -> None:
         """`announce` is told each site that has gained a URL of some priority."""
-        self._rater = LinkRater(topic)
-        self._scorer = scorer
-        self._purpose = hashlib.sha256(f"{topic.to_json()} {scorer.threshold}".encode()).hexdigest()
+        self._rater = LinkRater(topics[0].topic)
+        self._topics = topics
+        purpose = " ".join(f"{followed.topic.to_json()} {followed.scorer.threshold}" for followed in topics)
+        self._purpose = hashlib.sha256(purpose.encode()).hexdigest()
         self._max_depth = max_depth
         self._announce = announce
         self._swept = 0
@@ -46,7 +48,7 @@ class Ranking:
         for row in counted:
             self._rater.learn(Clues.from_json(row.clues), links[row.url_id].values())
         for example in examples.load(connection)[:RELEARNED_PAGES]:
-            self._rater.learn_text(example.words, belief_from(example.strength))
+            self._rater.learn_text(example.words, belief_from(max(example.strengths.values())))
 
     def take_over(self, connection: Connection, after: int) -> int | None:
         """Counts the links of some pages that no best-first run has. Returns where to go on, if there may be more."""
@@ -87,9 +89,10 @@ class Ranking:
         """Mostly by the terms: the classifier has seen few pages but the most promising, so it is too generous."""
         if visit.status == Status.FAILED:
             return 0.0
-        if not visit.by_terms or visit.relevance is None:
+        if not visit.opinions or visit.relevance is None:
             return visit.relevance
-        return max(belief_from(strength_of(visit.by_terms, self._scorer.threshold)), _LEARNED_SHARE * visit.relevance)
+        strength = max(opinion.strength for opinion in visit.opinions.values())
+        return max(belief_from(strength), _LEARNED_SHARE * visit.relevance)
 
     def _count(
         self, connection: Connection, pages: Sequence[Row[Any]], relevance: Mapping[int, float | None]
@@ -145,9 +148,11 @@ class Ranking:
 
     def _stored_relevance(self, connection: Connection, row: Row[Any]) -> float | None:
         if row.status in STORED and (article := articles.load(connection, row.id)):
-            return belief_from(strength_of(self._scorer.score(article), self._scorer.threshold))
+            return max(
+                belief_from(strength_of(one.scorer.score(article), one.scorer.threshold)) for one in self._topics
+            )
         # One that is due again may have been scored for another topic.
         if row.status != Status.OFF_TOPIC or row.due:
             return None
         judged = Relevance(row.score or 0.0, on_topic=False, terms={}, reason="")
-        return min(belief_from(strength_of(judged, self._scorer.threshold)), 0.5)
+        return min(belief_from(strength_of(judged, max(one.scorer.threshold for one in self._topics))), 0.5)

@@ -1,9 +1,13 @@
 """What it takes to follow several subjects from day to day."""
 
+import json
 import time
 
 import sqlalchemy as sa
 from alembic import op
+
+from smartspider.topics import Topic
+from smartspider.topics.naming import name_from
 
 revision = "0003"
 down_revision = "0002"
@@ -26,6 +30,19 @@ def _topics() -> None:
         sa.Column("topic", sa.Text(), primary_key=True),
         sqlite_with_rowid=False,
     )
+    for table in ("examples", "reserve"):
+        op.add_column(table, sa.Column("strengths", sa.Text()))
+    connection = op.get_bind()
+    saved = json.loads(connection.scalar(sa.text("SELECT value FROM options WHERE name = 'topic'")) or "null")
+    if saved:
+        name = name_from(Topic.from_json(saved).name)
+        connection.execute(sa.text("INSERT INTO options VALUES ('topic_name', :name)"), {"name": json.dumps(name)})
+        # Those that were kept under an earlier topic wait for `topic apply`. A copy goes with its kept page.
+        tagging = """INSERT INTO tags SELECT page.id, :name FROM urls AS page
+            JOIN urls AS kept ON kept.id = coalesce(page.duplicate_of, page.id)
+            WHERE page.status IN ('kept', 'duplicate') AND NOT kept.outdated
+            AND kept.reason NOT LIKE 'stored under an earlier topic%'"""
+        connection.execute(sa.text(tagging), {"name": name})
 
 
 def _marks() -> None:

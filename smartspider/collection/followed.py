@@ -1,0 +1,68 @@
+"""One of the topics that a collection follows, and one verdict from the opinions of them all."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from smartspider.base.article import Article
+from smartspider.collection.by_meaning import MeaningJudge
+from smartspider.topics import Relevance, Scorer, Topic
+from smartspider.topics.belief import EXCLUDED, belief_from, strength_of
+from smartspider.topics.naming import MAIN, name_from
+from smartspider.visits.outcomes import Status
+from smartspider.visits.visit import Opinion, Visit
+
+
+@dataclass(frozen=True)
+class Followed:
+    key: str  # what its strengths and marks are stored under: its name, or MAIN
+    name: str  # what its articles are tagged with
+    topic: Topic
+    scorer: Scorer
+    meaning: MeaningJudge | None = None
+
+    def relevance(self, article: Article) -> Relevance:
+        """By the topic's terms and, where they cannot judge, by its meaning."""
+        found = self.scorer.score(article)
+        if found.on_topic or not self.meaning or not self.meaning.covers(article):
+            return found
+        return found if strength_of(found, self.scorer.threshold) == EXCLUDED else self.meaning.revise(found, article)
+
+    def opinion(self, article: Article) -> Opinion:
+        found = self.relevance(article)
+        strength = strength_of(found, self.scorer.threshold)
+        return Opinion(self.name, found, strength, found.on_topic, belief_from(strength), found.reason)
+
+
+def saved_topics(values: Mapping[str, Any]) -> dict[str, str]:
+    """The JSON of each topic among a collection's options, by its key. The main one comes first."""
+    return ({MAIN: values["topic"]} if values.get("topic") else {}) | (values.get("topics") or {})
+
+
+def topic_names(values: Mapping[str, Any]) -> dict[str, str]:
+    """Each topic's name, by its key."""
+    names = {key: key for key in saved_topics(values)}
+    if MAIN in names:
+        names[MAIN] = values.get("topic_name") or name_from(Topic.from_json(values["topic"]).name, names)
+    return names
+
+
+def leading(opinions: Mapping[str, Opinion]) -> Opinion:
+    """That of the topic which the page fits best."""
+    return max(opinions.values(), key=lambda opinion: (opinion.on_topic, opinion.belief))
+
+
+def conclude(visit: Visit) -> None:
+    """Gives a visit the verdict that follows from its opinions: it is kept if any topic fits."""
+    best, fitting = leading(visit.opinions), [opinion for opinion in visit.opinions.values() if opinion.on_topic]
+    visit.status = None if fitting else Status.OFF_TOPIC
+    visit.topics = [opinion.name for opinion in fitting]
+    visit.score, visit.relevance = best.by_terms.score, best.belief
+    visit.learned = bool(fitting) and not any(opinion.by_terms.on_topic for opinion in fitting)
+    if len(visit.opinions) == 1:
+        visit.reason = best.reason
+    elif fitting:
+        visit.reason = ". ".join(f"{opinion.name}: {opinion.reason}" for opinion in fitting)
+    else:
+        nearest = f". The nearest is {best.name}: {best.reason}" if best.belief else ""
+        visit.reason = f"fits none of the {len(visit.opinions)} topics{nearest}"
