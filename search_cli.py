@@ -9,14 +9,17 @@ import os
 import re
 import shlex
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
 from itertools import pairwise
 from pathlib import Path
 from urllib.parse import quote
 
+from indexer.errors import IndexerError
 from indexer.io.printing import printable
 from indexer.io.program import run_program
 from indexer.io.views import damage_notice
+from indexer.io.when import parse_when
 from indexer.model.options import FEEDBACK_DOCUMENTS, FEEDBACK_TERMS, MOST_FEEDBACK, RANKINGS, SORTS
 from indexer.query.notices import OF_MEANING, Notice
 from indexer.ranking.results import Hit, SearchResult
@@ -27,7 +30,7 @@ _SWITCHES = {
     "pagerank": "count links and their text",
 }
 _MARK = "\0"  # No argument can hold it.
-_UNQUOTED_BY_THE_SHELL = re.compile(r'\A([-+]|[-+]?title:)(\w[^\s":]*(?: \w[^\s":]*)+)\Z')
+_UNQUOTED_BY_THE_SHELL = re.compile(r'\A([-+]|[-+]?(?:title|topic):)(\w[^\s":]*(?: \w[^\s":]*)+)\Z')
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,7 +41,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--limit", type=_count, default=10, metavar="N", help="hits to show (default: 10)")
     parser.add_argument("--offset", type=_count, default=0, metavar="N", help="hits to skip, for the next page")
-    parser.add_argument("--sort", choices=SORTS, default="score", help="best or newest first (default: score)")
+    parser.add_argument(
+        "--sort", choices=SORTS, default="score", help="best, newest or last found first (default: score)"
+    )
+    parser.add_argument(
+        "--since", type=_when, metavar="WHEN", help="only what was first seen since then: 24h, 7d, 2024-03-31"
+    )
     for switch, purpose in _SWITCHES.items():
         parser.add_argument(f"--{switch}", action=argparse.BooleanOptionalAction, help=f"{purpose} (on for best)")
     parser.add_argument(
@@ -49,14 +57,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     for name, default in (("documents", FEEDBACK_DOCUMENTS), ("terms", FEEDBACK_TERMS)):
         parser.add_argument(f"--feedback-{name}", type=_count, default=default, metavar="N", help=f"default: {default}")
     parser.add_argument("--explain", action="store_true", help="show the terms added, and each score in parts")
-    parser.add_argument("--counts", action="store_true", help="count the hits by site, language and month")
+    parser.add_argument("--counts", action="store_true", help="count the hits by site, language, month and topic")
     parser.add_argument("--similar", metavar="URL", help="find articles like this one; a query narrows them")
     parser.add_argument(
         "--queries", type=Path, metavar="FILE", help="answer each query of a JSON Lines file (_id, text)"
     )
     form = parser.add_mutually_exclusive_group()
-    form.add_argument("--format", choices=("text", "json", "trec"), help="default: text, or trec with --queries")
+    form.add_argument("--format", choices=("text", "json", "csv", "trec"), help="default: text, or trec with --queries")
     form.add_argument("--json", action="store_const", const="json", dest="format", help="the same as --format json")
+    parser.add_argument(
+        "--delimiter",
+        choices=[",", ";"],
+        metavar="MARK",
+        default=",",
+        help="for CSV: ; where Excel uses decimal commas",
+    )
     parser.set_defaults(run=run, parse=parse)
 
 
@@ -83,6 +98,13 @@ def _count(text: str) -> int:
     if not text.isdecimal():
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number such as 20")
     return int(text)
+
+
+def _when(text: str) -> datetime:
+    try:
+        return parse_when(text)
+    except IndexerError as error:
+        raise argparse.ArgumentTypeError(str(error).rstrip(".")) from None
 
 
 def run(args: argparse.Namespace) -> int:
@@ -112,18 +134,24 @@ def run(args: argparse.Namespace) -> int:
         )
     if args.meaning and not args.similar:
         searcher.fetch_encoder()
-    page = {name: getattr(args, name) for name in ("limit", "offset", "sort", "counts", "meaning")}
+    page = {name: getattr(args, name) for name in ("limit", "offset", "sort", "counts", "meaning", "since")}
     method = {
         name: getattr(args, name) for name in (*_SWITCHES, "feedback_documents", "feedback_terms", "sklearn", "explain")
     }
-    said: set[str] = set()
-    for name, query in queries:
+
+    def answer(query: str) -> SearchResult:
         if args.similar:
-            result = searcher.similar(args.similar, query=with_words_required(query), **page)
-        else:
-            result = searcher.search(
-                query, ranking=ranking, operators=not args.queries, snippets=form != "trec", **page, **method
-            )
+            return searcher.similar(args.similar, query=with_words_required(query), **page)
+        return searcher.search(
+            query, ranking=ranking, operators=not args.queries, snippets=form != "trec", **page, **method
+        )
+
+    results = ((name, answer(query)) for name, query in queries)
+    if form == "csv":
+        _print_csv(results, args, searcher.has_vectors() and ranking == "best" and args.meaning is not False)
+        return 0
+    said: set[str] = set()
+    for name, result in results:
         if form == "trec":
             _print_trec(name, result, f"smartspider-{ranking}")
             said |= _warn_of_meaning(result, said)
@@ -143,7 +171,7 @@ def _usage_mistake(args: argparse.Namespace) -> str | None:
         return f"--similar ranks by likeness alone. Leave out {' and '.join(idle)}."
     if not all(1 <= size <= MOST_FEEDBACK for size in (args.feedback_documents, args.feedback_terms)):
         return f"Feedback takes from 1 to {MOST_FEEDBACK} documents and terms. To turn it off, use --no-feedback."
-    if not args.queries and not args.query and not args.similar:
+    if not args.queries and not args.query and not args.similar and not args.since:
         return "Give the words to search for, or --queries FILE."
     if args.sklearn and args.ranking not in (None, "cosine"):
         return f"--sklearn gives the cosine ranking. Leave out --ranking {args.ranking} or --sklearn."
@@ -166,6 +194,29 @@ def _warn_of_meaning(result: SearchResult, said: set[str]) -> set[str]:
     for line in lines - said:
         print(line, file=sys.stderr)
     return set(lines)
+
+
+def _print_csv(results: Iterable[tuple[str, SearchResult]], args: argparse.Namespace, with_meaning: bool) -> None:
+    from indexer.io.spreadsheet import csv_chunks
+    from indexer.ranking.hit_table import hit_columns, hit_rows
+
+    columns = hit_columns(with_meaning)
+
+    def rows() -> Iterator[list[object]]:
+        for name, result in results:
+            for line in result.notices:
+                print(printable(line), file=sys.stderr)
+            if not args.queries and len(result.hits) < result.total - result.offset:
+                print(
+                    f"{len(result.hits):,} of {result.total:,} hits; --limit {result.total} gives all.", file=sys.stderr
+                )
+            for row in hit_rows(result.hits, columns, result.offset + 1):
+                yield [name, *row] if args.queries else row
+
+    chunks = csv_chunks(("_id", *columns) if args.queries else columns, rows(), delimiter=args.delimiter)
+    # Not even the byte order mark is written if the search fails.
+    sys.stdout.buffer.write(next(chunks) + next(chunks))
+    sys.stdout.buffer.writelines(chunks)
 
 
 def _print_trec(name: str, result: SearchResult, tag: str) -> None:

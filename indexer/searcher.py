@@ -77,6 +77,10 @@ class Searcher:
         """Whether the model was indexed with `--meaning`."""
         return self._model.meaning is not None
 
+    def knows_first_sight(self) -> bool:
+        """False for the model of an earlier release, until its next build."""
+        return self._model.has_column("first_seen")
+
     def fetch_encoder(self) -> None:
         """Downloads the encoder that made the model's vectors, if this machine lacks it. `search` never does."""
         if self._model.meaning is not None:

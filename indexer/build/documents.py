@@ -25,7 +25,7 @@ def packed_documents(articles: Sequence[Article], texts: Sequence[bytes]) -> Arr
         "site": [article.site for article in articles],
         "host": [article.url.partition("//")[2].partition("/")[0].lower() for article in articles],
         "language": [_language(article.language) for article in articles],
-    } | {column: [joined(getattr(article, column)) for article in articles] for column in LABELS.values()}
+    } | {label: [joined(getattr(article, field)) for article in articles] for label, field in LABELS.items()}
     addresses = [1 + len(article.also_at) for article in articles]
     arrays = {
         "documents.id": np.array([article.id for article in articles], np.int64),

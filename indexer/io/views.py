@@ -135,6 +135,16 @@ def read_state(data: Path, database: str | None = None) -> tuple[str, int] | Non
         return None
 
 
+def awaits_upgrade(data: Path, database: str | None = None) -> bool:
+    """Whether this is an earlier release's collection, whose views lack first sight and topics."""
+    try:
+        source = find_source(data, database)
+        with source.open(hurry=True) as rows:
+            return _has_view(rows, source, "options") and not _has_view(rows, source, "index_topics")
+    except IndexerError:
+        return False
+
+
 def read_judging_encoder(data: Path, database: str | None = None) -> Any:
     """The encoder by which the collection's pages are judged, as JSON; None without one, or if it cannot be read."""
     try:

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterable
 
-# By operator, the field of the views' Article. It holds one name, or a list of them.
+# By the name of its operator and column, the field of the views' Article. It holds one name, or a list of them.
 LABELS = {"topic": "topics"}
 _BETWEEN = "\x1f"
 

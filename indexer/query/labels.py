@@ -17,16 +17,16 @@ _MOST_LISTED = 20
 
 def labelled(model: Model, field: str, key: str) -> Array:
     """A mask of the documents that have the name with this key."""
-    if not model.has_column(LABELS[field]):
+    if not model.has_column(field):
         return np.zeros(model.size, bool)
-    return np.isin(model.column(LABELS[field]), _values_by_key(model, field).get(key, []))
+    return np.isin(model.column(field), _values_by_key(model, field).get(key, []))
 
 
 def count_labels(model: Model, field: str, documents: Array) -> dict[str, int]:
     """The commonest first. A document counts for each of its names."""
     counts: Counter[str] = Counter()
-    if model.has_column(column := LABELS[field]):
-        values, tallies = model.names(column), np.bincount(model.column(column).take(documents))
+    if model.has_column(field):
+        values, tallies = model.names(field), np.bincount(model.column(field).take(documents))
         for number in np.flatnonzero(tallies).tolist():
             counts.update(dict.fromkeys(names_in(values[number]), tallies.item(number)))
     return dict(sorted(counts.items(), key=lambda one: (-one[1], one[0])))
@@ -37,7 +37,7 @@ def unknown_labels(model: Model, conditions: Sequence[Condition | Group]) -> lis
     for one, _ in leaves(conditions):
         if one.field not in LABELS or labelled(model, one.field, one.words[0]).any():
             continue
-        if not model.has_column(LABELS[one.field]):
+        if not model.has_column(one.field):
             said.append(notice("older_model", field=one.field))
         elif known := list(count_labels(model, one.field, np.arange(model.size))):
             listed = ", ".join(known[:_MOST_LISTED]) + ", …" * (len(known) > _MOST_LISTED)
@@ -50,7 +50,7 @@ def unknown_labels(model: Model, conditions: Sequence[Condition | Group]) -> lis
 @remembered()
 def _values_by_key(model: Model, field: str) -> dict[str, list[int]]:
     found: dict[str, list[int]] = {}
-    for number, value in enumerate(model.names(LABELS[field])):
+    for number, value in enumerate(model.names(field)):
         for name in names_in(value):
             found.setdefault(label_key(name), []).append(number)
     return found

@@ -138,7 +138,13 @@ class Collection:
     @_public
     def index(self, **options: Any) -> int:
         """Builds the search model, and returns the number of articles in it."""
-        indexing.run(self._index_arguments(options))
+        from indexer.io.views import awaits_upgrade
+
+        arguments = self._index_arguments(options)
+        if awaits_upgrade(self.folder, self.database):
+            with suppress(UserError), self._open():  # One that cannot be upgraded can still be read.
+                pass
+        indexing.run(arguments)
         return len(self.searcher())
 
     @_public
@@ -182,6 +188,8 @@ class Collection:
         """Writes the articles to a file in the format that its ending names, or with None to standard output."""
         from smartspider.exchange.exporting import export
 
+        if options.get("since") is not None:
+            options["since"] = parse_when(options["since"])
         export(self.folder, parse_keywords("export", add_export_arguments, options | {"output": output}), self._open)
 
     @_public

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from itertools import count, takewhile
 from typing import NamedTuple
 
+from indexer.io.spreadsheet import unescape_cell
 from indexer.io.tables import ROWS_ABOVE_A_HEADING, readings
 from smartspider.exchange.entries import FIELD_OF, MOST_RECORD_BYTES, TOO_LONG, Entry, bare_name
-from smartspider.exchange.spreadsheet import unescape_cell
 from smartspider.exchange.streams import Text
 
 _LONGEST_HEADING = 10_000

@@ -12,18 +12,20 @@ from pathlib import Path
 from typing import IO, Any, cast
 
 from indexer.io.printing import printable, without_controls
+from indexer.io.spreadsheet import LONGEST_CELL, csv_chunks, escape_cell
 from indexer.io.when import parse_when
 from smartspider.base.console import json_line
 from smartspider.base.errors import UsageError, UserError
 from smartspider.exchange.options import FORMATS
 from smartspider.exchange.parquet import arrow, write_parquet
 from smartspider.exchange.replacing import check_replacing
-from smartspider.exchange.spreadsheet import LONGEST_CELL, csv_chunks, escape_cell
+from smartspider.exchange.workbook import xlsx_chunks
 from smartspider.store import Database
 from smartspider.store.database import FILE_NAME
 from smartspider.store.records import FIELDS, stored_records
 
 _PIECE = 32_000
+_NOT_TEXT = {"parquet": "Parquet", "xlsx": "a workbook"}
 
 
 def export(folder: Path, arguments: argparse.Namespace, open_database: Callable[[], Database]) -> None:
@@ -43,8 +45,8 @@ def export(folder: Path, arguments: argparse.Namespace, open_database: Callable[
                 check_replacing(path, connection, is_empty)
         output = stack.enter_context(replacing(path)) if path else sys.stdout.buffer
         on_terminal = output.isatty()
-        if form == "parquet" and on_terminal:
-            raise UsageError("Parquet is not text; add --output articles.parquet")
+        if form in _NOT_TEXT and on_terminal:
+            raise UsageError(f"{_NOT_TEXT[form]} is not text; add --output articles.{form}")
         if path and path.suffix.lower() == ".gz":
             output = cast("IO[bytes]", stack.enter_context(gzip.GzipFile(path.name, "wb", 6, output)))
         connection = stack.enter_context(database.read())
@@ -54,6 +56,8 @@ def export(folder: Path, arguments: argparse.Namespace, open_database: Callable[
 
         if form == "parquet":
             write_parquet(records(), output)
+        elif form == "xlsx":
+            output.writelines(xlsx_chunks(*_table(records)))
         elif form == "csv":
             write_csv((lambda: map(_harmless, records())) if on_terminal else records, output, arguments.delimiter)
         else:
@@ -62,8 +66,8 @@ def export(folder: Path, arguments: argparse.Namespace, open_database: Callable[
 
 def _format_of(path: Path | None) -> str:
     ending = Path(path.name.lower().removesuffix(".gz")).suffix[1:] if path else ""
-    if ending in ("xlsx", "xls", "ods", "tsv"):
-        raise UsageError(f"export does not write .{ending}; name the file .csv, which every spreadsheet opens")
+    if ending in ("xls", "ods", "tsv"):
+        raise UsageError(f"export does not write .{ending}; name the file .xlsx or .csv, which every spreadsheet opens")
     return ending if ending in FORMATS else "jsonl"
 
 
@@ -72,15 +76,17 @@ def _harmless(record: dict[str, Any]) -> dict[str, Any]:
 
 
 def write_csv(records: Callable[[], Iterable[dict[str, Any]]], output: IO[bytes], delimiter: str) -> None:
-    """A long text goes on in text_continued_1 and so on. A first pass over the records counts those columns."""
+    output.writelines(csv_chunks(*_table(records), delimiter=delimiter, cut=False))
+
+
+def _table(records: Callable[[], Iterable[dict[str, Any]]]) -> tuple[list[str], Iterator[Iterator[Any]]]:
+    """Headings and rows. A long text goes on in text_continued_1 and so on; a first pass counts those columns."""
     more = dict.fromkeys(FIELDS, 0)
     for record in records():
         for name, value in record.items():
             more[name] = max(more[name], len(_pieces(value)) - 1)
     headings = [*FIELDS, *(f"{name}_continued_{n}" for name in FIELDS for n in range(1, more[name] + 1))]
-    output.writelines(
-        csv_chunks(headings, (_row(record, more) for record in records()), delimiter=delimiter, cut=False)
-    )
+    return headings, (_row(record, more) for record in records())
 
 
 def _row(record: dict[str, Any], more: dict[str, int]) -> Iterator[Any]:

@@ -4,7 +4,7 @@ import argparse
 
 from smartspider.collection.choices import add_rule_arguments
 
-FORMATS = ("jsonl", "csv", "parquet")
+FORMATS = ("jsonl", "csv", "xlsx", "parquet")
 
 
 def add_import_arguments(parser: argparse.ArgumentParser) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from zipfile import is_zipfile
 
 from smartspider.base.errors import UserError
 from smartspider.collection.explaining import find_row
@@ -17,6 +18,8 @@ _FIRST_CHECKED, _THEN_ONE_IN = 200, 50
 def check_replacing(path: Path, connection: Connection, is_empty: bool) -> None:
     """An export does not name its database. It is from another if it has an article that this one has never read."""
     remedy = "check --data and --database, choose another name, or add --force to replace it"
+    if is_empty and is_zipfile(path):  # a workbook, which cannot be read back
+        raise UserError(f"this database has nothing to export, and {path} may hold articles; {remedy}")
     for number, entry in enumerate(_entries(path)):
         if is_empty and (entry.record or entry.problem or entry.visit):
             raise UserError(f"this database has nothing to export, and {path} is not empty; {remedy}")

@@ -16,12 +16,14 @@ _BACKDATE = (
 
 
 def of(connection: Connection, url_id: int) -> str | None:
-    return connection.scalar(_OF, {"url_id": url_id})
+    seen: str | None = connection.scalar(_OF, {"url_id": url_id})
+    return seen
 
 
 def of_redirects_to(connection: Connection, url_id: int) -> str | None:
     """The earliest among the addresses that lead to it."""
-    return connection.scalar(_OF_REDIRECTS, {"url_id": url_id})
+    seen: str | None = connection.scalar(_OF_REDIRECTS, {"url_id": url_id})
+    return seen
 
 
 def hand_down(connection: Connection, url_id: int, heirs: Sequence[int]) -> None:

@@ -59,5 +59,5 @@ def _record(row: Row[Any]) -> dict[str, Any]:
 
 def visit_record(visit: Visit, outcome: Outcome) -> dict[str, Any]:
     known = outcome._asdict() | {"url": visit.target.url, "site": visit.target.site, "score": visit.score}
-    known["status"] = outcome.status.value
+    known |= {"status": outcome.status.value, "topics": sorted(visit.topics)}
     return {name: known[name] if name in known else getattr(visit.article, name, None) for name in FIELDS}

@@ -24,7 +24,7 @@ from smartspider.web.rendering import access_of, render
 from smartspider.web.turns import Turns
 
 _LIMITS = {"q": LONGEST_QUERY, "limit": MOST_HITS, "offset": MOST_OFFSET}
-_EXAMPLES = {"site": "example.com", "lang": "id", "url": "https://example.com/page"}
+_EXAMPLES = {"site": "example.com", "lang": "id", "since": "24h", "url": "https://example.com/page"}
 
 
 def create_app(data: Path, access: Access, database: str | None = None) -> FastAPI:

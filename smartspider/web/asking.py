@@ -8,8 +8,11 @@ from urllib.parse import quote_plus
 
 from fastapi import HTTPException, Query, Request
 from fastapi.exceptions import RequestValidationError
-from pydantic import BaseModel, Field, ValidationError, model_validator
+from pydantic import BaseModel, Field, ValidationError, field_validator, model_validator
 
+from indexer.errors import IndexerError
+from indexer.io.when import parse_when
+from indexer.model.labels import LABELS, label_key
 from indexer.ranking.results import Hit, SearchResult
 from indexer.searcher import Searcher
 
@@ -19,6 +22,7 @@ MOST_HITS = 100
 MOST_OFFSET = 10_000
 # No site has this name (RFC 2606), and operators alone list the newest articles first.
 _EVERYTHING = "-site:invalid"
+_FILTERS = ("site", "lang", *LABELS, "after", "before", "since")
 _SWITCH = "By default on for the ranking `best`, and off for the others"
 # A page of results has some eighty links, which repeat the query and each hit's address.
 _quoted = lru_cache(maxsize=256)(quote_plus)
@@ -29,9 +33,11 @@ class Asked(BaseModel):
     similar: str = Field(default="", max_length=LONGEST_URL, description="List articles like the one at this address")
     site: str = Field(default="", max_length=300, pattern=r'^[^\s"]*$', description="Only this host and its subdomains")
     lang: str = Field(default="", pattern=r"^[a-zA-Z]{0,3}$", description="Only this language (ISO 639-1)")
+    topic: str = Field(default="", max_length=300, description="Only articles with this topic")
     after: date | None = Field(default=None, description="Published on this day or later")
     before: date | None = Field(default=None, description="Published before this day")
-    sort: Literal["score", "date"] = "score"
+    since: str = Field(default="", max_length=60, description="First seen since then: 24h, 7d, or an ISO 8601 time")
+    sort: Literal["score", "date", "seen"] = "score"
     ranking: Literal["best", "bm25", "cosine"] = "best"
     thesaurus: bool | None = Field(default=None, description=_SWITCH)
     feedback: bool | None = Field(default=None, description=_SWITCH + "; off in order of date")
@@ -39,7 +45,7 @@ class Asked(BaseModel):
     meaning: bool | None = Field(default=None, description="By default on for `best`, where the model has vectors")
     limit: int = Field(default=10, ge=1, le=MOST_HITS)
     offset: int = Field(default=0, ge=0, le=MOST_OFFSET)
-    counts: bool = Field(default=False, description="Count the hits by site, language and month")
+    counts: bool = Field(default=False, description="Count the hits by site, language, month and topic")
     explain: bool = Field(default=False, description="Give each score in parts")
 
     @model_validator(mode="before")
@@ -48,9 +54,18 @@ class Asked(BaseModel):
         """A form sends its empty fields too."""
         return {name: value for name, value in given.items() if value != ""}
 
+    @field_validator("since")
+    @classmethod
+    def _readable(cls, since: str) -> str:
+        try:
+            parse_when(since)
+        except IndexerError as error:
+            raise ValueError(error) from None
+        return since
+
     @property
     def filters(self) -> dict[str, str]:
-        return {name: str(value) for name in ("site", "lang", "after", "before") if (value := getattr(self, name))}
+        return {name: str(value) for name in _FILTERS if (value := getattr(self, name))}
 
     @property
     def is_blank(self) -> bool:
@@ -76,6 +91,7 @@ class Asked(BaseModel):
         self._check(searcher)
         operators = self._operators
         page = self.model_dump(include={"limit", "offset", "sort", "counts", "meaning"}) | changes
+        page.setdefault("since", self.since or None)
         if self.similar:
             result = searcher.similar(self.similar, query=self.q, filters=operators, **page)
         else:
@@ -86,18 +102,21 @@ class Asked(BaseModel):
     def every_hit(self, searcher: Searcher) -> Iterator[Hit]:
         self._check(searcher)
         method = self.model_dump(include={"similar", "ranking", "sort", "thesaurus", "feedback", "pagerank", "meaning"})
-        return searcher.every_hit(self.q, filters=self._operators, **method)
+        return searcher.every_hit(self.q, filters=self._operators, since=self.since or None, **method)
 
     def or_everything(self) -> "Asked":
         return self.model_copy(update={"q": _EVERYTHING}) if self.is_blank else self
 
     @property
     def _operators(self) -> str:
-        return "".join(f"{name}:{value} " for name, value in self.filters.items())
+        values = {name: f'"{label_key(one)}"' if name in LABELS else one for name, one in self.filters.items()}
+        return "".join(f"{name}:{value} " for name, value in values.items() if name != "since")
 
     def _check(self, searcher: Searcher) -> None:
         if self.meaning and self.ranking != "best":
             raise HTTPException(400, "error_meaning_ranking")
+        if self.since and not searcher.knows_first_sight():
+            raise HTTPException(409, "error_older_model")
         if self.similar and searcher.article(self.similar) is None:
             raise HTTPException(404, "error_no_article")
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from fastapi import APIRouter, HTTPException, Request, Response
 
 from indexer.errors import IndexerError
+from indexer.model.labels import LABELS
 from indexer.ranking.results import Term
 from smartspider.api.collection import NoCollectionError
 from smartspider.web.asking import MOST_OFFSET, ArticleUrl, Asked, asked_in
@@ -51,6 +52,8 @@ def search(request: Request) -> Response:
         busy=busy,
         original=searcher.article(asked.similar) if asked.similar else None,
         periods=periods((result.counts or {})["month"], words_for(request)),
+        facets=_facets(result.counts or {}),
+        offers_since=searcher.knows_first_sight(),
         offers_meaning=searcher.has_vectors() and asked.ranking == "best",
         added=_added_words(result.terms),
         page=page,
@@ -68,6 +71,12 @@ def read(request: Request, url: ArticleUrl) -> Response:
     similar = Asked(similar=article.url, limit=_SIMILAR_SHOWN).answer(searcher)
     minutes = max(1, round(len(article.text.split()) / _WORDS_A_MINUTE))
     return render(request, "article.html", article=article, similar=similar, minutes=minutes)
+
+
+def _facets(counts: Mapping[str, dict[str, int]]) -> dict[str, dict[str, int]]:
+    """By their parameters. A label is offered where the hits have several of its names."""
+    labels = {name: counts[name] for name in LABELS if len(counts.get(name, ())) > 1}
+    return {name: one for name, one in (labels | {"site": counts["site"], "lang": counts["language"]}).items() if one}
 
 
 def _added_words(terms: Sequence[Term]) -> dict[str, list[str]]:

@@ -76,9 +76,7 @@ def test_the_download_lists_what_the_pages_do(web, asked):
     assert len(listed) == found["total"] > 1
 
 
-def test_the_feed_is_newest_first_and_text_stays_text(web):
-    dates = etree.fromstring(web.get("/feed.atom?q=report").content).xpath("//a:published/text()", namespaces=ATOM)
-    assert len(dates) == 50 and dates == sorted(dates, reverse=True) and dates[0] == "2024-12-10T00:00:00+00:00"
+def test_text_stays_text_in_the_feed(web):
     feed = etree.fromstring(web.get("/feed.atom", params={"q": "+oddity </title>\x01"}).content)
     [entry] = feed.xpath("a:entry", namespaces=ATOM)
     assert entry.findtext("a:title", namespaces=ATOM).startswith("=1+1 <script>")

@@ -1,22 +1,26 @@
 <?xml version="1.0" encoding="utf-8"?>
 {% set base = (request.base_url|string).rstrip("/") %}
 <feed xmlns="http://www.w3.org/2005/Atom">
-  <id>{{ base }}{{ asked.link("/feed.atom") }}</id>
+  {# A feed's id never changes, and this one has always named that order. #}
+  <id>{{ base }}{{ asked.link("/feed.atom", sort="date") }}</id>
   <title>SmartSpider: {{ asked.q or asked.similar or asked.filters.values()|join(", ") or t("newest_articles") }}</title>
   <updated>{{ updated.isoformat() }}</updated>
   <author><name>SmartSpider</name></author>
   <link rel="self" href="{{ base }}{{ asked.link('/feed.atom') }}"/>
   <link rel="alternate" type="text/html" href="{{ base }}{{ asked.link() }}"/>
-  {% for hit, moment in entries if hit.url|web_address %}
+  {% for hit, published, moment in entries if hit.url|web_address %}
   <entry>
     <id>{{ hit.url }}</id>
     <title type="text">{{ hit.title or t("untitled") }}</title>
     <link href="{{ hit.url|web_address }}"/>
     <author><name>{{ hit.site }}</name></author>
-    {% if hit.published %}
-    <published>{{ moment.isoformat() }}</published>
+    {% if published %}
+    <published>{{ published.isoformat() }}</published>
     {% endif %}
     <updated>{{ moment.isoformat() }}</updated>
+    {% for topic in hit.topics %}
+    <category term="{{ topic }}"/>
+    {% endfor %}
     {% if hit.by_meaning %}
     <category term="by-meaning" label="{{ t('by_meaning') }}"/>
     {% endif %}

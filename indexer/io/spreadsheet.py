@@ -56,7 +56,11 @@ def _cell(value: object, delimiter: str, cut: bool) -> str:
     if isinstance(value, int | float):
         return str(value).replace(".", ",") if delimiter == ";" else str(value)
     text = escape_cell(without_controls(str(value)))
-    if cut and len(units := text.encode("utf-16-le", "replace")) > 2 * LONGEST_CELL:
+    return cut_to_a_cell(text) if cut else text
+
+
+def cut_to_a_cell(text: str) -> str:
+    if len(units := text.encode("utf-16-le", "replace")) > 2 * LONGEST_CELL:
         return units[: 2 * (LONGEST_CELL - 1)].decode("utf-16-le", "ignore") + "…"
     return text
 

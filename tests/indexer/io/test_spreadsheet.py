@@ -5,7 +5,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from smartspider.exchange.spreadsheet import LONGEST_CELL, csv_chunks, escape_cell, unescape_cell
+from indexer.io.spreadsheet import LONGEST_CELL, csv_chunks, escape_cell, unescape_cell
 
 
 def written(rows, **options):
