@@ -23,6 +23,7 @@ from smartspider.base import console
 from smartspider.base.errors import DamageError, UsageError, UserError
 from smartspider.base.keywords import listed, parse_keywords
 from smartspider.exchange.options import add_export_arguments, add_import_arguments
+from smartspider.monitoring.digest.options import USUAL_PERIOD
 
 if TYPE_CHECKING:
     from argparse import Namespace
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
     from smartspider.collection.choices import RuleChoices
     from smartspider.crawl.options import CrawlOptions
     from smartspider.exchange.importing import Added
+    from smartspider.monitoring.digest.report import Digest
     from smartspider.store import Database
     from smartspider.topics.classifier import Classifier
 
@@ -191,6 +193,14 @@ class Collection:
         if options.get("since") is not None:
             options["since"] = parse_when(options["since"])
         export(self.folder, parse_keywords("export", add_export_arguments, options | {"output": output}), self._open)
+
+    @_public
+    def digest(self, since: When = USUAL_PERIOD, *, topic: str | None = None) -> Digest:
+        """The articles first seen since then, as stories. Its `text` and `save` give Markdown, HTML or JSON."""
+        from smartspider.monitoring.digest.compiling import compile_digest
+
+        with self._open() as database, database.read() as connection:
+            return compile_digest(connection, since, topic)
 
     @_public
     def forget(self, names: str | Iterable[str], *, undo: bool = False) -> int:

@@ -23,6 +23,7 @@ COMMANDS = {
     "index": ("smartspider.cli.building:index", "build the search model from the kept articles"),
     "search": ("search_cli:add_arguments", "search the model"),
     "serve": ("smartspider.cli.serve:serve", "search, read and run crawls in a browser"),
+    "digest": ("smartspider.cli.digest:digest", "sum up the new articles as stories, in Markdown, HTML or JSON"),
     "evaluate": ("smartspider.cli.reports:evaluate", "measure each ranking against relevance judgements"),
     "status": ("smartspider.cli.reports:status", "show what became of each site's pages"),
     "why": ("smartspider.cli.reports:why", "explain what became of one address"),

@@ -12,6 +12,7 @@ from indexer.model.labels import LABELS
 from indexer.ranking.results import Term
 from smartspider.api.collection import NoCollectionError
 from smartspider.web.asking import MOST_OFFSET, ArticleUrl, Asked, asked_in
+from smartspider.web.digests import front_page
 from smartspider.web.holdings import Condition
 from smartspider.web.languages import Words, words_for
 from smartspider.web.rendering import access_of, holdings_of, jobs_of, render
@@ -40,7 +41,8 @@ def search(request: Request) -> Response:
     busy = condition.stale and _is_busy(request)
     if asked.is_blank:
         newest = asked.or_everything().answer(searcher, limit=_NEWEST_SHOWN, offset=0)
-        return render(request, "home.html", newest=newest, condition=condition, busy=busy)
+        digest = front_page(request, searcher)
+        return render(request, "home.html", newest=newest, digest=digest, condition=condition, busy=busy)
     result = asked.answer(searcher, counts=True)
     page, last = asked.offset // asked.limit, min(result.total - 1, MOST_OFFSET) // asked.limit
     return render(
