@@ -43,6 +43,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 Place = str | os.PathLike[str]
 Record = Mapping[str, Any]
+Facts = dict[str, Any]
 
 _LARGE_TABLE = 50_000
 
@@ -209,6 +210,20 @@ class Collection:
 
         with self._open() as database:
             return forget_named(database, self.folder, self.database, list(map(str, listed(names))), undo)
+
+    @_public
+    def mark(self, urls: str | Iterable[str], relevant: bool | None = True, topic: str | None = None) -> list[Facts]:
+        """Has the last word on these pages, or with `relevant=None` takes it back. Returns what became of each."""
+        from smartspider.api.marking import mark_named
+
+        with self._open() as database:
+            return mark_named(database, self.folder, self.database, list(map(str, listed(urls))), relevant, topic)
+
+    @_public
+    def marks(self, topic: str | None = None) -> list[Facts]:
+        """The marks, newest first, as `marks --json` prints them."""
+        with self.snapshot() as snapshot:
+            return snapshot.marks(topic)
 
     # The methods below serve the commands and the web page. They are not in the manual, and may change.
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from indexer.model.coverage import vector_coverage
-from smartspider.collection import explaining
+from smartspider.collection import explaining, marking
 from smartspider.collection.lessons import load_classifiers
 from smartspider.collection.rules import Rules, build_rules, merged
 from smartspider.store import Connection, articles, options, reports
@@ -22,6 +22,8 @@ class Snapshot:
         self.article = partial(articles.load, connection)
         self.why = partial(explaining.explain, connection)
         self.find = partial(explaining.find_row, connection)
+        self.marks = partial(marking.listed, connection)
+        self.topic_names = partial(marking.topic_choices, connection)
         self.topic = partial(explaining.collection_topic, connection)
         self.topics = partial(explaining.topic_figures, connection)
         self.learned_terms = partial(explaining.learned_terms, connection)

@@ -32,6 +32,8 @@ COMMANDS = {
     "topic list": ("smartspider.cli.topics:shipped", "name the topics that come with SmartSpider"),
     "topic grow": ("smartspider.cli.topics:grow", "write the topic with the terms learned from the kept articles"),
     "topic apply": ("smartspider.cli.topics:apply", "judge the stored articles by the current topic"),
+    "mark": ("smartspider.cli.corrections:mark", "say that a page is relevant or irrelevant, or undo that"),
+    "marks": ("smartspider.cli.corrections:marks", "list the marked pages"),
     "import": ("smartspider.cli.transfer:add", "add articles from files"),
     "export": ("smartspider.cli.transfer:export", "write the articles out"),
     "copy": ("smartspider.cli.transfer:copy", "copy a collection between SQLite and PostgreSQL"),

@@ -51,6 +51,8 @@ def _print_sites(report: dict[str, Any]) -> None:
         topic = f"topics: {counts} ({report['scoring']})"
     kept = report["articles"]
     _print_wrapped(f"{kept:,} article{'s' * (kept != 1)}; {topic}; duplicates: {report['duplicates']}")
+    if any(report["marks"].values()):
+        _print_wrapped("Marks: {relevant:,} relevant, {irrelevant:,} irrelevant.".format(**report["marks"]))
     if vectors := report["vectors"]:
         _print_wrapped(_about_vectors(**vectors))
     statuses = [s for s in Status if s == Status.KEPT or any(site["counts"][s] for site in report["sites"])]
@@ -117,8 +119,13 @@ def _why(arguments: argparse.Namespace) -> int:
     if arguments.json:
         console.print_json(facts)
     else:
-        _print_fields(_with_terms_in_words(facts))
+        _print_fields(_with_terms_in_words(facts) | {"marks": list(map(_mark_in_words, facts["marks"]))})
     return 0
+
+
+def _mark_in_words(mark: dict[str, Any]) -> str:
+    topic = f" to {mark['topic']}" if mark["topic"] else ""
+    return f"{'relevant' if mark['relevant'] else 'irrelevant'}{topic}, since {mark['marked_at']}"
 
 
 def _with_terms_in_words(facts: dict[str, Any]) -> dict[str, Any]:

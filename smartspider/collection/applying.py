@@ -12,7 +12,7 @@ from smartspider.collection.judging import Judging
 from smartspider.collection.page_writer import PageWriter, visit_of
 from smartspider.collection.reasons import Reason
 from smartspider.collection.rules import Rules, adopt_rules
-from smartspider.store import Connection, articles, examples, frontier, options, reserve, tags
+from smartspider.store import Connection, articles, examples, frontier, marks, options, reserve, tags
 from smartspider.topics.belief import words_of
 from smartspider.visits.outcomes import STORED, Status
 from smartspider.visits.visit import Visit
@@ -39,6 +39,7 @@ def apply_topic(connection: Connection, rules: Rules, remove: bool) -> Applied:
     for url_id, article in articles.with_status(connection, *STORED):
         visit, row = _scored(connection, rules, url_id, article), frontier.row(connection, url_id)
         judging.revise(visit, words_of(article), rules.may_reject)
+        visit = writer.marks.overrule(visit, row)
         if not visit.status:
             applied.fitting += 1
             for name in visit.topics:
@@ -72,7 +73,7 @@ def tag_stored(connection: Connection, rules: Rules, followed: Followed) -> int:
         judging.revise(visit, words_of(article), rules.may_reject)
         if visit.topics:
             fitting.append(url_id)
-    tags.give_only_to(connection, followed.name, fitting)
+    tags.give_only_to(connection, followed.name, marks.corrected(connection, followed.key, fitting))
     return len(judging.look_again(connection))
 
 

@@ -5,11 +5,12 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from smartspider.base.article import Article
 from smartspider.collection.candidates import CandidateIndex
 from smartspider.collection.reasons import because
 from smartspider.duplicates import Detector, Fingerprint
-from smartspider.store import Connection, Row, articles, first_sight, frontier, tags
-from smartspider.visits.outcomes import Status
+from smartspider.store import Connection, Row, articles, first_sight, frontier, marks, tags
+from smartspider.visits.outcomes import STORED, Status
 
 # How many of a page's copies are read to tell whether it is a digest.
 _MOST_PARTS = 10
@@ -62,6 +63,22 @@ class Copies:
         if self._index:
             self._index.add(url_id, fingerprint, self._index.look_up(fingerprint))
 
+    def index_text(self, url_id: int) -> None:
+        if fingerprint := self._fingerprint(url_id):
+            self.index(url_id, fingerprint)
+
+    def fingerprint_of(self, article: Article | None) -> Fingerprint | None:
+        return self._detector.fingerprint(article) if article and self._detector else None
+
+    def rejected_original(self, row: Row[Any], fingerprint: Fingerprint | None) -> int | None:
+        """The page that this is a copy of, among those that only a mark keeps in the index."""
+        if not self._index or not fingerprint:
+            return None
+        ids = self._index.candidates(row.id, fingerprint, self._index.look_up(fingerprint))
+        rejected = [each.id for each in frontier.rows(self._connection, ids).values() if each.status not in STORED]
+        new = _Copy(row, replace(fingerprint))
+        return next((old.row.id for old in self._read(rejected) if self._are_copies(new, old)), None)
+
     def withdraw(self, url_id: int) -> list[int]:
         """Removes an article. Returns its copies, for `promote` once its new text, if any, is in place."""
         if self._index and (fingerprint := self._fingerprint(url_id)):
@@ -81,10 +98,16 @@ class Copies:
             self.place(url_id, self._fingerprint(url_id))
 
     def _displaces(self, new: _Copy, old: _Copy) -> bool:
+        if (claim := self._claim(new)) != (rival := self._claim(old)):
+            return claim > rival
         # An advert that is posted again must not hide behind its expired self.
         stored = (articles.load(self._connection, copy.row.id) for copy in (new, old))
         new_end, old_end = ((article.expires or "")[:10] if article else "" for article in stored)
         return new_end > old_end if new_end and old_end and new_end != old_end else _is_better(new, old)
+
+    def _claim(self, copy: _Copy) -> int:
+        """A marked page keeps its place, and one that was marked relevant before any other."""
+        return max((1 + mark.relevant for mark in marks.of_page(self._connection, copy.row.id)), default=0)
 
     def _are_copies(self, a: _Copy, b: _Copy) -> bool:
         assert self._detector and self._index
@@ -133,8 +156,7 @@ class Copies:
                 yield _Copy(row, fingerprint)
 
     def _fingerprint(self, url_id: int) -> Fingerprint | None:
-        article = articles.load(self._connection, url_id)
-        return self._detector.fingerprint(article) if article and self._detector else None
+        return self.fingerprint_of(articles.load(self._connection, url_id) or marks.text(self._connection, url_id))
 
     def _point(self, url_id: int, kept: Row[Any]) -> None:
         copy = because(copy_reason(kept.url), status=Status.DUPLICATE, duplicate_of=kept.id)

@@ -9,7 +9,19 @@ from smartspider.collection import lessons
 from smartspider.collection.followed import saved_topics, topic_names
 from smartspider.collection.page_writer import visit_of
 from smartspider.collection.rules import build_rules
-from smartspider.store import Connection, Row, articles, examples, frontier, options, reports, reserve, sites, tags
+from smartspider.store import (
+    Connection,
+    Row,
+    articles,
+    examples,
+    frontier,
+    marks,
+    options,
+    reports,
+    reserve,
+    sites,
+    tags,
+)
 from smartspider.store.records import stored_record
 from smartspider.topics import Topic
 from smartspider.topics.belief import words_of
@@ -44,12 +56,18 @@ def explain(connection: Connection, text: str) -> dict[str, Any]:
         raise UserError(f"{text} is not in the collection: no fetched page links to it; give it as a seed to fetch it")
     facts = stored_record(connection, row.id)
     article = articles.load(connection, row.id)
-    verdicts = _verdicts(connection, row, article or reserve.article(connection, row.id))
+    text_at_hand = article or reserve.article(connection, row.id) or marks.text(connection, row.id)
+    verdicts = _verdicts(connection, row, text_at_hand)
     best = verdicts[0] if verdicts else {"terms": {}, "learned_terms": []}
     if verdicts and row.outdated:
         facts["reason"] += f". By the present topic, whose terms are shown here: {best['reason']}"
     del facts["text"]
+    names = topic_names(options.load(connection))
     return facts | {
+        "marks": [
+            {"topic": names.get(mark.topic), "relevant": mark.relevant, "marked_at": mark.marked_at}
+            for mark in marks.of_page(connection, row.id)
+        ],
         "http_status": row.http_status,
         "words": len(article.text.split()) if article else None,
         "terms": best["terms"],
@@ -100,6 +118,7 @@ def status_report(connection: Connection) -> dict[str, Any]:
         "scoring": remembered.get("scoring"),
         "duplicates": remembered.get("duplicates"),
         "articles": reports.count_kept(connection),
+        "marks": marks.count(connection),
         "sites": site_figures(connection),
         "traps": [{"pattern": shape, "set_aside": count} for shape, count in reports.traps(connection)],
     }

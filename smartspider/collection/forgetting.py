@@ -7,7 +7,7 @@ from smartspider.collection.queueing import exclusion
 from smartspider.collection.reasons import because
 from smartspider.collection.recorder import FORGOTTEN
 from smartspider.duplicates import Detector
-from smartspider.store import Connection, examples, frontier, links, options, parts, reserve, sites
+from smartspider.store import Connection, examples, frontier, links, marks, options, parts, reserve, sites
 from smartspider.store.statements import in_chunks
 from smartspider.urls import Address, parse_address
 from smartspider.urls.sites import is_within
@@ -38,6 +38,10 @@ def forget(connection: Connection, detector: Detector | None, ids: Sequence[int]
         stored = [row.id for row in frontier.rows(connection, chunk).values() if row.status in STORED]
         removed += len(stored)
         orphans += [orphan for url_id in stored for orphan in copies.withdraw(url_id)]
+        for url_id in marks.with_text(connection, chunk):
+            removed += url_id not in stored
+            copies.withdraw(url_id)
+        marks.forget(connection, chunk)
         frontier.change_many(connection, chunk, dict.fromkeys(_WIPED) | exclusion(Cause.FORGOTTEN, FORGOTTEN))
         parts.remove(connection, chunk)
         reserve.remove(connection, chunk)

@@ -134,7 +134,7 @@ class Judging:
         reserve.rank_again(connection, ranks)
         rows = frontier.rows(connection, promoted).values()
         self._taken_in += sum(row.status == Status.KEPT and row.changed_by != self._mark for row in rows)
-        return {row.id: Status(row.status) for row in rows}
+        return {row.id: Status(row.status) for row in rows if row.status in STORED}  # a mark may have kept it out
 
     def hold(self, connection: Connection, pages: Sequence[tuple[int, Visit]]) -> None:
         """Offers off-topic pages to the reserve."""

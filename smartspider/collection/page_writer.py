@@ -9,6 +9,7 @@ from typing import Any
 
 from smartspider.base.article import Article
 from smartspider.collection.copies import Copies, copy_reason
+from smartspider.collection.overruling import Overruling
 from smartspider.collection.queueing import QUEUE_AGAIN
 from smartspider.collection.reasons import Reason, because
 from smartspider.duplicates import Detector
@@ -75,6 +76,7 @@ class PageWriter:
         """`mark` is left on the rows, for the summary of a crawl or import to count them by."""
         self._connection = connection
         self._copies = Copies(connection, detector)
+        self.marks = Overruling(connection, self._copies)
         self._run = run
         self._mark = mark
         self._now = timestamp()
@@ -99,10 +101,12 @@ class PageWriter:
             if visit.cause:
                 values.pop("fetched_at", None)  # the stored page is as old as it was, for --older-than
             return self._stay(row, values, failure)
+        visit = self.marks.overrule(visit, row, redirect_id)
         article = visit.article and _storable(visit.article)
         values |= self._description(visit, row, article)
         stored = articles.load(self._connection, row.id) if row.status in STORED else None
-        if stored and article and visit.status in (None, Status.OFF_TOPIC) and stored.text == article.text:
+        may_stay = not visit.status or (visit.status == Status.OFF_TOPIC and not visit.marked)
+        if stored and article and may_stay and stored.text == article.text:
             if stored != article:
                 articles.remove(self._connection, row.id)
                 articles.add(self._connection, row.id, article, self.change)
@@ -114,10 +118,12 @@ class PageWriter:
             values |= record_redirect(self._connection, row, redirect_id, visit.cause)
         return self._replace(visit, row, values, None if visit.status else article)
 
-    def amend(self, visit: Visit, row: Row[Any]) -> Outcome:
-        """Judges a page of a split article again, with no fetch, because another of its pages was read."""
+    def amend(self, visit: Visit, row: Row[Any], afresh: bool = False) -> Outcome:
+        """Judges a page again, with no fetch. Unless `afresh`, a stored article whose text is the same stays."""
+        visit = self.marks.overrule(visit, row)
+        may_stay = not (afresh or visit.part_of or (visit.marked and visit.status))
         article = visit.article and _storable(visit.article)
-        if row.status in STORED and not visit.part_of and articles.load(self._connection, row.id) == article:
+        if row.status in STORED and may_stay and articles.load(self._connection, row.id) == article:
             reason = Reason.stored(row)._replace(split_note=visit.split_note)
             frontier.change(self._connection, row.id, score=visit.score, **reason.columns())
             return Outcome(Status(row.status), str(reason), changed=reason.split_note != row.split_note)
@@ -147,6 +153,7 @@ class PageWriter:
             elif self._run:
                 outcome = outcome._replace(first_seen=first_sight.of(self._connection, row.id))
         self._copies.promote(orphans)
+        self.marks.remember(row.id, visit)
         return outcome
 
     @staticmethod

@@ -19,7 +19,7 @@ from smartspider.collection.followed import Followed, conclude, leading, saved_t
 from smartspider.collection.lessons import score_sample
 from smartspider.collection.reasons import OUTDATED
 from smartspider.duplicates import Detector, make_detector
-from smartspider.store import Connection, Database, articles, examples, frontier, options, reserve, tags
+from smartspider.store import Connection, Database, articles, examples, frontier, marks, options, reserve, tags
 from smartspider.topics import Relevance, Topic, chosen_topic
 from smartspider.topics.loading import phrase_doubt
 from smartspider.topics.naming import MAIN
@@ -223,6 +223,7 @@ def _tag_by_terms(connection: Connection, followed: Followed) -> None:
     """Learning and meaning, which take far longer, are left to `topic apply`."""
     stored = articles.with_status(connection, *STORED)
     fitting = {url_id for url_id, article in stored if followed.scorer.score(article).on_topic}
+    fitting = marks.corrected(connection, followed.key, fitting)
     tags.change(connection, followed.name, gained=sorted(fitting - tags.ids(connection, followed.name)))
 
 
@@ -232,3 +233,5 @@ def _index_again(connection: Connection, detector: Detector | None) -> None:
         copies = Copies(connection, detector)
         for url_id, article in articles.with_status(connection, Status.KEPT):
             copies.index(url_id, detector.fingerprint(article))
+        for url_id in marks.rejected(connection):
+            copies.index_text(url_id)

@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Executable, Row, bindparam, case, func, literal_column, select, update
 
+from smartspider.store.schema import marks as mark_table
 from smartspider.store.schema import urls
 from smartspider.store.statements import EACH, in_chunks, insert_rows, marks, rows_for, storable
 from smartspider.visits.outcomes import DISCOVERY, STORED, Status
@@ -181,5 +182,7 @@ def change_crawled(connection: Connection, status: Status, **values: Any) -> Non
 
 def mark_outdated(connection: Connection, statuses: Sequence[Status], prefix: str) -> None:
     marks = {"verdict": func.coalesce(urls.c.verdict, urls.c.reason), "reason": prefix + urls.c.reason}
-    statement = update(urls).where(urls.c.status.in_(statuses), ~urls.c.outdated)
+    statement = update(urls).where(
+        urls.c.status.in_(statuses), ~urls.c.outdated, urls.c.id.not_in(select(mark_table.c.url_id))
+    )
     connection.execute(statement.values(**marks, outdated=True, learned=False))

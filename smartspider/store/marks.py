@@ -1,18 +1,17 @@
 """The user's word on whether a page fits a topic, and the text that it was given for."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
 from smartspider.base.article import Article
 from smartspider.store import reserve
 from smartspider.store.frontier import change_all
 from smartspider.store.schema import marked_texts, marks, urls
 from smartspider.store.statements import in_chunks
-from smartspider.visits.outcomes import Status
-
-MAIN = ""  # in place of a name: the main topic, or a collection that has none
+from smartspider.topics.naming import MAIN
+from smartspider.visits.outcomes import STORED, Status
 
 _OWN = marks.c.copy_of.is_(None)
 _OF_PAGE = select(marks).where(marks.c.url_id == bindparam("id")).order_by(marks.c.topic)
@@ -22,7 +21,7 @@ _SENT_TO = _SENT_TO.where(urls.c.redirect_to == bindparam("id")).distinct().orde
 
 class Mark(NamedTuple):
     url_id: int
-    topic: str
+    topic: str  # its key: MAIN is the main topic, or the whole of a collection that has none
     relevant: bool
     marked_at: str
     copy_of: int | None = None  # the marked page whose mark this one shares
@@ -40,6 +39,13 @@ def answers(connection: Connection, topic: str = MAIN) -> list[tuple[Article, bo
 def ids(connection: Connection, topic: str = MAIN) -> set[int]:
     """The pages that are marked for a topic, with the copies that share a mark."""
     return set(connection.scalars(select(marks.c.url_id).where(marks.c.topic == topic)))
+
+
+def corrected(connection: Connection, topic: str, fitting: Iterable[int]) -> set[int]:
+    """The stored articles that fit a topic, given those that its words accept."""
+    query = select(urls.c.id).join_from(urls, marks, marks.c.url_id == urls.c.id)
+    relevant = connection.scalars(query.where(marks.c.topic == topic, marks.c.relevant, urls.c.status.in_(STORED)))
+    return set(relevant) | (set(fitting) - ids(connection, topic))
 
 
 def exist(connection: Connection) -> bool:
@@ -61,12 +67,12 @@ def sharers(connection: Connection, url_id: int) -> list[int]:
 
 
 def rejected(connection: Connection) -> list[int]:
-    """The pages that are off topic, and that the user marked irrelevant."""
+    """The pages that have no stored article, and that the user marked irrelevant."""
     query = select(urls.c.id).join_from(urls, marks, marks.c.url_id == urls.c.id).distinct()
-    return list(connection.scalars(query.where(_OWN, ~marks.c.relevant, urls.c.status == Status.OFF_TOPIC)))
+    return list(connection.scalars(query.where(_OWN, ~marks.c.relevant, urls.c.status.not_in(STORED))))
 
 
-def listed(connection: Connection, topic: str | None = None) -> Sequence[Row[Any]]:
+def listed(connection: Connection, topic: str | None = None) -> Sequence[Any]:
     """The newest first."""
     query = select(urls.c.url, urls.c.title, urls.c.status, marks.c.topic, marks.c.relevant, marks.c.marked_at)
     query = query.join_from(marks, urls, urls.c.id == marks.c.url_id).where(_OWN)
@@ -74,10 +80,10 @@ def listed(connection: Connection, topic: str | None = None) -> Sequence[Row[Any
     return connection.execute(query.order_by(marks.c.marked_at.desc(), urls.c.id, marks.c.topic)).all()
 
 
-def count(connection: Connection) -> dict[bool, int]:
-    """By whether they say relevant."""
+def count(connection: Connection) -> dict[str, int]:
     query = select(marks.c.relevant, func.count()).where(_OWN).group_by(marks.c.relevant)
-    return {True: 0, False: 0} | dict(connection.execute(query).all())
+    counts = dict(connection.execute(query).all())
+    return {"relevant": counts.get(True, 0), "irrelevant": counts.get(False, 0)}
 
 
 def save(connection: Connection, mark: Mark) -> None:
@@ -106,6 +112,10 @@ def move(connection: Connection, old: int, new: int) -> None:
 def text(connection: Connection, url_id: int) -> Article | None:
     packed = connection.scalar(select(marked_texts.c.article).where(marked_texts.c.url_id == url_id))
     return reserve.unpacked(packed) if packed else None
+
+
+def with_text(connection: Connection, url_ids: Sequence[int]) -> list[int]:
+    return list(connection.scalars(select(marked_texts.c.url_id).where(marked_texts.c.url_id.in_(url_ids))))
 
 
 def keep_text(connection: Connection, url_id: int, article: Article) -> None:

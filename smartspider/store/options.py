@@ -30,6 +30,10 @@ def replace_synonyms(connection: Connection, groups: Sequence[Sequence[str]]) ->
     count_change(connection)
 
 
+def changes(connection: Connection) -> int:
+    return int(connection.execute(select(collection.c.changes)).scalar_one())
+
+
 def count_change(connection: Connection) -> int:
     """Tells the indexer that its views have changed, and returns the new count."""
     bump = update(collection).values(changes=collection.c.changes + 1).returning(collection.c.changes)

@@ -81,6 +81,7 @@ class Visit:
     opinions: dict[str, Opinion] = field(default_factory=dict)  # by each topic's key
     topics: list[str] = field(default_factory=list)  # the names of those that it fits
     learned: bool = False  # on topic by what was learned, though not by the terms
+    marked: bool = False  # the user has had the last word on it
     fingerprint: Fingerprint | None = None
 
     def decide(self, status: Status, reason: str, cause: Cause | None = None) -> Visit:

@@ -62,7 +62,8 @@ def address(request: Request, url: ArticleUrl) -> Response:
         if row is None:
             raise HTTPException(404, "error_no_url")
         facts, article = snapshot.why(url), snapshot.article(row.id)
-    return render(request, "url.html", facts=facts, article=article)
+        names = snapshot.topic_names()
+    return render(request, "url.html", facts=facts, article=article, names=names)
 
 
 @router.get("/copies")

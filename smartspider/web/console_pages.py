@@ -17,7 +17,7 @@ from smartspider.web.rendering import access_of, holdings_of, jobs_of, render
 router = APIRouter(prefix="/crawl", include_in_schema=False)
 
 
-def _require_admin(request: Request) -> None:
+def require_admin(request: Request) -> None:
     if not access_of(request).may_act(request):
         raise HTTPException(403, "error_sign_in" if access_of(request).has_token else "error_read_only")
 
@@ -27,7 +27,7 @@ async def _form(request: Request) -> dict[str, str]:
 
 
 async def _admin_form(request: Request) -> dict[str, str]:
-    _require_admin(request)
+    require_admin(request)
     return await _form(request)
 
 
@@ -44,7 +44,7 @@ def console(request: Request) -> Response:
 
 @router.get("/progress")
 def progress(request: Request) -> Response:
-    _require_admin(request)
+    require_admin(request)
     return render(request, "progress.html", **_progress(request))
 
 

@@ -25,6 +25,7 @@ Answer = TypeVar("Answer")
 
 class Holdings:
     def __init__(self, collection: Collection) -> None:
+        self.collection = collection
         self.searcher, self.snapshot = collection.searcher, collection.snapshot
         self.is_followed = collection.is_followed
         self.checkup = Checkup(collection)

@@ -12,7 +12,7 @@ from smartspider.crawl.frontier.best_first import BestFirstFeeder
 from smartspider.crawl.frontier.feeder import Feeder
 from smartspider.crawl.frontier.seeds import Seed
 from smartspider.crawl.options import CrawlOptions
-from smartspider.store import Connection, sites
+from smartspider.store import Connection, marks, sites
 from smartspider.visits.scope import Scope
 
 _CENTURY = 100 * 365 * 86400
@@ -41,6 +41,7 @@ def prepare_frontier(
         queueing.release_traps(connection, of_sites)
     queueing.apply_scope(connection, scope)
     queueing.retry_temporary(connection, of_sites)
+    marks.ask_for_texts(connection)
     if options.new:
         queueing.mark_announcers(connection, run, of_sites)
     if options.refresh:

@@ -1,0 +1,51 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+import smartspider
+from tests.support.site import paragraphs
+
+URL = "https://a.test/1"
+
+
+@pytest.fixture
+def floods(collection):
+    news = smartspider.Collection(collection.data)
+    texts = ["\n".join(paragraphs(number)) + " The flood rose. A flood!" * (number % 2) for number in range(30)]
+    records = [{"url": f"https://a.test/{n}", "title": f"<b>Report</b> {n}", "text": t} for n, t in enumerate(texts)]
+    news.add(records, keywords="flood")
+    news.index()
+    return news
+
+
+def test_only_who_may_crawl_may_mark_and_only_from_the_servers_own_forms(floods, open_web):
+    public, own = open_web(floods.folder, names=["news.example"]), open_web(floods.folder)
+    for path in ("/?q=marker1", f"/article?url={URL}", f"/collection/url?url={URL}"):
+        assert 'action="/mark"' in own.get(path).text and 'action="/mark"' not in public.get(path).text
+    assert "/collection/review" not in public.get("/collection").text
+    csrf = re.search(r'name="csrf" value="(\w+)"', own.get("/?q=marker1").text)[1]
+    form = {"url": URL, "answer": "irrelevant", "csrf": csrf}
+    assert public.post("/mark", data=form).status_code == 403
+    assert own.post("/mark", data=form | {"csrf": "stale"}).status_code == 403
+    assert own.post("/mark", data=form, headers={"Origin": "http://other.example"}).status_code == 403
+    for mistake in ({"url": "https://a.test/none"}, {"answer": "maybe"}, {"topic": "sport"}, {"url": ""}):
+        assert own.post("/mark", data=form | mistake).status_code == 400
+    assert floods.marks() == []
+    for back in ("//other.example/", "/\\other.example", "https://other.example/", "/\t/other.example"):
+        assert own.post("/mark", data=form | {"back": back}).headers["location"].startswith("/?marked=")
+
+
+def test_without_scripts_a_hit_and_an_article_are_marked_and_brought_back(floods, open_web, browser):
+    web = open_web(floods.folder)
+    with browser.new_context(base_url=str(web.base_url), java_script_enabled=False, locale="en") as context:
+        page = context.new_page()
+        hit = page.locator(f".hit:has(h2 a[href='{URL}'])")
+        page.goto("/?q=marker1")
+        hit.get_by_role("button", name="Not relevant").click()
+        expect(page.get_by_role("status")).to_contain_text("Marked not relevant")
+        expect(hit).to_have_count(0)
+        page.get_by_role("button", name="Undo").click()
+        hit.get_by_role("link", name="Read here").click()
+        page.get_by_role("button", name="Not relevant").click()
+        expect(page.locator(".facts")).to_contain_text("marked irrelevant")
