@@ -299,6 +299,7 @@ class Searcher:
                 by_meaning,
                 record.get("first_seen"),
                 record.get("topics", []),
+                record.get("first_url"),
             )
 
 

@@ -34,6 +34,7 @@ class Article(NamedTuple):
     organisation: str | None
     place: str | None
     first_seen: str | None
+    first_url: str | None
     stamp: int
     also_at: list[str]
     topics: list[str]
@@ -53,7 +54,7 @@ class Snapshot:
         self.collection, self.changes = next(rows("SELECT collection, changes FROM index_state"))
         # A collection that no command has upgraded yet has no topics, and only knows its latest fetches.
         is_upgraded = _has_view(rows, source, "index_topics")
-        self._first_seen = "first_seen" if is_upgraded else "fetched_at"
+        self._first_sight = "first_seen, first_url" if is_upgraded else "fetched_at, NULL"
         # The queries of Article's lists, in its order.
         self._lists = [
             "SELECT article_id, url FROM index_copies",
@@ -69,11 +70,13 @@ class Snapshot:
         from xxhash import xxh3_64_intdigest as digest
 
         # A restored backup counts its changes anew, so the same `change` may stand for another text.
-        facts = f"change, site, url, title, {self._text_bytes}, {self._first_seen}"
+        facts = f"change, site, url, title, {self._text_bytes}, {self._first_sight}"
         kept = self._rows(f"SELECT id, {facts} FROM index_articles")
         listed = (row for query in self._lists if query for row in self._rows(query))
         pair = np.dtype([("id", np.int64), ("stamp", np.uint64)])
-        rows = np.fromiter(((row[0], digest("{1} {2} {3} {4} {5} {6}".format(*row).encode())) for row in kept), pair)
+        rows = np.fromiter(
+            ((row[0], digest("{1} {2} {3} {4} {5} {6} {7}".format(*row).encode())) for row in kept), pair
+        )
         others = np.fromiter(((number, digest(value.encode())) for number, value in listed), pair)
         order = rows["id"].argsort(kind="stable")
         ids, stamps = rows["id"][order], rows["stamp"][order]
@@ -89,7 +92,7 @@ class Snapshot:
             lists = [self._by_article(query, wanted) for query in self._lists]
             rows = self._rows(
                 "SELECT id, url, coalesce(site, ''), coalesce(title, ''), coalesce(text, ''), language, published,"
-                f" expires, author, organisation, place, {self._first_seen}"
+                f" expires, author, organisation, place, {self._first_sight}"
                 f" FROM index_articles WHERE id IN ({wanted}) ORDER BY id"
             )
             for row, stamp in zip(rows, stamps[some].tolist(), strict=True):

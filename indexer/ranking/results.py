@@ -23,6 +23,7 @@ class Hit(NamedTuple):
     by_meaning: bool = False  # It was found by meaning alone, and the snippet is from the passage that matched.
     first_seen: str | None = None  # ISO 8601, in UTC
     topics: list[str] = []  # noqa: RUF012 - a default of a tuple's field
+    first_url: str | None = None  # the address of the article whose place it took
 
 
 class StoredArticle(NamedTuple):

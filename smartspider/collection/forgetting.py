@@ -23,6 +23,7 @@ _WIPED = (
     "last_modified",
     "run_id",
     "first_seen",
+    "first_url",
 )
 
 

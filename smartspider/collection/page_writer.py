@@ -139,8 +139,8 @@ class PageWriter:
         orphans = self._copies.withdraw(row.id) if row.status in STORED else []
         if not row.first_seen and (article or visit.first_seen):
             # An article that has moved to this address is as old as it was there.
-            moved = first_sight.of_redirects_to(self._connection, row.id) if row.hops else None
-            values["first_seen"] = visit.first_seen or moved or self._now
+            moved = first_sight.of_redirects_to(self._connection, row.id) if row.hops else {}
+            values |= moved or {"first_seen": visit.first_seen or self._now}
         frontier.change(self._connection, row.id, **values)
         outcome = Outcome(values["status"], values["reason"], values["cause"], True, row.depth, self._now)
         if article or row.status in STORED:
@@ -151,7 +151,7 @@ class PageWriter:
             if kept := self._copies.place(row.id, visit.fingerprint):
                 outcome = outcome._replace(status=Status.DUPLICATE, reason=copy_reason(kept.url))
             elif self._run:
-                outcome = outcome._replace(first_seen=first_sight.of(self._connection, row.id))
+                outcome = outcome._replace(first_seen=first_sight.of(self._connection, row.id)["first_seen"])
         self._copies.promote(orphans)
         self.marks.remember(row.id, visit)
         return outcome

@@ -153,6 +153,7 @@ urls = Table(
     Column("retry_at", Float),
     # When it first became a stored article, in ISO 8601 and UTC.
     Column("first_seen", Text),
+    Column("first_url", Text),  # of the article whose place it took
     Index("urls_key", "key", unique=True),
     Index("urls_origin", "origin"),
     _partial_index("urls_by_depth", "site", "turn", "depth", "id", where="due AND lease IS NULL"),

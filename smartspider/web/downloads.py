@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from itertools import islice
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import StreamingResponse
@@ -12,6 +12,7 @@ from fastapi.responses import StreamingResponse
 from indexer.io.spreadsheet import csv_chunks
 from indexer.ranking.hit_table import hit_columns, hit_rows
 from indexer.ranking.results import Hit
+from indexer.searcher import Searcher
 from smartspider.base.errors import UserError
 from smartspider.exchange.workbook import MEDIA_TYPE, xlsx_chunks
 from smartspider.web.asking import Asked, AskedInUrl
@@ -22,6 +23,13 @@ from smartspider.web.turns import in_turn, turns_of
 FEED_ENTRIES = 50
 
 router = APIRouter()
+
+
+class Entry(NamedTuple):
+    id: str
+    hit: Hit
+    published: datetime | None
+    updated: datetime
 
 
 class Download(Asked):
@@ -49,14 +57,20 @@ def feed(request: Request, asked: AskedInUrl) -> Response:
     """The 50 hits that were first seen last. Without a query, all articles are hits."""
     holdings = holdings_of(request)
     asked = asked.model_copy(update={"sort": "seen"})
-    hits = asked.or_everything().answer(holdings.searcher(), limit=FEED_ENTRIES, offset=0).hits
+    searcher = holdings.searcher()
+    hits = asked.or_everything().answer(searcher, limit=FEED_ENTRIES, offset=0).hits
     now = datetime.now(UTC).replace(microsecond=0)
     fetched = _fetch_times(holdings, [hit for hit in hits if not (hit.first_seen or hit.published)])
     entries = [
-        (hit, _moment(hit.published), _moment(hit.first_seen or hit.published or fetched.get(hit.url)) or now)
+        Entry(
+            _id_of(hit, searcher),
+            hit,
+            _moment(hit.published),
+            _moment(hit.first_seen or hit.published or fetched.get(hit.url)) or now,
+        )
         for hit in hits
     ]
-    updated = max((moment for *_, moment in entries), default=now)
+    updated = max((entry.updated for entry in entries), default=now)
     return render(request, "feed.xml", 200, "application/atom+xml", asked=asked, entries=entries, updated=updated)
 
 
@@ -77,6 +91,12 @@ def _attachment(request: Request, chunks: Iterator[bytes], ending: str, media_ty
     return StreamingResponse(
         body, 200, {"Content-Disposition": f'attachment; filename="smartspider.{ending}"'}, media_type
     )
+
+
+def _id_of(hit: Hit, searcher: Searcher) -> str:
+    """A copy that took over is the same entry, unless the first address now has an article of its own."""
+    there = searcher.article(hit.first_url) if hit.first_url else None
+    return hit.url if there and there.url != hit.url else hit.first_url or hit.url
 
 
 def _fetch_times(holdings: Holdings, undated: Sequence[Hit]) -> dict[str, str]:

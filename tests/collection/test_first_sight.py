@@ -30,6 +30,8 @@ def test_nothing_makes_an_article_new_again(collection):
     assert seen(news, all=True)["c"] is None
 
     news.index()
+    first_urls = {hit.url[8:-6]: hit.first_url for hit in news.search(since=OLD).hits if hit.first_url}
+    assert first_urls == {"fuller": "https://b.test/", "heir": "https://c.test/"}
     for since, names in {"1h": {"new"}, timedelta(hours=1): {"new"}, OLD: {*found, "new"}, "2999-01-01": set()}.items():
         news.export(path := collection.folder / "new.jsonl", since=since)
         assert set(seen(news, since=since)) == {hit.url[8:-6] for hit in news.search(since=since).hits} == names

@@ -55,3 +55,14 @@ def test_the_feed_the_page_the_api_and_the_workbook(web):
     [download] = narrowed.xpath("//a[contains(@href, '.xlsx')]/@href")
     [cells] = (dict(zip(*sheet.values, strict=True)) for sheet in load_workbook(io.BytesIO(web.get(download).content)))
     assert (cells["topics"], cells["first_seen"]) == ('<b>"Big" floods', datetime(2025, 1, 2))
+
+
+def test_a_copy_that_takes_over_is_the_same_entry(web, tmp_path):
+    news = Collection(tmp_path)
+    news.add({"url": "https://b.test/", "title": "Report", "text": " ".join(paragraphs(1)) + " A last remark."})
+    news.index()
+    feed = etree.fromstring(web.get("/feed.atom").content)
+    found = [
+        feed.xpath(f"a:entry/a:{part}", namespaces=ATOM)[0] for part in ("id/text()", "link/@href", "updated/text()")
+    ]
+    assert found == ["https://a.test/1", "https://b.test/", TIMES[1][0]]

@@ -8,9 +8,9 @@
   <author><name>SmartSpider</name></author>
   <link rel="self" href="{{ base }}{{ asked.link('/feed.atom') }}"/>
   <link rel="alternate" type="text/html" href="{{ base }}{{ asked.link() }}"/>
-  {% for hit, published, moment in entries if hit.url|web_address %}
+  {% for id, hit, published, moment in entries if hit.url|web_address %}
   <entry>
-    <id>{{ hit.url }}</id>
+    <id>{{ id }}</id>
     <title type="text">{{ hit.title or t("untitled") }}</title>
     <link href="{{ hit.url|web_address }}"/>
     <author><name>{{ hit.site }}</name></author>

@@ -27,7 +27,7 @@ def searcher(data):
     tags = ", ".join(f"({3 * n + 2}, '{name}')" for n, names in enumerate(TAGS) for name in names)
     return execute(
         data,
-        f"""ALTER TABLE index_articles ADD first_seen;
+        f"""ALTER TABLE index_articles ADD first_seen; ALTER TABLE index_articles ADD first_url;
         UPDATE index_articles SET first_seen = '2025-01-0' || (id / 3 + 1) || 'T00:00:00+00:00';
         CREATE TABLE index_topics (article_id, topic); INSERT INTO index_topics VALUES {tags}""",
     )
@@ -86,7 +86,7 @@ def test_gaining_them_keeps_the_vectors(data, tiny_encoder):
     before = {path.name for path in (data / "model").glob("meaning*")}
     execute(
         data,
-        """ALTER TABLE index_articles ADD first_seen DEFAULT '2025-01-01';
+        """ALTER TABLE index_articles ADD first_seen DEFAULT '2025-01-01'; ALTER TABLE index_articles ADD first_url;
         CREATE TABLE index_topics AS SELECT id AS article_id, 'All' AS topic FROM index_articles""",
     )
     said = []

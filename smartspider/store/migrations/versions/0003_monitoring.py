@@ -101,6 +101,7 @@ def _alerts() -> None:
 def _first_sight() -> None:
     """When each article was first seen, and the views that show it."""
     op.add_column("urls", sa.Column("first_seen", sa.Text()))
+    op.add_column("urls", sa.Column("first_url", sa.Text()))
     # Only the latest fetch was recorded. Articles that were stored together were all there by the earliest of theirs,
     # and a kept article is as old as its oldest copy.
     op.execute("""
@@ -118,7 +119,7 @@ def _first_sight() -> None:
     op.execute("""
         CREATE VIEW index_articles AS
         SELECT u.id, u.url, u.site, a.title, a.text, a.language, a.published, a.expires,
-               a.author, a.organisation, a.place, u.fetched_at, a.change, u.first_seen
+               a.author, a.organisation, a.place, u.fetched_at, a.change, u.first_seen, u.first_url
         FROM urls u JOIN articles a ON a.url_id = u.id WHERE u.status = 'kept'""")
     op.execute("""
         CREATE VIEW index_topics AS
