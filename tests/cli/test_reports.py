@@ -62,7 +62,8 @@ def test_the_status_table_fits_80_columns_and_loses_no_figure(capsys):
     figures = {"harvest_rate": 0.5, "mean_fetch_seconds": 0.25, "pages_per_second": 12.5, "bytes": 9 * 10**12}
     counts = [{status: 10**6 + 100 * n + place for place, status in enumerate(Status)} for n in range(3)]
     sites = [{"site": name, "counts": its, **figures} for name, its in zip(names, counts, strict=True)]
-    _print_sites({"topic": None, "articles": 3, "duplicates": "overlap", "sites": sites, "traps": [], "vectors": None})
+    report = {"topic": None, "articles": 3, "duplicates": "overlap", "sites": sites, "traps": [], "vectors": None}
+    _print_sites(report | {"marks": {"relevant": 1, "irrelevant": 2}})
     out = capsys.readouterr().out
     assert max(map(len, out.splitlines())) <= 80
     assert all(name in out.replace("\n", "") for name in [*names, *Status])
