@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 
     from indexer.ranking.results import SearchResult
     from indexer.searcher import Searcher
+    from smartspider.api.following import TopicAdded, TopicRemoved
     from smartspider.api.snapshot import Snapshot
     from smartspider.collection.applying import Reapplied
     from smartspider.collection.choices import RuleChoices
@@ -224,6 +225,34 @@ class Collection:
         """The marks, newest first, as `marks --json` prints them."""
         with self.snapshot() as snapshot:
             return snapshot.marks(topic)
+
+    @_public
+    def add_topic(
+        self,
+        name: str,
+        topic: Place | None = None,
+        keywords: str | Iterable[str] | None = None,
+        *,
+        replace: bool = False,
+    ) -> TopicAdded:
+        """Follows one more topic, and tags the stored articles that fit it. May start the collection."""
+        from smartspider.api.following import add_topic
+
+        return add_topic(lambda: self._open(True), str(name), topic, keywords, replace)
+
+    @_public
+    def remove_topic(self, name: str) -> TopicRemoved:
+        """Stops following a topic. Its articles stay."""
+        from smartspider.api.following import remove_topic
+
+        with self._open() as database, database.write() as connection:
+            return remove_topic(connection, str(name))
+
+    @_public
+    def topics(self) -> list[dict[str, Any]]:
+        """Each topic's `name`, `title` and number of `articles`, and whether it is the `main` one."""
+        with self.snapshot() as snapshot:
+            return snapshot.topics()
 
     # The methods below serve the commands and the web page. They are not in the manual, and may change.
 

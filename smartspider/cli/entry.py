@@ -28,6 +28,8 @@ COMMANDS = {
     "status": ("smartspider.cli.reports:status", "show what became of each site's pages"),
     "why": ("smartspider.cli.reports:why", "explain what became of one address"),
     "inspect": ("smartspider.cli.reports:inspect", "show what would be read from a page, and store nothing"),
+    "topic add": ("smartspider.cli.topics:add", "follow one more topic, and tag the stored articles that fit it"),
+    "topic remove": ("smartspider.cli.topics:remove", "stop following a topic; its articles stay"),
     "topic show": ("smartspider.cli.topics:show", "print a topic's tree and weights as they are understood"),
     "topic list": ("smartspider.cli.topics:shipped", "name the topics that come with SmartSpider"),
     "topic grow": ("smartspider.cli.topics:grow", "write the topic with the terms learned from the kept articles"),
@@ -89,7 +91,7 @@ def _first_word(words: list[str]) -> tuple[str, list[str]]:
 
 
 def _print_commands(commands: list[str]) -> None:
-    print("\n".join(f"  {command:<11} {COMMANDS[command][1]}" for command in commands))
+    print("\n".join(f"  {command:<12} {COMMANDS[command][1]}" for command in commands))
 
 
 def _run(words: list[str]) -> int:

@@ -1,8 +1,9 @@
-"""`topic show`, `topic list`, `topic grow` and `topic apply`."""
+"""`topic add`, `remove`, `show`, `list`, `grow` and `apply`."""
 
 import argparse
 import sys
-from dataclasses import asdict
+from contextlib import suppress
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,48 +11,103 @@ from indexer.io.printing import printable
 from smartspider.api import Collection
 from smartspider.base import console
 from smartspider.base.errors import UsageError, UserError
-from smartspider.collection.choices import RuleChoices, add_scoring_arguments
+from smartspider.collection.choices import Joined, RuleChoices, add_scoring_arguments
 from smartspider.topics import Concept, Topic, catalogue, chosen_topic, load_topic
 from smartspider.topics.growing import USUAL_TERMS
 from smartspider.topics.loading import phrase_doubt
+from smartspider.topics.naming import folded
 from smartspider.topics.writing import to_yaml
 
 _DEEPEST_INDENT = 20
 _TERMS_NAMED = 8
 
 
+def add(parser: argparse.ArgumentParser) -> None:
+    option = parser.add_argument
+    option("name", metavar="NAME", help="one word, by which `topic:NAME` narrows a search")
+    option("--topic", metavar="FILE|NAME", help="a topic file, or a name from `topic list`")
+    option("--keywords", metavar="'A, B, C'", action=Joined, help="a topic typed in place; -term excludes")
+    option("--replace", action="store_true", help="give new words to a topic that has this name")
+    parser.set_defaults(run=_add)
+
+
+def _add(arguments: argparse.Namespace) -> int:
+    collection = Collection(arguments.data, arguments.database)
+    added = collection.add_topic(arguments.name, arguments.topic, arguments.keywords, replace=arguments.replace)
+    console.say(f"Following {added.name}. Stored articles that fit it: {added.articles:,}.")
+    if added.is_first:
+        console.say("From now on, a new page is kept only if it fits one of the collection's topics.")
+    if added.taken_in:
+        console.say(f"Taken in from earlier off-topic pages: {added.taken_in:,}.")
+    if added.waiting:
+        console.say(f"Off-topic pages that the next crawl reads again: {added.waiting:,}.")
+    if added.articles:
+        console.suggest("index", arguments.data, arguments.database)
+    return 0
+
+
+def remove(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("name", metavar="NAME", help="as `status` shows it")
+    parser.set_defaults(run=_remove)
+
+
+def _remove(arguments: argparse.Namespace) -> int:
+    removed = Collection(arguments.data, arguments.database).remove_topic(arguments.name)
+    console.say(f"No longer following {removed.name}. Its articles stay, without its tag: {removed.articles:,}.")
+    if not removed.left:
+        console.say("No topic is left, so from now on every article is kept.")
+    elif removed.untagged:
+        console.say(f"Articles with no topic: {removed.untagged:,}. `smartspider topic apply` lists them.")
+    if removed.articles:
+        console.suggest("index", arguments.data, arguments.database)
+    return 0
+
+
 def show(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("source", nargs="?", metavar="FILE|NAME", help="without one, the collection's own topic")
+    parser.add_argument(
+        "source", nargs="?", metavar="FILE|NAME", help="or one of the collection's own; without it, all of them"
+    )
     parser.add_argument("--keywords", metavar="'A, B, C'", help="terms typed in place, as for a crawl")
     parser.add_argument("--json", action="store_true", help="print the same as JSON")
     parser.set_defaults(run=_show)
 
 
 def _show(arguments: argparse.Namespace) -> int:
-    if arguments.source is None and arguments.keywords is None:
-        topic = _remembered_topic(Collection(arguments.data, arguments.database))
-    elif arguments.keywords is None:
-        topic = load_topic(arguments.source)
+    if arguments.keywords is None:
+        topics = _named_topics(Collection(arguments.data, arguments.database), arguments.source)
     else:
-        topic = chosen_topic(arguments.source, arguments.keywords)
-    topic = topic.in_tree_order()
-    if arguments.json:
-        console.print_json(_description(topic))
-    else:
-        _print_tree(topic)
-    if doubt := phrase_doubt(topic):
-        console.say(doubt)
+        topics = [chosen_topic(arguments.source, arguments.keywords)]
+    for place, topic in enumerate(topic.in_tree_order() for topic in topics):
+        if arguments.json:
+            console.print_json(_description(topic))
+        else:
+            print(end="\n" * (place > 0))
+            _print_tree(topic)
+        if doubt := phrase_doubt(topic):
+            console.say(doubt)
     return 0
 
 
-def _remembered_topic(collection: Collection) -> Topic:
+def _named_topics(collection: Collection, source: str | None) -> list[Topic]:
+    """A file comes before the collection's own topic of that name, and that before a shipped one."""
+    if source is not None:
+        with suppress(UserError):  # a shipped topic can be shown whatever the state of the collection
+            if (topic := _own_topics(collection).get(folded(source))) and not Path(source).is_file():
+                return [topic]
+        return [load_topic(source)]
     remedy = "give a file, or a name from `smartspider topic list`"
     if not collection.exists():
         raise UserError(f"no collection in {collection.folder}; name one with --data, or {remedy}")
-    with collection.snapshot() as snapshot:
-        if topic := snapshot.topic():
-            return topic
+    if topics := _own_topics(collection):
+        return list(topics.values())
     raise UserError(f"the collection in {collection.folder} has no topic; {remedy}")
+
+
+def _own_topics(collection: Collection) -> dict[str, Topic]:
+    """One that was added is shown under the name that it was given."""
+    with collection.snapshot() as snapshot:
+        found = [(one, snapshot.topic(one["name"])) for one in snapshot.topics()]
+    return {one["name"]: topic if one["main"] else replace(topic, name=one["name"]) for one, topic in found if topic}
 
 
 def _description(topic: Topic) -> dict[str, Any]:
@@ -108,6 +164,7 @@ def grow(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("file", nargs="?", type=Path, metavar="FILE", help="the new topic file (standard output)")
     add("-o", "--output", type=Path, metavar="FILE", help="the same as FILE")
+    add("--topic", metavar="NAME", help="which of the collection's topics (the main one)")
     add("--terms", type=int, default=USUAL_TERMS, metavar="N", help=f"the most terms to add ({USUAL_TERMS})")
     add("--force", action="store_true", help="replace FILE if it exists")
     parser.set_defaults(run=_grow)
@@ -117,7 +174,7 @@ def _grow(arguments: argparse.Namespace) -> int:
     if arguments.terms < 1:
         raise UsageError(f"--terms cannot be {arguments.terms}: give a number of 1 or more")
     with Collection(arguments.data, arguments.database).snapshot() as snapshot:
-        topic, terms = snapshot.grown_topic(arguments.terms)
+        topic, terms = snapshot.grown_topic(arguments.terms, arguments.topic)
     text, path = to_yaml(topic), arguments.output or arguments.file
     named = ", ".join(term.term for term in terms[:_TERMS_NAMED]) + ", ..." * (len(terms) > _TERMS_NAMED)
     if path is None or str(path) == "-":
@@ -130,9 +187,9 @@ def _grow(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _write(path: Path, text: str, replace: bool) -> None:
+def _write(path: Path, text: str, overwrite: bool) -> None:
     try:
-        with path.open("w" if replace else "x", encoding="utf-8") as file:
+        with path.open("w" if overwrite else "x", encoding="utf-8") as file:
             file.write(text)
     except FileExistsError:
         raise UserError(f"{path} exists; choose another name, or replace it with --force") from None

@@ -27,7 +27,7 @@ class RuleChoices:
         return cls(**{field.name: getattr(arguments, field.name, None) for field in fields(cls)})
 
 
-class _Joined(argparse.Action):
+class Joined(argparse.Action):
     """A repeated option adds to its comma-separated list."""
 
     def __call__(self, parser: Any, namespace: argparse.Namespace, values: Any, option_string: Any = None) -> None:
@@ -38,7 +38,7 @@ class _Joined(argparse.Action):
 def add_scoring_arguments(parser: argparse.ArgumentParser) -> Callable[..., object]:
     add = parser.add_argument_group("what to keep (the collection remembers these)").add_argument
     add("--topic", metavar="FILE|NAME", help="a topic file, or a name from `topic list`; 'none' keeps every article")
-    add("--keywords", metavar="'A, B, C'", action=_Joined, help="a topic typed in place; -term excludes")
+    add("--keywords", metavar="'A, B, C'", action=Joined, help="a topic typed in place; -term excludes")
     add("--scoring", choices=["balanced", "weighted"], help="how pages are scored (at first: balanced)")
     add("--threshold", metavar="X", type=at_least(0, float), help="the score that a page needs")
     add("--learning", action=argparse.BooleanOptionalAction, help="learn the topic from its clear cases (at first: on)")

@@ -151,7 +151,7 @@ def topic_key(values: dict[str, Any], name: str | None) -> str | None:
     names = topic_names(values)
     if name is None:
         if MAIN not in names and len(names) > 1:
-            raise UserError(f"the collection has several topics; name one of {', '.join(names.values())}")
+            raise UserError(f"the collection has several topics; add --topic with one of {', '.join(names.values())}")
         return next(iter(names), None)
     for key, known in names.items():
         if known == folded(name):

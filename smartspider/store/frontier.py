@@ -180,6 +180,10 @@ def change_crawled(connection: Connection, status: Status, **values: Any) -> Non
     change_all(connection, (urls.c.status == status) & urls.c.run_id.is_not(None), values)
 
 
+def count_due(connection: Connection, status: Status) -> int:
+    return connection.execute(select(func.count()).where(urls.c.due, urls.c.status == status)).scalar_one()
+
+
 def mark_outdated(connection: Connection, statuses: Sequence[Status], prefix: str) -> None:
     marks = {"verdict": func.coalesce(urls.c.verdict, urls.c.reason), "reason": prefix + urls.c.reason}
     statement = update(urls).where(

@@ -50,7 +50,7 @@ def give_only_to(connection: Connection, name: str, fitting: Iterable[int]) -> N
 def counts(connection: Connection) -> dict[str, int]:
     """The kept articles of each topic that has any."""
     query = select(tags.c.topic, func.count()).join_from(tags, urls, urls.c.id == tags.c.url_id)
-    return dict(connection.execute(query.where(urls.c.status == Status.KEPT).group_by(tags.c.topic)).tuples().all())
+    return dict(connection.execute(query.where(urls.c.status == Status.KEPT).group_by(tags.c.topic)).all())
 
 
 def count_untagged(connection: Connection) -> int:

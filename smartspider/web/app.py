@@ -14,7 +14,16 @@ from indexer.errors import IndexerError, NoMeaningError
 from smartspider.api import Collection
 from smartspider.api.collection import NoCollectionError
 from smartspider.base.errors import DamageError, UserError
-from smartspider.web import api, collection_pages, console_pages, digests, downloads, marking_pages, search_pages
+from smartspider.web import (
+    api,
+    collection_pages,
+    console_pages,
+    digests,
+    downloads,
+    marking_pages,
+    search_pages,
+    topic_pages,
+)
 from smartspider.web.access import Access, Guard
 from smartspider.web.asking import LONGEST_QUERY, MOST_HITS, MOST_OFFSET
 from smartspider.web.holdings import Holdings
@@ -35,7 +44,7 @@ def create_app(data: Path, access: Access, database: str | None = None) -> FastA
     app.state.turns, app.state.counted_job = Turns(), None
     app.state.digests = digests.Digests(collection)
     app.state.receipts = {}
-    for module in (search_pages, api, downloads, digests, marking_pages, collection_pages, console_pages):
+    for module in (search_pages, api, downloads, digests, marking_pages, collection_pages, topic_pages, console_pages):
         app.include_router(module.router)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     app.add_middleware(Guard, access=access)

@@ -10,7 +10,6 @@ from smartspider.web.asking import ArticleUrl
 from smartspider.web.rendering import holdings_of, render
 
 ROWS = 50
-_CONCEPTS = 500
 _COPIES_NAMED = 5
 _ALWAYS_COUNTED = (Status.KEPT, Status.DUPLICATE, Status.FAILED, Status.QUEUED)
 
@@ -72,21 +71,3 @@ def copies(request: Request, after: Place = 0) -> Response:
         groups = snapshot.copy_groups(after, ROWS + 1, _COPIES_NAMED)
     following = groups[ROWS - 1].kept.id if len(groups) > ROWS else None
     return render(request, "copies.html", groups=groups[:ROWS], after=after, following=following)
-
-
-@router.get("/topic")
-def topic(request: Request, offset: Place = 0) -> Response:
-    holdings = holdings_of(request)
-    with holdings.snapshot() as snapshot:
-        saved = snapshot.topic()
-    tree = saved and saved.in_tree_order()
-    rows = list(zip(tree.concepts, tree.levels(), tree.weights(), strict=True)) if tree else []
-    return render(
-        request,
-        "topic.html",
-        topic=tree,
-        rows=rows[offset : offset + _CONCEPTS],
-        learned=holdings.learned.get() if tree else [],
-        offset=offset,
-        following=offset + _CONCEPTS if offset + _CONCEPTS < len(rows) else None,
-    )

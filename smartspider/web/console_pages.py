@@ -106,13 +106,21 @@ def _begin(request: Request, command: str, arguments: list[str], form: dict[str,
 def _progress(request: Request) -> dict[str, Any]:
     holdings, job = holdings_of(request), jobs_of(request).latest()
     active = bool(job and job.is_active)
-    facts: dict[str, Any] = {"job": job, "active": active, "totals": None, "topic": None, "elsewhere": False}
+    facts: dict[str, Any] = {
+        "job": job,
+        "active": active,
+        "totals": None,
+        "topic": None,
+        "followed": [],
+        "elsewhere": False,
+    }
     # The page stops asking once a job has ended, so those counts must be the last ones.
     if job and not active and request.app.state.counted_job != job.started:
         holdings.status.forget()
         request.app.state.counted_job = job.started
     with suppress(NoCollectionError), holdings.snapshot() as snapshot:
         facts |= {"totals": holdings.totals(), "topic": holdings.status.get()["topic"]}
+        facts["followed"] = holdings.status.get()["topics"]
         facts["elsewhere"] = not active and (not job or job.state != "lost") and snapshot.is_being_crawled()
     indexed, kept = holdings.indexed(), bool(facts["totals"] and facts["totals"][Status.KEPT])
     return facts | {

@@ -41,14 +41,19 @@ def crawl_arguments(form: Mapping[str, str], words: Words) -> list[str]:
             if not re.fullmatch(pattern, value):
                 raise FormError(field, words(f"form_bad_{field}"))
             arguments.append(f"--{field.replace('_', '-')}={value}")
+    if keywords := typed_keywords(form, words):
+        arguments.append(f"--keywords={keywords}")
+    return [*arguments, "--", *seeds]
+
+
+def typed_keywords(form: Mapping[str, str], words: Words) -> str:
     if keywords := ", ".join(filter(str.strip, form.get("keywords", "").replace("\0", "").splitlines())):
         shipped = form.get("topic") in catalogue.NAMES
         try:
             chosen_topic(str(catalogue.path_of(form["topic"])) if shipped else None, keywords)
         except UserError:
             raise FormError("keywords", words("form_bad_keywords")) from None
-        arguments.append(f"--keywords={keywords}")
-    return [*arguments, "--", *seeds]
+    return keywords
 
 
 def _seeds(typed: str, words: Words) -> list[str]:

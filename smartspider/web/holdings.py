@@ -13,6 +13,7 @@ from indexer.searcher import Searcher
 from smartspider.api import Collection
 from smartspider.api.snapshot import Snapshot
 from smartspider.base.errors import UserError
+from smartspider.topics.growing import LearnedTerm
 from smartspider.visits.outcomes import READ, Status
 
 _QUICK_SECONDS = 0.1
@@ -31,7 +32,14 @@ class Holdings:
         self.checkup = Checkup(collection)
         self.status = Report(self, lambda snapshot: snapshot.status())
         self.harvest = Report(self, self._harvest)
-        self.learned = Report(self, lambda snapshot: snapshot.learned_terms())
+        self._learned: dict[str, Report[list[LearnedTerm]]] = {}
+
+    def learned(self, topic: str) -> list[LearnedTerm]:
+        return self._learned.setdefault(topic, Report(self, lambda snapshot: snapshot.learned_terms(name=topic))).get()
+
+    def forget_topics(self) -> None:
+        self._learned.clear()
+        self.status.forget()
 
     def indexed(self) -> int | None:
         """The number of articles that can be searched; None without a model."""

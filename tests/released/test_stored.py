@@ -108,3 +108,9 @@ def test_a_near_copy_of_a_stored_article_is_a_duplicate(stored, folder):
     stored.add([{"url": "https://copy.test/honey", "title": original["title"], "text": text}])
     copy = stored.pages()["https://copy.test/honey"]
     assert (copy["status"], copy["duplicate_of"]) == ("duplicate", original["url"])
+
+
+def test_its_articles_gain_the_tag_of_its_topic(stored):
+    (topic,) = json.loads(stored.run("status", "--json").out)["topics"]
+    assert topic["main"] and topic["articles"] == 4
+    assert [page["topics"] for page in stored.pages(None, "kept").values()] == [[topic["name"]]] * 4

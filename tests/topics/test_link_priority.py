@@ -11,7 +11,7 @@ TOPIC = Topic(
 
 @pytest.fixture
 def rater():
-    return LinkRater(TOPIC)
+    return LinkRater({"": TOPIC})
 
 
 def linked(rater, path="/1", anchor="more", parents=(0.5,)):

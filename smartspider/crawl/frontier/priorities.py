@@ -29,9 +29,9 @@ class Ranking:
         self, topics: Sequence[Followed], max_depth: int | None, announce: Callable[[str, float], None]
     ) -> None:
         """`announce` is told each site that has gained a URL of some priority."""
-        self._rater = LinkRater(topics[0].topic)
+        self._rater = LinkRater({followed.key: followed.topic for followed in topics})
         self._topics = topics
-        purpose = " ".join(f"{followed.topic.to_json()} {followed.scorer.threshold}" for followed in topics)
+        purpose = " ".join(f"{one.key}{one.topic.to_json()} {one.scorer.threshold}" for one in topics)
         self._purpose = hashlib.sha256(purpose.encode()).hexdigest()
         self._max_depth = max_depth
         self._announce = announce
@@ -53,7 +53,9 @@ class Ranking:
     def take_over(self, connection: Connection, after: int) -> int | None:
         """Counts the links of some pages that no best-first run has. Returns where to go on, if there may be more."""
         pages = evidence.uncounted(connection, after, _PAGES_AT_ONCE)
-        self._count(connection, pages, {row.id: self._stored_relevance(connection, row) for row in pages})
+        beliefs = {row.id: self._stored_beliefs(connection, row) for row in pages}
+        relevance = {row.id: max(beliefs[row.id].values()) if beliefs[row.id] else self._by_score(row) for row in pages}
+        self._count(connection, pages, relevance, beliefs)
         self._stale |= bool(pages)
         return pages[-1].id if len(pages) == _PAGES_AT_ONCE else None
 
@@ -68,13 +70,15 @@ class Ranking:
         if not fetched:
             return
         relevance = {url_id: self._relevance(visit) for url_id, visit in fetched.items()}
+        beliefs = {url_id: self._beliefs(visit) for url_id, visit in fetched.items()}
         for url_id, visit in fetched.items():
+            self._rater.count_found(beliefs[url_id])
             if visit.article and (value := relevance[url_id]) is not None:
                 self._rater.learn_text(words_of(visit.article), value)
         pages = evidence.of(connection, list(fetched))
         # A page that could not be checked keeps its links, and its word on them.
         pages = [row for row in pages if row.relevance is None or fetched[row.id].status != Status.FAILED]
-        targets, clues = self._count(connection, pages, relevance)
+        targets, clues = self._count(connection, pages, relevance, beliefs)
         self._rate(connection, targets, clues)
 
         swept = evidence.following(connection, self._swept, _SWEPT_PER_PAGE * len(fetched))
@@ -94,8 +98,17 @@ class Ranking:
         strength = max(opinion.strength for opinion in visit.opinions.values())
         return max(belief_from(strength), _LEARNED_SHARE * visit.relevance)
 
+    def _beliefs(self, visit: Visit) -> dict[str, float]:
+        """By the terms of each topic that the run began with."""
+        opinions = visit.opinions
+        return {one.key: belief_from(opinions[one.key].strength) for one in self._topics if one.key in opinions}
+
     def _count(
-        self, connection: Connection, pages: Sequence[Row[Any]], relevance: Mapping[int, float | None]
+        self,
+        connection: Connection,
+        pages: Sequence[Row[Any]],
+        relevance: Mapping[int, float | None],
+        beliefs: Mapping[int, Mapping[str, float]],
     ) -> tuple[list[Row[Any]], dict[int, Clues]]:
         """Adds what `pages` say to the clues of the URLs that they link to. Returns those, and their clues."""
         links = anchors_from(connection, [row.id for row in pages])
@@ -108,6 +121,8 @@ class Ranking:
                 own.outcome = relevance[page.id]
                 self._rater.learn(own, anchors)
             handed_on[page.id] = value = self._rater.handed_on(own, relevance[page.id], anchors)
+            # A page without an article is about what led to it.
+            about = (beliefs[page.id] or own.shares()) if len(self._topics) > 1 else {}
             for target in links[page.id].keys() & clues.keys():
                 if page.relevance is not None and clues[target].parents:
                     clues[target].correct(value - page.relevance)
@@ -115,6 +130,7 @@ class Ranking:
                     clues[target].inherit(own)
                 else:
                     self._rater.add_link(clues[target], links[page.id][target], value, page.id)
+                    clues[target].add_topics(about)
         evidence.save(connection, [(url_id, found.to_json(), handed_on[url_id]) for url_id, found in clues.items()])
         return targets, clues
 
@@ -146,11 +162,12 @@ class Ranking:
     def _clues(self, row: Row[Any]) -> Clues:
         return Clues.from_json(row.clues) if row.clues else self._rater.first_clues(row.url)
 
-    def _stored_relevance(self, connection: Connection, row: Row[Any]) -> float | None:
-        if row.status in STORED and (article := articles.load(connection, row.id)):
-            return max(
-                belief_from(strength_of(one.scorer.score(article), one.scorer.threshold)) for one in self._topics
-            )
+    def _stored_beliefs(self, connection: Connection, row: Row[Any]) -> dict[str, float]:
+        article = articles.load(connection, row.id) if row.status in STORED else None
+        scorers = {followed.key: followed.scorer for followed in self._topics}
+        return {key: belief_from(strength_of(s.score(article), s.threshold)) for key, s in scorers.items() if article}
+
+    def _by_score(self, row: Row[Any]) -> float | None:
         # One that is due again may have been scored for another topic.
         if row.status != Status.OFF_TOPIC or row.due:
             return None

@@ -115,3 +115,14 @@ def test_breadth_first_keeps_no_evidence_and_suggests_best_first_after_a_poor_ha
     rich = serve({"/": listing(["/300"])} | tree(300, "birds"))
     assert "best-first" not in collection.crawl(rich, "--max-pages", 10).err
     assert rows(collection.data, "SELECT (SELECT count(*) FROM link_evidence), max(priority) FROM urls") == [(0, 0)]
+
+
+def test_a_topic_with_stronger_links_does_not_starve_another(collection, serve):
+    birds = [f"/heron-nest-{n}" for n in range(40)]
+    routes = {path: page(500 + n, birds, "birds") for n, path in enumerate(birds)} | tree(200, "boats", 31)
+    site = serve(routes | tree(100, None, 31) | {"/": listing(["/100", birds[0]])})
+    for name, terms in (TERMS | {"absent": "glacier, moraine"}).items():
+        collection.run("topic add", name, "--keywords", terms)
+    collection.crawl(site, site.url + "/200", "--order", "best-first", *ONE_BY_ONE, "--max-pages", 36)
+    found = [sum(path.startswith(start) for path in read(site)) for start in ("/heron", "/2")]
+    assert min(found) >= 10 and sum(found) >= 32
