@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -217,6 +217,27 @@ class Searcher:
         known = {"title": "", "site": "", "also_at": [], "topics": []} | self._model.record(document)
         known |= {"text": self._model.text(document), "language": self._model.language(document)}
         return StoredArticle._make(known.get(name) for name in StoredArticle._fields)
+
+    # The two methods below serve alerts. They are not in the manual, and may change.
+
+    def built_from(self) -> tuple[str, int]:
+        """The id of the model's collection, and the change count that the model has caught up with."""
+        return self._model.manifest.collection, self._model.manifest.changes
+
+    def matching(self, query: str, ids: Sequence[int]) -> list[int]:
+        """Those of these articles that meet the query's operators, and hold one of its own words in some form."""
+        from indexer.ranking.own_words import own_matches
+
+        if not ids:
+            return []
+        parsed, every_id = self._parse(query, True, "", None), self._model.column("id")
+        try:
+            among, allowed = np.isin(every_id, ids), self._filter.allowed(parsed.conditions)
+            among[self._model.expired(time.time())] = False
+            found = own_matches(self._reader, parsed, among if allowed is None else among & allowed)
+        except (LookupError, ValueError) as error:
+            raise DamagedModelError(self._model.root, error) from error
+        return list(every_id[found].tolist())
 
     def _parse(self, text: str, operators: bool, filters: str, since: When | None) -> Query:
         query = parse_query(text, operators, self._model.analysis_version)

@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from smartspider.crawl.options import CrawlOptions
     from smartspider.exchange.importing import Added
     from smartspider.monitoring.digest.report import Digest
+    from smartspider.monitoring.sending import Delivery
     from smartspider.store import Database
     from smartspider.topics.classifier import Classifier
 
@@ -126,6 +127,7 @@ class Collection:
                 indexing.run(arguments)
             raise
         indexing.run(arguments)
+        self.send_alerts()
         return crawled
 
     @_public
@@ -185,7 +187,46 @@ class Collection:
     def status(self, *, broken: bool = False) -> dict[str, Any]:
         """What became of each site's pages, or the dead links, as `status --json` prints it."""
         with self.snapshot() as snapshot:
-            return {"broken": snapshot.broken_links()} if broken else snapshot.status()
+            return {"broken": snapshot.broken_links()} if broken else snapshot.status() | {"alerts": snapshot.alerts()}
+
+    @_public
+    def add_alert(self, name: str, query: str, *, to: str | Iterable[str]) -> None:
+        """Saves a query whose new matches are sent to Apprise addresses. "$VARIABLE" is read at each sending."""
+        from smartspider.monitoring.alerts import add_alert, check_alert
+
+        check_alert(name, query, addresses := listed(to))
+        with self._open(create=True) as database, database.write() as connection:
+            add_alert(connection, name, query, addresses)
+
+    @_public
+    def alerts(self) -> list[dict[str, Any]]:
+        """Each alert and the state of its targets, as `alert list --json` prints them."""
+        with self.snapshot() as snapshot:
+            return snapshot.alerts()
+
+    @_public
+    def remove_alert(self, name: str) -> None:
+        """Drops an alert, with what it has not sent yet."""
+        from smartspider.monitoring.alerts import remove_alert
+
+        with self._open() as database, database.write() as connection:
+            remove_alert(connection, name)
+
+    @_public
+    def test_alert(self, name: str) -> list[Delivery]:
+        """Sends a test message to each of an alert's targets."""
+        from smartspider.api.alerting import try_alert
+
+        with self._open() as database:
+            return try_alert(database, name)
+
+    @_public
+    def send_alerts(self) -> list[Delivery]:
+        """Sends the new matches in the model. A delivery that fails has an `error`, and is tried again next time."""
+        from smartspider.api.alerting import send_alerts
+
+        with self._open() as database:
+            return send_alerts(database, self.searcher)
 
     @_public
     def export(self, output: Place | None, **options: Any) -> None:

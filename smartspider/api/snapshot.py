@@ -8,6 +8,7 @@ from indexer.model.coverage import vector_coverage
 from smartspider.collection import explaining, marking
 from smartspider.collection.lessons import load_classifiers
 from smartspider.collection.rules import Rules, build_rules, merged
+from smartspider.monitoring.alerts import describe_alerts
 from smartspider.store import Connection, articles, options, reports
 from smartspider.store.records import stored_records
 
@@ -20,6 +21,7 @@ class Snapshot:
         self._connection, self._model = connection, model
         self.records = partial(stored_records, connection)
         self.article = partial(articles.load, connection)
+        self.alerts = partial(describe_alerts, connection)
         self.why = partial(explaining.explain, connection)
         self.find = partial(explaining.find_row, connection)
         self.marks = partial(marking.listed, connection)

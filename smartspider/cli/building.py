@@ -47,7 +47,9 @@ def _run(arguments: argparse.Namespace) -> int:
     """An interrupted crawl is indexed too: Ctrl-C is how a crawl without limits usually ends."""
     with indexing.beside_a_crawl(arguments):
         code = _fetch(arguments)
-    return _index(arguments) or code
+    _index(arguments)
+    Collection(arguments.data, arguments.database).send_alerts()
+    return code
 
 
 def _fetch(arguments: argparse.Namespace) -> int:

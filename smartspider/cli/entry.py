@@ -36,6 +36,11 @@ COMMANDS = {
     "topic apply": ("smartspider.cli.topics:apply", "judge the stored articles by the current topic"),
     "mark": ("smartspider.cli.corrections:mark", "say that a page is relevant or irrelevant, or undo that"),
     "marks": ("smartspider.cli.corrections:marks", "list the marked pages"),
+    "alert add": ("smartspider.cli.alerts:add", "save a query whose new matches are sent by mail, chat or webhook"),
+    "alert list": ("smartspider.cli.alerts:show", "show the alerts, and how their deliveries went"),
+    "alert remove": ("smartspider.cli.alerts:remove", "drop an alert"),
+    "alert test": ("smartspider.cli.alerts:test", "send a test message to an alert's targets"),
+    "alert send": ("smartspider.cli.alerts:send", "send the new matches now"),
     "import": ("smartspider.cli.transfer:add", "add articles from files"),
     "export": ("smartspider.cli.transfer:export", "write the articles out"),
     "copy": ("smartspider.cli.transfer:copy", "copy a collection between SQLite and PostgreSQL"),
@@ -96,16 +101,15 @@ def _print_commands(commands: list[str]) -> None:
 
 def _run(words: list[str]) -> int:
     name, rest = _first_word(words)
-    if name == "topic":
+    if actions := [command for command in COMMANDS if command.startswith(f"{name} ")]:
         action, after = _first_word(rest)
-        actions = [command for command in COMMANDS if command.startswith("topic ")]
         if action in _HELP:
-            print("usage: smartspider topic ACTION [--data DIR] ...\n\nEach action has --help.\n")
+            print(f"usage: smartspider {name} ACTION [--data DIR] ...\n\nEach action has --help.\n")
             _print_commands(actions)
             return 0 if action in rest else 2
-        name, rest = f"topic {action}", after
-        if name not in actions:
-            raise UsageError(f"`topic` has no action {action!r}; choose from {', '.join(actions)}")
+        if f"{name} {action}" not in actions:
+            raise UsageError(f"`{name}` has no action {action!r}; choose from {', '.join(actions)}")
+        name, rest = f"{name} {action}", after
     if name in _HELP:
         print("usage: smartspider COMMAND [--data DIR] ...\n\nA topical search engine. Each command has --help.\n")
         _print_commands(list(COMMANDS))

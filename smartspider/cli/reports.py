@@ -11,6 +11,7 @@ from indexer.io.printing import printable
 from indexer.model.options import RANKINGS
 from smartspider.api import Collection
 from smartspider.base import console
+from smartspider.cli.alerts import print_alert
 from smartspider.collection.choices import RuleChoices, add_scoring_arguments
 from smartspider.visits.outcomes import Status
 
@@ -32,6 +33,8 @@ def _status(arguments: argparse.Namespace) -> int:
         _print_broken(report["broken"])
     else:
         _print_sites(report)
+        for alert in report["alerts"]:
+            print_alert(alert)
     return 0
 
 

@@ -87,6 +87,7 @@ class Copies:
         tags.remove(self._connection, url_id)
         orphans = frontier.copies_of(self._connection, url_id)
         first_sight.hand_down(self._connection, url_id, orphans)
+        alerts.hand_on(self._connection, url_id, orphans)
         return orphans
 
     def promote(self, orphans: Sequence[int]) -> None:

@@ -31,7 +31,7 @@ class Holdings(NamedTuple):
 def begin(connection: Connection) -> int:
     process = psutil.Process()
     return claims.add_run(
-        connection, machine=_machine(connection), pid=process.pid, process_started=process.create_time()
+        connection, machine=machine_name(connection), pid=process.pid, process_started=process.create_time()
     )
 
 
@@ -47,7 +47,7 @@ def keep_alive(connection: Connection, run: int, is_starting: bool = False) -> O
     claims.beat(connection, run)
     lost = 0
     for other in others.values():
-        if other.machine == _machine(connection):
+        if other.machine == machine_name(connection):
             alive = is_running(other.pid, other.process_started)
         else:
             alive = other.silence < SILENCE_SECONDS or not can_judge
@@ -85,7 +85,7 @@ def _has_company(connection: Connection, run: int) -> bool:
     return bool(claims.unended_runs(connection).keys() - {run})
 
 
-def _machine(connection: Connection) -> str:
+def machine_name(connection: Connection) -> str:
     """Runs on one machine can see each other's processes. A server's workers may share a host name without that."""
     if connection.dialect.name != "sqlite":
         with suppress(OSError):

@@ -186,6 +186,7 @@ articles = Table(
     Column("place", Text),
     Column("title", Text, nullable=False),
     Column("text", Text, nullable=False),
+    Index("articles_change", "change"),
 )
 
 # The topics that each stored article fits, by name.
@@ -215,6 +216,49 @@ links = Table(
     Column("target_id", BigInteger, primary_key=True),
     Column("relation", SmallInteger, nullable=False),
     Column("anchor", Text, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+alerts = Table(
+    "alerts",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("query", Text, nullable=False),
+    Column("added", Text, nullable=False),
+    Column("matched_up_to", BigInteger, nullable=False),  # a change count
+)
+
+alert_targets = Table(
+    "alert_targets",
+    metadata,
+    Column("alert", Text, primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("address", Text, nullable=False),
+    _counter("sent", BigInteger),
+    Column("last_sent", Text),
+    _counter("failures"),
+    Column("error", Text),
+    # The process that is sending to it.
+    Column("machine", Text),
+    Column("pid", Integer),
+    Column("process_started", Float),
+    _counter("claimed_until", Float),
+)
+
+alert_matches = Table(
+    "alert_matches",
+    metadata,
+    Column("url_id", BigInteger, primary_key=True),
+    Column("alert", Text, primary_key=True),
+    sqlite_with_rowid=False,
+)
+
+alert_queue = Table(
+    "alert_queue",
+    metadata,
+    Column("alert", Text, primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("url_id", BigInteger, primary_key=True),
     sqlite_with_rowid=False,
 )
 

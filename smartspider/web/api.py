@@ -9,7 +9,7 @@ from pydantic import BaseModel, create_model
 from indexer.ranking.results import Hit, SearchResult, StoredArticle, Term
 from smartspider.api.collection import NoCollectionError
 from smartspider.web.asking import ArticleUrl, AskedInUrl
-from smartspider.web.rendering import holdings_of, jobs_of
+from smartspider.web.rendering import access_of, holdings_of, jobs_of
 from smartspider.web.turns import in_turn
 
 
@@ -66,6 +66,8 @@ def status(request: Request) -> CollectionStatus:
     holdings, job = holdings_of(request), jobs_of(request).latest()
     try:
         collection = holdings.status.get()
+        if access_of(request).may_act(request):
+            collection = collection | {"alerts": holdings.alerts()}
     except NoCollectionError:
         collection = None
     indexed = holdings.indexed()

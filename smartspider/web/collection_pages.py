@@ -7,7 +7,7 @@ from fastapi import APIRouter, HTTPException, Query, Request, Response
 from smartspider.base.errors import UserError
 from smartspider.visits.outcomes import READ, STORED, Status
 from smartspider.web.asking import ArticleUrl
-from smartspider.web.rendering import holdings_of, render
+from smartspider.web.rendering import access_of, holdings_of, render
 
 ROWS = 50
 _COPIES_NAMED = 5
@@ -32,6 +32,7 @@ def overview(request: Request, offset: Place = 0) -> Response:
         outcomes=[status for status, count in totals.items() if count or status in _ALWAYS_COUNTED],
         read=read,
         share=sum(totals[status] for status in STORED) / (read or 1),
+        alerts=holdings.alerts() if access_of(request).may_act(request) else [],
         harvest=holdings.harvest.get(),
         sites=sites[offset : offset + ROWS],
         offset=offset,

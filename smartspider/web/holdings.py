@@ -29,6 +29,7 @@ class Holdings:
         self.collection = collection
         self.searcher, self.snapshot = collection.searcher, collection.snapshot
         self.is_followed = collection.is_followed
+        self.alerts = collection.alerts
         self.checkup = Checkup(collection)
         self.status = Report(self, lambda snapshot: snapshot.status())
         self.harvest = Report(self, self._harvest)

@@ -96,6 +96,41 @@ def _freshness() -> None:
 
 def _alerts() -> None:
     """Saved queries, and what has been sent for them."""
+    op.create_index("articles_change", "articles", ["change"])
+    op.create_table(
+        "alerts",
+        sa.Column("name", sa.Text(), primary_key=True),
+        sa.Column("query", sa.Text(), nullable=False),
+        sa.Column("added", sa.Text(), nullable=False),
+        sa.Column("matched_up_to", sa.BigInteger(), nullable=False),
+    )
+    op.create_table(
+        "alert_targets",
+        sa.Column("alert", sa.Text(), primary_key=True),
+        sa.Column("number", sa.Integer(), primary_key=True),
+        sa.Column("address", sa.Text(), nullable=False),
+        sa.Column("sent", sa.BigInteger(), nullable=False, server_default="0"),
+        sa.Column("last_sent", sa.Text()),
+        sa.Column("failures", sa.Integer(), nullable=False, server_default="0"),
+        sa.Column("error", sa.Text()),
+        sa.Column("machine", sa.Text()),
+        sa.Column("pid", sa.Integer()),
+        sa.Column("process_started", sa.Float()),
+        sa.Column("claimed_until", sa.Float(), nullable=False, server_default="0"),
+    )
+    op.create_table(
+        "alert_matches",
+        sa.Column("url_id", sa.BigInteger(), primary_key=True),
+        sa.Column("alert", sa.Text(), primary_key=True),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "alert_queue",
+        sa.Column("alert", sa.Text(), primary_key=True),
+        sa.Column("number", sa.Integer(), primary_key=True),
+        sa.Column("url_id", sa.BigInteger(), primary_key=True),
+        sqlite_with_rowid=False,
+    )
 
 
 def _first_sight() -> None:
