@@ -9,7 +9,7 @@ from smartspider.base.article import Article
 from smartspider.collection.candidates import CandidateIndex
 from smartspider.collection.reasons import because
 from smartspider.duplicates import Detector, Fingerprint
-from smartspider.store import Connection, Row, articles, first_sight, frontier, marks, tags
+from smartspider.store import Connection, Row, alerts, articles, first_sight, frontier, marks, tags
 from smartspider.visits.outcomes import STORED, Status
 
 # How many of a page's copies are read to tell whether it is a digest.

@@ -14,7 +14,7 @@ TELEGRAM = "tgram://123456789:abcdefg_hijklmnop/100"
 SLACK = "slack://T1JJ3T3L2/A1BRTD4JD/TIiajkdnlazkcOXrIdevi7FQ"
 DISCORD = f"discord://{'1' * 24}/{'t' * 64}"
 MARKUP = (
-    '<!channel> <@U1> @everyone <a href="https://b.test">a</a> [b](https://b.test) *c* &amp; \\n :smile:\n\x1b[31md'
+    '<!channel> <@U1> @everyone <a href="https://b.test">a</a> [b](https://b.test) &amp; \\n :smile:\n\x1b[31md'
 )
 
 
