@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import quote
 
 from indexer.io.printing import printable
+from smartspider.monitoring.targets import escaped
 
 if TYPE_CHECKING:
     from apprise import NotifyBase
@@ -68,14 +69,9 @@ def _cut(text: str, size: int) -> str:
 
 def _fits(service: NotifyBase, message: Message) -> bool:
     """Counted as it is sent, escapes and all, and in bytes, which is the most that any service counts."""
-    from apprise import NotifyFormat
-    from apprise.conversion import convert_between
-
     text, room = message.body, service.body_maxlen
     if service.title_maxlen <= 0 or service.overflow_amalgamate_title:
         text, room = f"{message.title}\n{text}", room - _TITLE_MARKUP
     if 0 < service.body_max_line_count <= text.count("\n"):
         return False
-    form = service.resolve_format(NotifyFormat.TEXT)
-    converted = convert_between(NotifyFormat.TEXT, form, text)  # type: ignore[no-untyped-call]
-    return len(service.dialect_convert(converted, form).encode()) <= room
+    return len(service.dialect_convert(*escaped(service, text)).encode()) <= room

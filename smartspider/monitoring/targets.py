@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from smartspider.base.errors import UserError
 
 if TYPE_CHECKING:
-    from apprise import NotifyBase
+    from apprise import NotifyBase, NotifyFormat
 
 _VARIABLE = re.compile(r"^\$(\w+)$|\$\{(\w+)\}", re.ASCII)
 _SCHEME = re.compile(r"[a-z][a-z0-9]{1,19}(?=://)", re.IGNORECASE)
@@ -58,11 +58,23 @@ def open_service(address: str) -> NotifyBase:
     return service
 
 
+def escaped(service: NotifyBase, text: str) -> tuple[str, NotifyFormat]:
+    """Plain text in the format that the service takes, and that format."""
+    from apprise import NotifyFormat
+    from apprise.conversion import convert_between
+
+    form = service.resolve_format(NotifyFormat.TEXT)
+    return convert_between(NotifyFormat.TEXT, form, text), form  # type: ignore[no-untyped-call]
+
+
 def deliver(service: NotifyBase, title: str, body: str) -> None:
-    """One message, declared as plain text, which each of Apprise's plugins escapes for its own service."""
+    """One message of plain text. It is escaped here: Telegram's plugin, told that it is text, reads it as HTML."""
+    body, form = escaped(service, body)
+    if service.title_maxlen <= 0:  # it becomes a part of the body
+        title, _ = escaped(service, title)
     with _overhearing() as log:
         try:
-            if service.notify(body=body, title=title, body_format="text", overflow="upstream"):
+            if service.notify(body=body, title=title, body_format=form, body_passthrough=False, overflow="upstream"):
                 return
         except Exception as error:
             raise UserError(f"Apprise failed with {type(error).__name__}; check the address") from None

@@ -13,9 +13,7 @@ from smartspider.monitoring.targets import deliver, open_service
 TELEGRAM = "tgram://123456789:abcdefg_hijklmnop/100"
 SLACK = "slack://T1JJ3T3L2/A1BRTD4JD/TIiajkdnlazkcOXrIdevi7FQ"
 DISCORD = f"discord://{'1' * 24}/{'t' * 64}"
-MARKUP = (
-    '<!channel> <@U1> @everyone <a href="https://b.test">a</a> [b](https://b.test) &amp; \\n :smile:\n\x1b[31md'
-)
+MARKUP = '<!channel> <@U1> @everyone <a href="https://b.test">a</a> [b](https://b.test) &amp; \\n :smile:\n\x1b[31md'
 
 
 @pytest.fixture
