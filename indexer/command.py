@@ -6,11 +6,15 @@ import sys
 import time
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
+from typing import TYPE_CHECKING
 
 from indexer.io.location import MODEL_NAME
 from indexer.io.printing import printable
 from indexer.io.program import run_program
 from indexer.model.options import IDF_FORMULAS, IndexOptions
+
+if TYPE_CHECKING:
+    from indexer.following import Followed
 
 
 def add_arguments(parser: argparse.ArgumentParser, has_meaning: bool = False) -> None:
@@ -89,12 +93,18 @@ def _check(args: argparse.Namespace) -> None:
 
 def beside_a_crawl(args: argparse.Namespace) -> AbstractContextManager[None]:
     """Within it the model follows the collection. --rebuild and --cluster are left to the build at the end."""
+    from indexer.following import following
+
+    return following(to_follow(args), _report)
+
+
+def to_follow(args: argparse.Namespace) -> "Followed":
     from indexer.build.vectors.choosing import with_encoder
-    from indexer.following import Followed, following
+    from indexer.following import Followed
 
     _check(args)  # A mistyped file must not wait for the end of the crawl.
     options = with_encoder(_options(args), args.data, args.database, report=lambda line: None)
-    return following(Followed(args.data, args.database, options, args.force), _report)
+    return Followed(args.data, args.database, options, args.force)
 
 
 def run(args: argparse.Namespace) -> int:

@@ -106,11 +106,11 @@ def follow(followed: Followed) -> None:
     root = followed.data / MODEL_NAME
     root.mkdir(parents=True, exist_ok=True)
     with holding(root / FOLLOWING):
-        seen, last_cost = _indexed_state(root), 0.0
+        seen, last_cost = indexed_state(root), 0.0
         while True:
             started = time.process_time()
             if (state := read_state(followed.data, followed.database)) not in (None, seen):
-                seen = _update(followed) or state
+                seen = update(followed) or state
                 cost = time.process_time() - started
                 # One costly update, such as a large merge, is no reason to keep the next articles waiting.
                 rest, last_cost = _REST_PER_CPU_SECOND * min(cost, last_cost), cost
@@ -138,14 +138,14 @@ def follow_with_vectors(followed: Followed) -> None:
         time.sleep(_LEAST_REST_SECONDS)
 
 
-def _indexed_state(root: Path) -> tuple[str, int] | None:
+def indexed_state(root: Path) -> tuple[str, int] | None:
     with suppress(IndexerError, KeyError):
         fields = read_fields(root)
         return fields["collection"], fields["changes"]
     return None
 
 
-def _update(followed: Followed) -> tuple[str, int] | None:
+def update(followed: Followed) -> tuple[str, int] | None:
     """The state that is now indexed, or None if there was no article to index."""
     from indexer.build import build_model
     from indexer.build.replacing import NothingToIndexError

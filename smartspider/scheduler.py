@@ -18,7 +18,7 @@ class SiteTurnsQueue:
         self._crawler = crawler
         self._queue_class = queue_class
         self._feeder = RUNS[crawler].feeder
-        self._concurrency = RUNS[crawler].options.concurrency
+        self._options_for = RUNS[crawler].plan.options_for
         self._sites: dict[str, ScrapyPriorityQueue] = {}  # the next to be served comes first
         self._over_budget: deque[Request] = deque()
 
@@ -56,7 +56,7 @@ class SiteTurnsQueue:
         if not self._sites:
             return None
         busy = Counter(map(site_of, self._crawler.engine.downloader.active))
-        site = next((site for site in self._sites if busy[site] < self._concurrency), None)
+        site = next((site for site in self._sites if busy[site] < self._options_for(site).concurrency), None)
         if site is None:
             return None
         queue = self._sites.pop(site)

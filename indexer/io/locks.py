@@ -42,7 +42,10 @@ def _take(connection: sqlite3.Connection, path: Path) -> bool:
 
 
 def is_followed(root: Path) -> bool:
-    path = root / FOLLOWING
+    return is_held(root / FOLLOWING)
+
+
+def is_held(path: Path) -> bool:
     try:
         with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", timeout=0, uri=True)) as connection:
             connection.execute("PRAGMA schema_version")

@@ -7,6 +7,7 @@ import signal
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from datetime import timedelta
 from functools import wraps
 from inspect import signature
 from numbers import Integral
@@ -113,11 +114,7 @@ class Collection:
         """`crawl` and `index`, with the options of both. Articles can be searched seconds after they are kept."""
         from smartspider.api.child import crawl_in_child
 
-        names = vars(self._index_arguments({})).keys() - {"data", "database"}
-        arguments = self._index_arguments({n: value for n, value in options.items() if n.removeprefix("no_") in names})
-        names -= {"meaning", "meaning_model"}  # the crawl takes them too
-        options = {n: value for n, value in options.items() if n.removeprefix("no_") not in names}
-        crawling = self._crawl_options([*listed(seed), *more], options)
+        crawling, arguments = self._run_options([*listed(seed), *more], options)
         updates = indexing.beside_a_crawl(arguments)
         try:
             with updates:
@@ -129,6 +126,37 @@ class Collection:
         indexing.run(arguments)
         self.send_alerts()
         return crawled
+
+    @_public
+    def watch(
+        self,
+        seed: str | Iterable[str] = (),
+        *more: str,
+        every: str | timedelta | None = None,
+        rounds: int | None = None,
+        **options: Any,
+    ) -> None:
+        """Looks for new articles round after round, until KeyboardInterrupt or SIGTERM. Takes the options of `run`."""
+        from smartspider.api.watching import watch
+        from smartspider.monitoring.options import add_watch_arguments
+
+        period = f"{every.total_seconds():f}s" if isinstance(every, timedelta) else every
+        own = parse_keywords("watch", add_watch_arguments, {"every": period, "rounds": rounds})
+        watch(*self._run_options([*listed(seed), *more], options), own.every, own.rounds)
+
+    @_public
+    def sites(self) -> list[dict[str, Any]]:
+        """The remembered seeds, as `sites --json` prints them."""
+        with self.snapshot() as snapshot:
+            return snapshot.seeds()
+
+    @_public
+    def drop_sites(self, names: str | Iterable[str]) -> list[str]:
+        """Stops crawling these sites or seeds, and keeps their articles. Returns the seeds that were dropped."""
+        from smartspider.collection.seeds import drop
+
+        with self._open() as database, database.write() as connection:
+            return drop(connection, list(map(str, listed(names))))
 
     @_public
     def add(self, source: Place | Record | Iterable[Place | Record], **options: Any) -> Added:
@@ -385,6 +413,13 @@ class Collection:
         from smartspider.crawl.options import CrawlOptions
 
         return CrawlOptions.from_keywords(options | {"seed": seeds}, self.folder, self.database)
+
+    def _run_options(self, seeds: list[str], options: dict[str, Any]) -> tuple[CrawlOptions, Namespace]:
+        names = vars(self._index_arguments({})).keys() - {"data", "database"}
+        arguments = self._index_arguments({n: value for n, value in options.items() if n.removeprefix("no_") in names})
+        names -= {"meaning", "meaning_model"}  # the crawl takes them too
+        options = {n: value for n, value in options.items() if n.removeprefix("no_") not in names}
+        return self._crawl_options(seeds, options), arguments
 
     def _index_arguments(self, options: dict[str, Any]) -> Namespace:
         arguments = parse_keywords("index", indexing.add_arguments, options)

@@ -9,6 +9,7 @@ from smartspider.base.errors import UserError
 from smartspider.collection.explaining import find_row, typed_addresses
 from smartspider.collection.forgetting import allow_again, forget, ids_of_site, mark_site
 from smartspider.collection.rules import build_rules
+from smartspider.collection.seeds import drop_forgotten
 from smartspider.store import Connection, Database, options, reports
 from smartspider.urls.sites import site_name
 
@@ -21,6 +22,7 @@ def forget_named(database: Database, folder: Path, url: str, names: list[str], u
             console.say(f"{allowed:,} addresses may be crawled again.")
             return allowed
         removed, promoted = forget(connection, build_rules(options.load(connection)).detector, ids)
+        drop_forgotten(connection)
         left = reports.count_kept(connection)
     database.erase_free_space()
     console.say(f"Addresses forgotten: {len(ids):,}. Stored texts removed: {removed:,}. Articles left: {left:,}.")

@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from indexer.model.coverage import vector_coverage
-from smartspider.collection import explaining, marking
+from smartspider.collection import explaining, marking, seeds
 from smartspider.collection.lessons import load_classifiers
 from smartspider.collection.rules import Rules, build_rules, merged
 from smartspider.monitoring.alerts import describe_alerts
+from smartspider.monitoring.watcher import watcher_status
 from smartspider.store import Connection, articles, options, reports
 from smartspider.store.records import stored_records
 
@@ -30,13 +31,18 @@ class Snapshot:
         self.topics = partial(explaining.topic_figures, connection)
         self.learned_terms = partial(explaining.learned_terms, connection)
         self.grown_topic = partial(explaining.grown_topic, connection)
+        self.seeds = partial(seeds.listing, connection)
+        self.watcher = partial(watcher_status, connection, model.parent)
         self.broken_links = partial(reports.broken_links, connection)
         self.site_urls = partial(reports.site_urls, connection)
         self.copy_groups = partial(reports.copy_groups, connection)
         self.harvest = partial(reports.harvest_over_time, connection)
 
     def status(self) -> dict[str, Any]:
-        return explaining.status_report(self._connection) | {"vectors": vector_coverage(self._model)}
+        return explaining.status_report(self._connection) | {
+            "vectors": vector_coverage(self._model),
+            "watcher": self.watcher(),
+        }
 
     def is_being_crawled(self) -> bool:
         from smartspider.collection.runs import is_being_crawled  # `status` need not wait for psutil

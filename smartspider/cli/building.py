@@ -1,4 +1,4 @@
-"""`crawl`, `index` and `run`."""
+"""`crawl`, `index`, `run` and `watch`."""
 
 import argparse
 
@@ -8,12 +8,13 @@ from smartspider.base import console
 from smartspider.base.keywords import keywords_in
 from smartspider.collection.advice import suggest_next
 from smartspider.crawl.options import CrawlOptions, add_crawl_arguments
+from smartspider.monitoring.options import add_watch_arguments
 
 _INTERRUPTED = 130
 
 
 def crawl(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("seed", nargs="*", metavar="SEED", help="an address to start from")
+    parser.add_argument("seed", nargs="*", metavar="SEED", help="an address to start from (the remembered ones)")
     add_crawl_arguments(parser)
     parser.set_defaults(run=_crawl)
 
@@ -50,6 +51,19 @@ def _run(arguments: argparse.Namespace) -> int:
     _index(arguments)
     Collection(arguments.data, arguments.database).send_alerts()
     return code
+
+
+def watch(parser: argparse.ArgumentParser) -> None:
+    add_watch_arguments(parser)
+    run(parser)
+    parser.set_defaults(run=_watch)
+
+
+def _watch(arguments: argparse.Namespace) -> int:
+    from smartspider.api import watching
+
+    watching.watch(CrawlOptions.from_arguments(arguments), arguments, arguments.every, arguments.rounds)
+    return 0
 
 
 def _fetch(arguments: argparse.Namespace) -> int:

@@ -20,6 +20,8 @@ COMMANDS = {
     "demo": ("smartspider.cli.demo.command:demo", "crawl, index and search a small built-in site"),
     "run": ("smartspider.cli.building:run", "crawl, and index as it goes"),
     "crawl": ("smartspider.cli.building:crawl", "fetch sites and keep their on-topic articles"),
+    "watch": ("smartspider.cli.building:watch", "keep looking for new articles, index them and send alerts"),
+    "sites": ("smartspider.cli.sites:sites", "list the remembered sites, or drop some"),
     "index": ("smartspider.cli.building:index", "build the search model from the kept articles"),
     "search": ("search_cli:add_arguments", "search the model"),
     "serve": ("smartspider.cli.serve:serve", "search, read and run crawls in a browser"),

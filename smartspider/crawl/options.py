@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from datetime import timedelta
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 from urllib.parse import urlsplit
 
 from indexer.io.program import add_data_argument
@@ -15,6 +15,9 @@ from smartspider.base.keywords import is_many, listed, parse_keywords
 from smartspider.collection.choices import RuleChoices, add_rule_arguments, at_least
 from smartspider.visits.visit import DEFAULT_MEGABYTES
 
+if TYPE_CHECKING:
+    from smartspider.urls import Address
+
 DEFAULT_DELAY = 1.0
 DEFAULT_CONCURRENCY = 2
 DEFAULT_TIMEOUT = 30.0
@@ -22,6 +25,7 @@ MOST_WORKERS = 32
 DEFAULT_SPLASH_URL = "http://127.0.0.1:8050"
 
 _UNITS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
+_NEVER_SECRET = ("user-agent", "accept", "accept-language", "from")
 _HEADER = re.compile(r"([\w!#$%&'*+.^`|~-]+)[ \t]*:[ \t]*([^\x00-\x1f\x7f]*)", re.ASCII)
 # A comma is legal in a URL, so it only divides seeds where the next one plainly begins.
 _BETWEEN_SEEDS = re.compile(r",?\s+|,(?=https?://)")
@@ -62,14 +66,20 @@ class CrawlOptions:
     warc: Path | None = None
     database: str | None = field(default=None, repr=False)  # None is $SMARTSPIDER_DATABASE, and "" is SQLite
     given: frozenset[str] = frozenset()  # the names of those that the user chose; Scrapy's settings may set others
+    # For the rounds of a watch: the keys of the remembered seeds to take, and the seeds that secret headers are for.
+    only: frozenset[str] | None = None
+    headers_for: "Sequence[Address] | None" = None
 
     def __post_init__(self) -> None:
-        if not self.seed and not self.seeds:
-            raise UsageError("no seed was given; name a site to start from, such as https://example.com/")
         if self.older_than is not None and not self.refresh:
             raise UsageError("--older-than chooses the pages to refresh; add --refresh")
         if self.splash_url and self.render != "splash":
             raise UsageError("--splash-url says where Splash is; add --render splash")
+
+    @property
+    def names_seeds(self) -> bool:
+        """Otherwise the run takes those that the collection remembers."""
+        return bool(self.seed or self.seeds)
 
     @classmethod
     def from_arguments(cls, arguments: argparse.Namespace) -> Self:
@@ -85,6 +95,10 @@ class CrawlOptions:
     @classmethod
     def from_spider_arguments(cls, arguments: Mapping[str, Any]) -> Self:
         return cls.from_arguments(spider_arguments(arguments))
+
+
+def is_secret(header_name: str) -> bool:
+    return header_name.lower() not in _NEVER_SECRET
 
 
 def spider_arguments(arguments: Mapping[str, Any]) -> argparse.Namespace:

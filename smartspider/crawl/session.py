@@ -8,22 +8,23 @@ from datetime import datetime, timedelta
 from functools import partial
 from typing import Any
 
+from smartspider.base import console
 from smartspider.base.errors import UserError
 from smartspider.collection import queueing, runs
 from smartspider.collection.judging import Judging
 from smartspider.collection.recorder import Recorded, Recorder
 from smartspider.collection.rules import ALL_STAGES, Stage, adopt_rules, chosen_values
+from smartspider.collection.seeds import DAYS_TO_ANSWER, drop_unanswered
 from smartspider.crawl.extras import Extras
 from smartspider.crawl.fetch.pace import LONGEST_WAIT, Pace
+from smartspider.crawl.frontier.plan import Plan, remember
 from smartspider.crawl.frontier.preparing import feeder_for, prepare_frontier, without_forgotten
-from smartspider.crawl.frontier.seeds import gather_seeds
 from smartspider.crawl.frontier.sharing import Grant, Sharing
 from smartspider.crawl.options import CrawlOptions
 from smartspider.crawl.tally import Tally, TrafficLog
 from smartspider.crawl.writer import Writer
 from smartspider.store import Connection, Database, frontier, revisits, sites
 from smartspider.visits.outcomes import DISCOVERY, Cause, Ending
-from smartspider.visits.scope import Scope
 from smartspider.visits.visit import Lease, Outcome, Visit
 
 HEARTBEAT_SECONDS = 5.0
@@ -35,29 +36,31 @@ _POLL_SECONDS = 0.25
 class Crawl:
     def __init__(self, options: CrawlOptions, stages: frozenset[Stage] = ALL_STAGES) -> None:
         """Raises UserError for bad seeds, topics and folders, before anything is fetched."""
-        self.options = options
+        self.plan = Plan.of(options)
+        self.options = options = self.plan.options
         self.extras = Extras(options)
-        self.seeds = gather_seeds(options.seed, options.seeds)
-        self.scope = self._scope()
         chosen = chosen_values(options.rules, options.data, options.database)
         self.database = Database.open(options.data, create=True, url=options.database)
         self.tally = Tally()
         self.ending: Ending | None = None
         self.error: Exception | None = None
         with self.database.write() as connection:
-            self.seeds = without_forgotten(connection, self.seeds)
-            self.scope = self._scope()
+            self.plan = self.plan.narrowed(without_forgotten(connection, self.plan.seeds))
+            self.seeds, self.scope = self.plan.seeds, self.plan.scope
             # None stands for every site.
             self.sites = None if options.follow_external else self.scope.sites
             self.rules = adopt_rules(connection, chosen, stages=stages)
             self.run = runs.begin(connection)
             self.feeder = feeder_for(options, self.run, self.rules)
             prepare_frontier(connection, self.run, self.seeds, self.scope, options)
+            if options.names_seeds:
+                remember(connection, self.seeds, options)
             if {Stage.CLEANING, Stage.STORAGE} <= stages:
                 revisits.retry(connection, self.sites, Cause.LEFT_OUT)
             work = self._sites_with_work(connection)
             pauses = sites.pauses(connection)
 
+        self.feeder.max_depth_of = lambda site: self.plan.options_for(site).max_depth
         self.feeder.prepare(self.database, self.sites)
         self.feeder.offer(work)
         self.writer = Writer(self.database, self.run, self._record, self._committed, self._start_recording)
@@ -68,7 +71,7 @@ class Crawl:
             self.ending not in (Ending.INTERRUPTED, Ending.FAILED) and self.time_left() > 0
         )
         self._traffic = TrafficLog()
-        self._paces = {site: Pace(options.delay, seconds) for site, seconds in pauses.items()}
+        self._paces = {site: Pace(self.plan.options_for(site).delay, seconds) for site, seconds in pauses.items()}
         self._follow_ups: list[Lease] = []
         self._grant = Grant()  # of the latest batch's follow-ups
         self._wake = asyncio.Event()
@@ -77,7 +80,7 @@ class Crawl:
 
     def pace(self, site: str) -> Pace:
         if site not in self._paces:
-            self._paces[site] = Pace(self.options.delay)
+            self._paces[site] = Pace(self.plan.options_for(site).delay)
         return self._paces[site]
 
     def time_left(self) -> float:
@@ -155,16 +158,14 @@ class Crawl:
             if self.ending not in (Ending.INTERRUPTED, Ending.FAILED):
                 with self.database.write() as connection:
                     self._judging.finish(connection)
+                    for url in drop_unanswered(connection, {seed.address.key for seed in self.seeds}):
+                        console.say(f"{url} has never answered in {DAYS_TO_ANSWER} days, so it is dropped.")
         except UserError as error:
             self.error = self.error or error
 
     def fail(self, error: Exception) -> None:
         self.error = self.error or error
         self.stop(Ending.FAILED)
-
-    def _scope(self) -> Scope:
-        options = self.options
-        return Scope([seed.address for seed in self.seeds], options.include, options.exclude, options.follow_external)
 
     def _is_paused(self, site: str) -> bool:
         return site in self._paces and self._paces[site].pause_left() > 0

@@ -41,6 +41,10 @@ _REMEDIES: dict[str | None, str] = {
 }
 
 
+class NoSeedFetched(UserError):
+    """The sites are at fault, and not the options."""
+
+
 class Report(NamedTuple):
     """How a run ended."""
 
@@ -79,7 +83,7 @@ def report(crawl: Crawl) -> Report:
         and (not tally.answered or _met_only_walls(tally))
         and crawl.ending != Ending.INTERRUPTED
     ):
-        raise UserError(f"no seed could be fetched: {'; '.join(_some(failed))}")
+        raise NoSeedFetched(f"no seed could be fetched: {'; '.join(_some(failed))}")
 
     lines = [f"{_ENDINGS[crawl.ending or Ending.FINISHED]}: {counts_line(tally)}"]
     lines += _some([f"A seed could not be fetched: {line}" for line in failed])

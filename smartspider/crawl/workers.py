@@ -16,14 +16,12 @@ from smartspider.base import console
 from smartspider.base.console import hush_libraries
 from smartspider.collection.rules import Rules, Stage, build_rules
 from smartspider.crawl.fetch.replies import ReplyReader
-from smartspider.crawl.options import CrawlOptions
+from smartspider.crawl.frontier.plan import Plan
 from smartspider.crawl.session import Crawl
 from smartspider.crawl.stages import do_stage
 from smartspider.pages import Document
 from smartspider.pages.empty import Likeness, looks_empty
 from smartspider.store import options as remembered
-from smartspider.urls import Address
-from smartspider.visits.scope import Scope
 from smartspider.visits.visit import Visit
 
 
@@ -38,7 +36,7 @@ class Workers:
     def __init__(self, crawl: Crawl, stages: tuple[Stage, ...]) -> None:
         self.stages = stages
         with crawl.database.read() as connection:
-            setup = [seed.address for seed in crawl.seeds], crawl.options, remembered.load(connection), stages
+            setup = crawl.plan, remembered.load(connection), stages
         self._pool: ProcessPoolExecutor | None = ProcessPoolExecutor(
             crawl.options.workers, multiprocessing.get_context("spawn"), _start, setup
         )
@@ -79,14 +77,13 @@ _rules: Rules
 _stages: tuple[Stage, ...]
 
 
-def _start(seeds: list[Address], options: CrawlOptions, rule_values: dict[str, Any], stages: tuple[Stage, ...]) -> None:
+def _start(plan: Plan, rule_values: dict[str, Any], stages: tuple[Stage, ...]) -> None:
     global _replies, _rules, _stages
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and the crawl ends its own workers
     threading.Thread(target=_end_with_the_crawl, daemon=True).start()
     hush_libraries()
     tune_process()
-    scope = Scope(seeds, options.include, options.exclude, options.follow_external)
-    _replies, _rules = ReplyReader(scope, find_listings=not options.no_sitemaps), build_rules(rule_values)
+    _replies, _rules = ReplyReader.following(plan), build_rules(rule_values)
     _stages = stages
 
 

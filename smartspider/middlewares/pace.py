@@ -37,7 +37,7 @@ class PaceMiddleware(CrawlComponent):
                 await asyncio.sleep(min(wait, _LOOK_UP_SECONDS))
             pace.asking()
         until_the_end = max(self.crawl.time_left(), 0) + _LAST_DOWNLOAD_SECONDS
-        request.meta["download_timeout"] = min(self.crawl.options.timeout, until_the_end)
+        request.meta["download_timeout"] = min(self.crawl.plan.options_for(site).timeout, until_the_end)
         request.meta["asked_at"] = time.monotonic()
 
     async def process_response(self, request: Request, response: Response) -> Response:

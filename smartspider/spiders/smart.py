@@ -75,7 +75,7 @@ class SmartSpider(Spider):
         self.crawl = RUNS[crawler] = crawl
         self.open_pages = self._pages = OpenPages(crawler)
         self._reports = reports
-        self._replies = ReplyReader(crawl.scope, find_listings=not options.no_sitemaps)
+        self._replies = ReplyReader.following(crawl.plan)
         self._probes = MissingPageProbes(crawler, crawl.extras.renderer)
         self._diversions = Diversions(crawler)
         self._seed_sizes = SeedSizes(crawler, options.max_size)
@@ -111,7 +111,7 @@ class SmartSpider(Spider):
         if address := parse_address(response.url):
             lease = Lease(0, address.url, site_name(address), 0, Kind.PAGE)
             visit = self._visit(lease, lease.url, None)
-            document = ReplyReader(Scope([address]), find_listings=False).read(visit, lease, response, [])
+            document = ReplyReader(Scope([address]), lambda site: False).read(visit, lease, response, [])
             do_stage(Stage.CLEANING, visit, Rules(), document, None)
             if visit.article and not visit.status:
                 yield {"url": lease.url, **asdict(visit.article)}
@@ -157,7 +157,7 @@ class SmartSpider(Spider):
             visit.decide(Status.EXCLUDED, error.reason, error.cause)
         else:
             limit = f"{discovery.MOST_BYTES >> 20} MB" if lease.kind in DISCOVERY else None
-            cause, reason = describe_exception(error, self.crawl.options, limit)
+            cause, reason = describe_exception(error, self.crawl.plan.options_for(lease.site), limit)
             visit.fetch = Fetch(seconds=request.meta.get("seconds", 0.0))
             visit.decide(Status.EXCLUDED if cause == Cause.DROPPED else Status.FAILED, reason, cause)
         return self._pages.add(PageItem(visit))
@@ -174,7 +174,8 @@ class SmartSpider(Spider):
                 console.say(f"smartspider: {error}")
 
     async def _read(self, item: PageItem, lease: Lease, response: Response) -> None:
-        visit, renderer, rendered = item.visit, self.crawl.extras.renderer, None
+        visit, rendered = item.visit, None
+        renderer = self.crawl.extras.renderer if self.crawl.plan.options_for(lease.site).render != "off" else None
         if self._seed_sizes.is_too_large(lease, response):
             visit.decide(Status.FAILED, describe_excess(self.crawl.options), Cause.LIMIT)
             return

@@ -95,6 +95,25 @@ sites = Table(
     _partial_index("sites_held", "holder", where="holder IS NOT NULL"),
 )
 
+seeds = Table(
+    "seeds",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("url", Text, nullable=False),
+    Column("scheme_guessed", Boolean, nullable=False),
+    Column("added", Float, nullable=False),
+    Column("options", Text, nullable=False),
+    Column("not_stored", Text, nullable=False),
+)
+
+# One row, which counts only while a watcher holds its lock.
+watcher = Table(
+    "watcher",
+    metadata,
+    Column("every", Float, nullable=False),
+    Column("next_round", Float, nullable=False),
+)
+
 origins = Table(
     "origins",
     metadata,

@@ -46,6 +46,28 @@ def compile_pattern(pattern: str) -> re.Pattern[str]:
         raise UsageError(f"the pattern {pattern!r} is not a valid regular expression: {error}; {remedy}") from None
 
 
+class Reach(NamedTuple):
+    """How far a seed leads."""
+
+    include: Sequence[str] = ()
+    exclude: Sequence[str] = ()
+    follow_external: bool = False
+
+
+class _Patterns:
+    def __init__(self, reach: Reach) -> None:
+        self._include = [compile_pattern(pattern) for pattern in reach.include]
+        self._exclude = {pattern: compile_pattern(pattern) for pattern in reach.exclude}
+
+    def objection(self, spellings: Sequence[str], needs_include: bool) -> str:
+        for text, pattern in self._exclude.items():
+            if any(map(pattern.search, spellings)):
+                return f"matches --exclude {text}"
+        if needs_include and self._include and not any(p.search(s) for p in self._include for s in spellings):
+            return "matches no --include pattern"
+        return ""
+
+
 class Scope:
     def __init__(
         self,
@@ -53,28 +75,45 @@ class Scope:
         include: Sequence[str] = (),
         exclude: Sequence[str] = (),
         follow_external: bool = False,
+        *,
+        reaches: Sequence[Reach] | None = None,
+        trusted: Sequence[Address] | None = None,
     ) -> None:
+        """With `reaches`, each seed has its own. With `trusted`, only those seeds' sites may be sent secrets."""
         seeds = list(seeds)
-        self.follow_external = follow_external
+        reaches = reaches or [Reach(tuple(include), tuple(exclude), follow_external)] * len(seeds)
+        trusted = seeds if trusted is None else trusted
+        self.follow_external = any(reach.follow_external for reach in reaches)
+        self.has_patterns = any(reach.include or reach.exclude for reach in reaches)
         self.named_hosts = frozenset(seed.host for seed in seeds)
         self._names = {site_name(seed) for seed in seeds}
-        self._plain_http = {site_name(seed) for seed in seeds if seed.origin.startswith("http:")}
+        self._trusted = {site_name(seed) for seed in trusted}
+        self._plain_http = {site_name(seed) for seed in trusted if seed.origin.startswith("http:")}
         self._seed_keys = {seed.key for seed in seeds}
-        self._include = [compile_pattern(pattern) for pattern in include]
-        self._exclude = {pattern: compile_pattern(pattern) for pattern in exclude}
+        compiled = {reach: _Patterns(reach) for reach in dict.fromkeys(reaches)}
+        self._outside = [patterns for reach, patterns in compiled.items() if reach.follow_external]
+        self._patterns: dict[str, dict[Reach, _Patterns]] = {}
+        for seed, reach in zip(seeds, reaches, strict=True):
+            self._patterns.setdefault(site_name(seed), {})[reach] = compiled[reach]
         # Most of a page's links were on the page before it.
         self.target = lru_cache(maxsize=20_000)(self._target)
         self.site_of = lru_cache(maxsize=4096)(self._site_of)
         self.sites = list(dict.fromkeys(self.site_of(seed.origin) or "" for seed in seeds))
+        leading_out = (seed for seed, reach in zip(seeds, reaches, strict=True) if reach.follow_external)
+        self._closed = set(self.sites) - {self.site_of(seed.origin) for seed in leading_out}
+        # What every site's links may lead to.
+        self.common = self
+        if self.follow_external and self._closed:
+            self.common = Scope(seeds, reaches=[reach._replace(follow_external=False) for reach in reaches])
 
-    @property
-    def has_patterns(self) -> bool:
-        return bool(self._include or self._exclude)
+    def seen_from(self, site: str | None) -> "Scope":
+        """For the links on one site's pages: only a site that was given --follow-external leads outside."""
+        return self.common if site in self._closed else self
 
     def may_hold_secrets(self, origin: str) -> bool:
         """Whether it is on a seed's site, and no less secure than that seed."""
         address = parse_address(origin)
-        sites = self._names if origin.startswith("https:") else self._plain_http
+        sites = self._trusted if origin.startswith("https:") else self._plain_http
         return address is not None and any(site in sites for site in enclosing_sites(address))
 
     def _site_of(self, origin: str) -> str | None:
@@ -104,11 +143,10 @@ class Scope:
             return Cause.FILE_TYPE, f"a {ending[0].lower()} file, not a web page"
         if self.has_patterns:
             spellings = address.url, unquote(address.url), address.url[len(address.origin) :]
-            for text, pattern in self._exclude.items():
-                if any(map(pattern.search, spellings)):
-                    return Cause.PATTERN, f"matches --exclude {text}"
-            if needs_include and self._include and not any(p.search(s) for p in self._include for s in spellings):
-                return Cause.PATTERN, "matches no --include pattern"
+            own = [one for site in enclosing_sites(address) for one in self._patterns.get(site, {}).values()]
+            objections = [patterns.objection(spellings, needs_include) for patterns in own or self._outside]
+            if all(objections):
+                return Cause.PATTERN, objections[0]
         return None, ""
 
 

@@ -41,6 +41,8 @@ def create_app(data: Path, access: Access, database: str | None = None) -> FastA
     # FastAPI's own documentation pages load scripts from another host.
     app = FastAPI(title="SmartSpider", version=version("smartspider-search"), docs_url=None, redoc_url=None)
     app.state.holdings, app.state.jobs, app.state.access = Holdings(collection), Jobs(collection), access
+    app.state.watches = Jobs(collection, "console/watch")  # apart, so that sites can be added meanwhile
+    app.state.collection = collection
     app.state.turns, app.state.counted_job = Turns(), None
     app.state.digests = digests.Digests(collection)
     app.state.receipts = {}

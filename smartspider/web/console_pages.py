@@ -6,11 +6,19 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 
-from smartspider.api.collection import NoCollectionError
+from smartspider.api.collection import Collection, NoCollectionError
 from smartspider.topics import catalogue
 from smartspider.visits.outcomes import Status
 from smartspider.web.access import SESSION_COOKIE
-from smartspider.web.crawl_form import FIELDS, FIRST_VALUES, FormError, crawl_arguments
+from smartspider.web.crawl_form import (
+    FIELDS,
+    FIRST_VALUES,
+    WATCH_PERIODS,
+    FormError,
+    crawl_arguments,
+    resuming_arguments,
+)
+from smartspider.web.jobs import Jobs
 from smartspider.web.languages import words_for
 from smartspider.web.rendering import access_of, holdings_of, jobs_of, render
 
@@ -62,7 +70,31 @@ def start(request: Request, form: AdminForm) -> Response:
 def resume(request: Request, _: AdminForm) -> Response:
     job = jobs_of(request).latest()
     # Pages that were marked to be asked for again are still due.
-    return start(request, (job.form if job else {}) | {"revisit": ""})
+    return _begin(request, "run", resuming_arguments(job.form if job else {}, words_for(request)), None)
+
+
+@router.post("/drop")
+def drop(request: Request, form: AdminForm) -> Response:
+    collection: Collection = request.app.state.collection
+    # One that is gone already, as after a second click, needs no dropping.
+    with suppress(NoCollectionError):
+        collection.drop_sites([one["seed"] for one in collection.sites() if one["seed"] == form.get("seed")])
+    return _back()
+
+
+@router.post("/watch")
+def watch(request: Request, form: AdminForm) -> Response:
+    if form.get("every") not in WATCH_PERIODS:
+        raise HTTPException(400, "form_bad_choice")
+    if not _watches(request).start("watch", [f"--every={form['every']}"], {"every": form["every"]}):
+        raise HTTPException(409, "error_watching")
+    return _back()
+
+
+@router.post("/stop-watching")
+def stop_watching(request: Request, _: AdminForm) -> Response:
+    _watches(request).stop()
+    return _back()
 
 
 @router.post("/index")
@@ -93,6 +125,11 @@ def sign_out(request: Request, _: Form) -> Response:
     return _back()
 
 
+def _watches(request: Request) -> Jobs:
+    watches: Jobs = request.app.state.watches
+    return watches
+
+
 def _back() -> Response:
     return RedirectResponse("/crawl", 303)
 
@@ -114,6 +151,7 @@ def _progress(request: Request) -> dict[str, Any]:
         "followed": [],
         "elsewhere": False,
     }
+    facts |= {"seeds": [], "watcher": None, "may_resume": False}
     # The page stops asking once a job has ended, so those counts must be the last ones.
     if job and not active and request.app.state.counted_job != job.started:
         holdings.status.forget()
@@ -121,12 +159,15 @@ def _progress(request: Request) -> dict[str, Any]:
     with suppress(NoCollectionError), holdings.snapshot() as snapshot:
         facts |= {"totals": holdings.totals(), "topic": holdings.status.get()["topic"]}
         facts["followed"] = holdings.status.get()["topics"]
-        facts["elsewhere"] = not active and (not job or job.state != "lost") and snapshot.is_being_crawled()
+        facts |= {"seeds": snapshot.seeds(), "watcher": snapshot.watcher()}
+        is_ours = active or facts["watcher"] or (job and job.state == "lost")
+        facts["elsewhere"] = not is_ours and snapshot.is_being_crawled()
+        waiting = {site["site"] for site in holdings.status.get()["sites"] if site["counts"][Status.QUEUED]}
+        facts["may_resume"] = any(seed["site"] in waiting for seed in facts["seeds"])
     indexed, kept = holdings.indexed(), bool(facts["totals"] and facts["totals"][Status.KEPT])
     return facts | {
         "indexed": indexed,
         "stale": not holdings.is_followed() and (holdings.searcher().is_stale() if indexed is not None else kept),
-        "may_resume": bool(job and job.form and facts["totals"] and facts["totals"][Status.QUEUED]),
     }
 
 
@@ -134,4 +175,5 @@ def _console(request: Request, form: dict[str, str] | None = None, mistake: Form
     facts = _progress(request)
     values = dict.fromkeys(FIELDS, "") | (form or (facts["job"] and facts["job"].form) or FIRST_VALUES)
     facts |= {"form": values, "mistake": mistake, "topics": catalogue.NAMES, "has_token": access_of(request).has_token}
+    facts |= {"watch": _watches(request).latest(), "periods": WATCH_PERIODS}
     return render(request, "console.html", 400 if mistake else 200, **facts)

@@ -12,6 +12,7 @@ from smartspider.web.languages import Words
 FIELDS = ("seeds", "topic", "keywords", "max_pages", "max_depth", "delay", "order", "revisit", "meaning")
 FIRST_VALUES = {"max_pages": "200"}
 MOST_SEEDS = 200
+WATCH_PERIODS = ("15m", "1h", "6h", "1d")
 
 _WHOLE = r"[0-9]{1,9}"
 _NUMBERS = {"max_pages": rf"(?!0+$){_WHOLE}", "max_depth": _WHOLE, "delay": r"[0-9]{1,4}(?:\.[0-9]{1,3})?"}
@@ -29,8 +30,17 @@ class FormError(Exception):
         self.field, self.message = field, message
 
 
+def resuming_arguments(form: Mapping[str, str], words: Words) -> list[str]:
+    """For all the remembered sites, each of which has its own depth and pace."""
+    return _options({name: (form or FIRST_VALUES).get(name, "") for name in ("max_pages", "order")}, words)
+
+
 def crawl_arguments(form: Mapping[str, str], words: Words) -> list[str]:
     seeds = _seeds(form.get("seeds", ""), words)
+    return [*_options(form, words), "--", *seeds]
+
+
+def _options(form: Mapping[str, str], words: Words) -> list[str]:
     arguments = []
     for field, choices in _CHOICES.items():
         if form.get(field, "") not in choices:
@@ -43,7 +53,7 @@ def crawl_arguments(form: Mapping[str, str], words: Words) -> list[str]:
             arguments.append(f"--{field.replace('_', '-')}={value}")
     if keywords := typed_keywords(form, words):
         arguments.append(f"--keywords={keywords}")
-    return [*arguments, "--", *seeds]
+    return arguments
 
 
 def typed_keywords(form: Mapping[str, str], words: Words) -> str:

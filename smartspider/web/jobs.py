@@ -1,4 +1,4 @@
-"""The console's crawl or build: a process of its own, which any later server finds again through DATA/console/."""
+"""The console's crawl, build or watch: a process of its own, which a later server finds again in DATA/console/."""
 
 import json
 import os
@@ -37,9 +37,9 @@ class Job(NamedTuple):
 
 
 class Jobs:
-    def __init__(self, collection: Collection) -> None:
+    def __init__(self, collection: Collection, folder: str = "console") -> None:
         self._data, self._database = collection.folder.absolute(), collection.database
-        self._folder = self._data / "console"
+        self._folder = self._data / folder
         self._record, self._log = self._folder / "job.json", self._folder / "job.log"
         self._notes = self._folder / "progress.jsonl"
         self._lock = threading.Lock()

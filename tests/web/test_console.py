@@ -107,3 +107,26 @@ def test_a_jobs_state_is_what_it_noted_whatever_its_log_says(tmp_path, notes, lo
     for name, text in {"job.json": json.dumps(record), "job.log": log, "progress.jsonl": notes}.items():
         (tmp_path / "console" / name).write_text(text)
     assert Jobs(Collection(tmp_path)).latest().state == state
+
+
+def test_the_console_resumes_watches_and_drops_all_the_remembered_sites(collection, serve, open_web):
+    first, second = (serve({"/": listing(["/1"]), "/1": article(number)}) for number in (1, 2))
+    for site in (first, second):
+        collection.crawl(site, "--max-pages", 1)
+    web = open_web(collection.data)
+    assert "/crawl/resume" in web.get("/crawl").text and web.act("resume").status_code == 303
+    wait_for_job(web, "finished")
+    assert web.get("/health").json()["indexed"] == 2
+
+    web.act("drop", seed=first.url + "/")
+    console = web.get("/crawl").text
+    assert f'name="seed" value="{second.url}/"' in console and f'value="{first.url}/"' not in console
+    assert web.act("watch", every="--help").status_code == 400
+    try:
+        assert [web.act("watch", every="1h").status_code for _ in range(2)] == [303, 409]
+        wait_for(lambda: "Round 1: 1 of 1 site asked" in web.get("/crawl").text)
+        assert "Next round:" in web.get("/crawl").text
+    finally:
+        web.act("stop-watching")
+    wait_for(lambda: "Start watching" in web.get("/crawl").text)
+    assert "unexpectedly" not in web.get("/crawl").text

@@ -8,7 +8,7 @@ from smartspider.web.crawl_form import crawl_arguments
 from smartspider.web.languages import words_in
 
 TOKEN = "a token that is long enough"
-ACTIONS = ("start", "resume", "index", "stop")
+ACTIONS = ("start", "resume", "index", "stop", "drop", "watch", "stop-watching")
 
 
 @pytest.mark.parametrize(

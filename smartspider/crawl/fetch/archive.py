@@ -13,8 +13,8 @@ from warcio.statusandheaders import StatusAndHeaders  # type: ignore[import-unty
 from warcio.warcwriter import BufferWARCWriter  # type: ignore[import-untyped, unused-ignore]
 
 from smartspider.base.errors import UserError
-from smartspider.crawl.fetch.requests import is_secret, user_agent
-from smartspider.crawl.options import CrawlOptions
+from smartspider.crawl.fetch.requests import user_agent
+from smartspider.crawl.options import CrawlOptions, is_secret
 from smartspider.exchange.warc_repair import NotAnArchive, whole_length
 
 _CREDENTIALS = {"cookie", "authorization", "proxy-authorization"}

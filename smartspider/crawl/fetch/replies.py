@@ -1,13 +1,15 @@
 """From a server's reply to a visit: its outcome so far, and the URLs that it leads to."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import Self
 
 from scrapy.http import Response
 
 from smartspider.crawl.fetch import discovery
 from smartspider.crawl.fetch.failures import cause_of_status, describe_status
 from smartspider.crawl.fetch.requests import REDIRECTS, header, location, served_in
+from smartspider.crawl.frontier.plan import Plan
 from smartspider.pages import Document, File, Form, Unreadable, extract_article, form_of, parse_html
 from smartspider.pages.document import encoding_in_a_browser
 from smartspider.pages.files import HTML_TYPES
@@ -26,9 +28,13 @@ _COMMENTS_FEED = re.compile(r"//[^/]+/.*\bcomments?\b", re.IGNORECASE)
 
 
 class ReplyReader:
-    def __init__(self, scope: Scope, find_listings: bool) -> None:
+    def __init__(self, scope: Scope, finds_listings: Callable[[str], bool]) -> None:
         self._scope = scope
-        self._find_listings = find_listings
+        self._finds_listings = finds_listings
+
+    @classmethod
+    def following(cls, plan: Plan) -> Self:
+        return cls(plan.scope, lambda site: not plan.options_for(site).no_sitemaps)
 
     def read(self, visit: Visit, lease: Lease, response: Response, sitemaps: Sequence[str]) -> Document | File | None:
         """Fills in `visit`. Returns the parsed page or the unread file, if there is one to look for an article in."""
@@ -65,7 +71,8 @@ class ReplyReader:
             visit.decide(Status.FAILED, describe_status(status), cause_of_status(status))
 
     def _redirect(self, visit: Visit, lease: Lease, url: str, how: str) -> None:
-        target = visit.redirect = self._scope.target(url, lease.depth > 0 and lease.kind not in DISCOVERY)
+        scope = self._scope.seen_from(lease.site)
+        target = visit.redirect = scope.target(url, lease.depth > 0 and lease.kind not in DISCOVERY)
         if not target:
             visit.decide(Status.FAILED, f"redirects ({how}) to something that is not a web address", Cause.REFUSED)
         elif target.cause == Cause.SCOPE and (wall := wall_at(target.url)):
@@ -106,8 +113,9 @@ class ReplyReader:
 
     def _listing(self, visit: Visit, listing: discovery.Listing) -> None:
         visit.kind = listing.kind
+        scope = self._scope.seen_from(visit.target.site)
         for entry in listing.entries:
-            if target := self._scope.target(entry.url, entry.kind == Kind.PAGE):
+            if target := scope.target(entry.url, entry.kind == Kind.PAGE):
                 relation = Relation.LISTED if entry.kind == Kind.PAGE else Relation.SAME_DEPTH
                 visit.leads.append(Lead(target, entry.title, relation, entry.kind))
         visit.decide(Status.NO_CONTENT, f"a {listing.kind} with {len(visit.leads)} addresses")
@@ -116,14 +124,14 @@ class ReplyReader:
 
     def _page(self, visit: Visit, lease: Lease, page: Document, response: Response, sitemaps: Sequence[str]) -> None:
         visit.kind = Kind.PAGE
-        target_of = self._scope.target
+        target_of, finds_listings = self._scope.seen_from(lease.site).target, self._finds_listings(lease.site)
         in_headers = _header_directives(response)
         heed_noindex(visit, in_headers, page.robots)
-        if self._find_listings and lease.depth == 0:
-            visit.leads = self._listings(sitemaps, Kind.SITEMAP)
+        if finds_listings and lease.depth == 0:
+            visit.leads = self._listings(lease, sitemaps, Kind.SITEMAP)
             # robots.txt often still names the sitemap of a former domain.
             if all(lead.target.cause == Cause.SCOPE for lead in visit.leads):
-                visit.leads += self._listings([f"{visit.target.origin}/sitemap.xml"], Kind.SITEMAP)
+                visit.leads += self._listings(lease, [f"{visit.target.origin}/sitemap.xml"], Kind.SITEMAP)
         if (in_headers | page.robots) & {"nofollow", "none"}:
             visit.note = "its links were not followed, as its robots directive says nofollow"
             return
@@ -135,11 +143,12 @@ class ReplyReader:
         if page.canonical and (canonical := target_of(page.canonical)) and canonical.key != visit.target.key:
             visit.canonical = canonical
             visit.leads.append(Lead(canonical, "", Relation.NOFOLLOW))
-        if self._find_listings and lease.depth <= _DEEPEST_FEED_PAGE:
-            visit.leads += self._listings(_feeds(page, response.body, lease), Kind.FEED)
+        if finds_listings and lease.depth <= _DEEPEST_FEED_PAGE:
+            visit.leads += self._listings(lease, _feeds(page, response.body, lease), Kind.FEED)
 
-    def _listings(self, urls: Iterable[str], kind: Kind) -> list[Lead]:
-        return [Lead(target, "", Relation.LISTED, kind) for url in urls if (target := self._scope.target(url, False))]
+    def _listings(self, lease: Lease, urls: Iterable[str], kind: Kind) -> list[Lead]:
+        scope = self._scope.seen_from(lease.site)
+        return [Lead(target, "", Relation.LISTED, kind) for url in urls if (target := scope.target(url, False))]
 
 
 def _feeds(page: Document, body: bytes, lease: Lease) -> list[str]:

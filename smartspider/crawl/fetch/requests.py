@@ -10,6 +10,7 @@ from scrapy import Request
 from scrapy.http import Response
 
 from smartspider.crawl.fetch.discovery import MOST_BYTES
+from smartspider.crawl.options import is_secret
 from smartspider.urls import parse_address
 from smartspider.urls.resolving import redirect_target
 from smartspider.urls.sites import site_name
@@ -22,15 +23,9 @@ if TYPE_CHECKING:
 REDIRECTS = (301, 302, 303, 307, 308)
 SERVED_IN = "served in "  # starts the flag that names the encoding of a page before it was drawn
 
-_NEVER_SECRET = ("user-agent", "accept", "accept-language", "from")
-
 
 def user_agent(contact: str | None) -> str:
     return f"SmartSpider/{version('smartspider-search')} ({'+' + contact if contact else 'topical search crawler'})"
-
-
-def is_secret(header_name: str) -> bool:
-    return header_name.lower() not in _NEVER_SECRET
 
 
 def origin_of(url: str) -> str:
@@ -74,7 +69,7 @@ def page_request(crawl: Crawl, lease: Lease, url: str, depth_priority: int) -> R
         request.meta["download_maxsize"] = MOST_BYTES
     elif lease.depth == 0:  # a seed may turn out to be a sitemap; SeedSizes holds any other to --max-size
         request.meta["download_maxsize"] = max(MOST_BYTES, int(crawl.options.max_size * 2**20))
-    if lease.kind not in DISCOVERY and crawl.options.render != "off":
+    if lease.kind not in DISCOVERY and crawl.plan.options_for(lease.site).render != "off":
         return request  # what its scripts draw can change while the page itself does not
     for name, value in (("If-None-Match", lease.etag), ("If-Modified-Since", lease.last_modified)):
         if value:

@@ -58,7 +58,7 @@ class BestFirstFeeder(Feeder):
         self._news.clear()
         with database.read() as connection:
             for site in sites or frontier.sites_with_work(connection):
-                self._best[site] = frontier.best_priority(connection, site, self._max_depth)
+                self._best[site] = frontier.best_priority(connection, site, self.max_depth_of(site))
 
     def observe(self, connection: Connection, visits: Sequence[Visit]) -> None:
         self._ranking.observe(connection, visits)
@@ -144,7 +144,7 @@ class BestFirstFeeder(Feeder):
             self._line_up(site)
 
     def _lease_from(self, connection: Connection, site: str, count: int) -> list[Lease]:
-        run, depth = self._run, self._max_depth
+        run, depth = self._run, self.max_depth_of(site)
         best = frontier.best_priority(connection, site, depth)
         if best:
             pages = frontier.lease_best(connection, run, site, count, self._floors[site], depth)

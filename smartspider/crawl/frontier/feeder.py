@@ -20,7 +20,7 @@ class Feeder:
     def __init__(self, run: int, lease_size: int, max_pages: int | None, max_depth: int | None) -> None:
         self._run = run
         self._lease_size = lease_size
-        self._max_depth = max_depth
+        self.max_depth_of: Callable[[str], int | None] = lambda site: max_depth
         self._budget = max_pages
         self._out: Counter[str] = Counter()  # leased, and not yet recorded
         self._refillable: set[str] = set()  # sites in _out that may have more
@@ -87,14 +87,16 @@ class Feeder:
         """The sites alternate, or the first would spend a small budget before the next had a turn."""
         by_site = []
         for site, count in wanted.items():
-            pages = frontier.lease_pages(connection, self._run, site, count, self._max_depth)
+            pages = frontier.lease_pages(connection, self._run, site, count, self.max_depth_of(site))
             by_site.append(pages)
             self._since_sitemap[site] += len(pages)
             if not pages or self._since_sitemap[site] >= PAGES_BETWEEN_SITEMAPS:
                 del self._since_sitemap[site]
-                pages += frontier.lease_sitemap(connection, self._run, site, self._max_depth)
+                pages += frontier.lease_sitemap(connection, self._run, site, self.max_depth_of(site))
             if not pages and count == self._lease_size:
-                pages += frontier.lease_leftovers(connection, self._run, site, LEFTOVERS_AT_ONCE, self._max_depth)
+                pages += frontier.lease_leftovers(
+                    connection, self._run, site, LEFTOVERS_AT_ONCE, self.max_depth_of(site)
+                )
         return [lease for turn in zip_longest(*by_site) for lease in turn if lease]
 
     def took(self, leases: Iterable[Lease], *, free: bool = False) -> None:

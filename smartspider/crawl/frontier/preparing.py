@@ -39,7 +39,7 @@ def prepare_frontier(
     queueing.plant_seeds(connection, list(filter(None, (scope.target(seed.address.url) for seed in seeds))))
     if options.follow_traps:
         queueing.release_traps(connection, of_sites)
-    queueing.apply_scope(connection, scope)
+    queueing.apply_scope(connection, scope.common)
     queueing.retry_temporary(connection, of_sites)
     marks.ask_for_texts(connection)
     if options.new:

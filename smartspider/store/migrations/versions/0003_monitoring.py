@@ -67,7 +67,22 @@ def _marks() -> None:
 
 
 def _seeds() -> None:
-    """The sites that a collection remembers."""
+    """The sites that a collection remembers, and its watcher's schedule."""
+    from smartspider.store.migrations.earlier_seeds import earlier_seeds
+
+    seeds = op.create_table(
+        "seeds",
+        sa.Column("key", sa.Text(), primary_key=True),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("scheme_guessed", sa.Boolean(), nullable=False),
+        sa.Column("added", sa.Float(), nullable=False),
+        sa.Column("options", sa.Text(), nullable=False),
+        sa.Column("not_stored", sa.Text(), nullable=False),
+    )
+    op.bulk_insert(seeds, earlier_seeds(op.get_bind()))
+    op.create_table(
+        "watcher", sa.Column("every", sa.Float(), nullable=False), sa.Column("next_round", sa.Float(), nullable=False)
+    )
 
 
 def _freshness() -> None:
