@@ -2,6 +2,8 @@
 
 from itertools import pairwise
 
+import numpy as np
+
 from indexer.model.arrays import Array
 from indexer.query.parsing import Query
 from indexer.query.variants import spellings
@@ -12,11 +14,11 @@ _PLAIN = Method("best", thesaurus=False, feedback=False, pagerank=False, by_scor
 
 
 def own_matches(reader: QueryReader, query: Query, allowed: Array) -> Array:
-    """A mask of those among `allowed`, which the query's operators have narrowed already."""
+    """A mask of those among `allowed`, which lacks the expired and all that the operators rule out."""
     if query.is_boolean or not query.tokens:
         return allowed
     model = reader.model
-    ranked = rank(reader, query, _PLAIN, allowed, model.expired(0))
+    ranked = rank(reader, query, _PLAIN, allowed, expired=np.zeros(0, np.int64))
     assert ranked.matching is not None
     matching = ranked.matching.copy()
     # To a ranking, covid19 for covid-19 is one of the thesaurus's stand-ins.

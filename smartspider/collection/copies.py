@@ -95,6 +95,7 @@ class Copies:
         kept = because("the page that it was a copy of went or changed", status=Status.KEPT, duplicate_of=None)
         for url_id in orphans:
             frontier.change(self._connection, url_id, **kept)
+        articles.note_change(self._connection, orphans)  # or alerts, which passed over them as copies, would miss them
         for url_id in orphans:
             self.place(url_id, self._fingerprint(url_id))
 

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, delete, insert, select
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from smartspider.base.article import Article
+from smartspider.store import options
 from smartspider.store.schema import articles, fingerprints, tags, urls
 from smartspider.store.statements import in_chunks, insert_rows, marks
 from smartspider.visits.outcomes import Status
@@ -36,6 +37,14 @@ def add(connection: Connection, url_id: int, article: Article, change: int) -> N
 
 def remove(connection: Connection, url_id: int) -> None:
     connection.execute(_REMOVE, {"id": url_id})
+
+
+def note_change(connection: Connection, ids: Sequence[int]) -> None:
+    """Makes them count as changed now, though their text is as it was."""
+    if ids:
+        change = options.count_change(connection)
+        for chunk in in_chunks(ids):
+            connection.execute(update(articles).where(articles.c.url_id.in_(chunk)).values(change=change))
 
 
 def exist(connection: Connection) -> bool:

@@ -7,6 +7,7 @@ import pytest
 
 from smartspider import Collection, UserError
 from smartspider.monitoring import sending, targets
+from tests.released.stored import RECORDS, unpack
 from tests.support.command import on_both_databases
 from tests.support.receivers import SECRET, Webhook, mail_server
 from tests.support.site import article, listing, paragraphs
@@ -75,6 +76,33 @@ def test_an_article_that_reaches_the_model_late_is_not_missed(news, webhook):
     news.send_alerts()
     a_round(news)
     assert hook.told() == [[url(1)], [url(2)]]
+
+
+def test_a_copy_is_matched_once_it_is_the_article(news, webhook):
+    hook = webhook()
+    news.add_alert("mirror", "site:copy.test", to=hook.address)
+    assert a_round(news, record(1), record(1, url="https://copy.test/1")) == []
+    news.forget(url(1))
+    a_round(news)
+    assert hook.told() == [["https://copy.test/1"]]
+
+
+def test_a_topic_alone_is_a_query_even_if_it_comes_later(news, webhook):
+    hook = webhook()
+    news.add_alert("zoo", "topic:zoo", to=hook.address)
+    assert a_round(news, record(1), record(2, title="Zebra", text="The zebra met a giraffe. " * 20)) == []
+    news.add_topic("zoo", keywords="zebra, giraffe")
+    a_round(news)
+    assert hook.told() == [[url(2)]]
+
+
+def test_a_released_collection_tells_only_of_what_comes_later(tmp_path, webhook):
+    hook, news = webhook(), Collection(unpack(tmp_path).data, "")
+    news.add_alert("honey", "honey", to=hook.address)
+    revised = RECORDS["/honey"]
+    revised = {"url": revised["url"], "title": revised["title"], "text": revised["text"] + " More honey came."}
+    a_round(news, revised, record(1, title="Honey bees", text="Bees make honey from nectar in the hive. " * 20))
+    assert hook.told() == [[url(1)]]
 
 
 def test_only_real_matches_count(news):

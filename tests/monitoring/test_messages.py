@@ -56,7 +56,8 @@ def test_no_chat_gets_a_mention_or_a_disguised_link(send, address, option):
     _, payload = send(address + option, [Headline(MARKUP, "https://a.test/@everyone/<!here>")])
     text = json.dumps(payload, ensure_ascii=False)
     assert "everyone" in text and not re.search(r"<[!@]|@(everyone|U1)|\]\(|<https://b", text)
-    assert address != SLACK or "<a" not in text
+    # Without HTML's parse mode, Telegram shows a tag as text, and Discord always does.
+    assert "<a" not in text or address == DISCORD or payload["parse_mode"] != "HTML"
 
 
 @pytest.mark.parametrize(("address", "field", "limit"), [(TELEGRAM, "text", 4096), (DISCORD, "content", 2000)])
