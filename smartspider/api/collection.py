@@ -323,6 +323,14 @@ class Collection:
         with self.snapshot() as snapshot:
             return snapshot.topics()
 
+    @_public
+    def review(self, limit: int = 10, topic: str | None = None) -> list[dict[str, Any]]:
+        """The unmarked pages whose answer would teach a topic most: `url`, `title`, `status`, `topic`, `opening`."""
+        from smartspider.collection.reviewing import questions
+
+        with self._open() as database, database.read() as connection:
+            return questions(connection, limit, topic)
+
     # The methods below serve the commands and the web page. They are not in the manual, and may change.
 
     def crawl_here(self, options: CrawlOptions) -> Crawled:

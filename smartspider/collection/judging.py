@@ -16,7 +16,7 @@ from smartspider.collection.page_writer import PageWriter, visit_of
 from smartspider.collection.reasons import Reason
 from smartspider.collection.recorder import Recorded, Recorder
 from smartspider.collection.rules import Rules, build_rules
-from smartspider.store import Connection, Row, articles, examples, frontier, options, reserve, tags
+from smartspider.store import Connection, Row, articles, examples, frontier, options, reserve, tags, unmarked
 from smartspider.store.examples import Sampled, Strengths
 from smartspider.topics.belief import EXCLUDED, belief_from, lot_of, words_of
 from smartspider.visits.outcomes import STORED, Status
@@ -41,6 +41,7 @@ class Judging:
         self._has_caught_up = False  # with a change of topics, of which the earlier stages know nothing
         self._classifiers: dict[str, Classifier] = {}
         self._fitted_on: tuple[int, int] | None = None  # examples, and accepted ones
+        self._marks_heeded: list[Any] = []
         self._fresh = self._fresh_accepted = 0
         self._taken_in = 0  # kept at a second look, after an earlier run had turned them down
         # For the batch at hand.
@@ -56,7 +57,7 @@ class Judging:
         learns = self._learns(connection)
         scored = [visit for visit in visits if visit.opinions and visit.status in (None, Status.OFF_TOPIC)]
         words = self.study(connection, scored) if learns else [""] * len(scored)
-        refitted = learns and self._is_due() and self.fit(connection)
+        refitted = learns and (self.fit(connection) if self._is_due() else self._heed_marks(connection))
         rows = frontier.known(connection, [visit.target.key for visit in scored])
         for visit, its_words in zip(scored, words, strict=True):
             self._settle(connection, visit, its_words, rows.get(visit.target.key))
@@ -84,6 +85,7 @@ class Judging:
             return
         if self._fresh or not self._fitted_on:
             self.fit(connection)
+        self._heed_marks(connection)
         self.look_again(connection)
         if count := self._taken_in:
             console.say(f"A second look also kept {count:,} page{'s' * (count != 1)} that had been off topic before.")
@@ -99,7 +101,7 @@ class Judging:
     def fit(self, connection: Connection) -> bool:
         self._classifiers = {}  # two sets at once would be the peak of memory
         self._classifiers = lessons.load_classifiers(connection, self._rules)
-        self._fitted_on = examples.count(connection)
+        self._fitted_on, self._marks_heeded = examples.count(connection), unmarked.marks_state(connection)
         self._fresh = self._fresh_accepted = 0
         return bool(self._classifiers)
 
@@ -164,6 +166,16 @@ class Judging:
         """Not once another process has changed the topic."""
         return bool(self._rules.basis) and self._rules.basis == examples.basis(connection)
 
+    def _heed_marks(self, connection: Connection) -> bool:
+        """A mark that is made while a crawl runs counts from its next batch. Returns whether there was one."""
+        if (state := unmarked.marks_state(connection)) == self._marks_heeded:
+            return False
+        if len(self._classifiers) < len(self._rules.topics):
+            return self.fit(connection)
+        self._marks_heeded = state
+        lessons.teach(connection, self._rules, self._classifiers)
+        return True
+
     def _is_due(self) -> bool:
         """A full sample takes in ever fewer pages, so the number of fits grows with the logarithm of the pages."""
         if not self._fitted_on:
@@ -174,7 +186,7 @@ class Judging:
     def _belief(self, words: str, strengths: Strengths) -> float:
         """That the page fits the topic which it is most likely to."""
         return max(
-            self._classifiers[key].belief(words, strength) if key in self._classifiers else belief_from(strength)
+            self._classifiers[key].final_belief(words, strength) if key in self._classifiers else belief_from(strength)
             for key, strength in strengths.items()
         )
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from smartspider.base.article import Article
 from smartspider.collection.followed import Followed, conclude
-from smartspider.store import Connection, articles, examples, frontier, reserve
-from smartspider.topics.belief import Example, are_enough, weigh
+from smartspider.store import Connection, articles, examples, frontier, marks, reserve
+from smartspider.topics.belief import Answer, Example, are_enough, weigh, words_of
 from smartspider.topics.everyday import read_wording
 from smartspider.visits.visit import Visit
 
@@ -16,21 +16,37 @@ if TYPE_CHECKING:
     from smartspider.collection.rules import Rules
     from smartspider.topics.classifier import Classifier
 
+MOST_ANSWERS = 1000  # the newest of each topic
 
-def load_classifiers(connection: Connection, rules: Rules) -> dict[str, Classifier]:
-    """By the key of each topic that had enough pages to learn from, if the sample was scored by these rules."""
+
+def load_classifiers(connection: Connection, rules: Rules, only: Followed | None = None) -> dict[str, Classifier]:
+    """By the key of each topic that has answers or enough pages to learn from, if these rules scored the sample."""
     if not rules.basis or rules.basis != examples.basis(connection):
         return {}
-    pages = examples.load(connection)
-    taught = {one.key: [Example(page.strengths[one.key], page.words) for page in pages] for one in rules.topics}
-    taught = {key: own for key, own in taught.items() if are_enough(len(own), sum(one.strength >= 1 for one in own))}
+    pages, taught = examples.load(connection), {}
+    for followed in [only] if only else rules.topics:
+        own = [Example(page.strengths[followed.key], page.words) for page in pages]
+        if marks.ids(connection, followed.key) or are_enough(len(own), sum(one.strength >= 1 for one in own)):
+            taught[followed.key] = own
     if not taught:
         return {}
     from smartspider.topics.classifier import Classifier  # numpy is slow to import
     from smartspider.topics.sample import Sample
 
     sample = Sample(page.words for page in pages)
-    return {key: Classifier(own, sample) for key, own in taught.items()}
+    classifiers = {key: Classifier(own, sample) for key, own in taught.items()}
+    teach(connection, rules, classifiers)
+    return classifiers
+
+
+def teach(connection: Connection, rules: Rules, classifiers: Mapping[str, Classifier]) -> None:
+    """Gives each classifier the present marks of its topic."""
+    for followed in rules.topics:
+        if classifier := classifiers.get(followed.key):
+            marked = marks.answers(connection, followed.key)[-MOST_ANSWERS:]
+            classifier.teach(
+                [Answer(Example(followed.opinion(text).strength, words_of(text)), said) for text, said in marked]
+            )
 
 
 def revise(visit: Visit, words: str, classifiers: Mapping[str, Classifier], may_reject: bool) -> None:

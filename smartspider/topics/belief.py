@@ -56,23 +56,43 @@ def belief_from(strength: float) -> float:
     return cube / (1 + cube)
 
 
+def settled(belief: float, strength: float, may_reject: bool, is_short: bool = False) -> float:
+    """For a page that the terms accept, from the sample's belief in it. Under a half only if that turns it down."""
+    needed = _STRONG_DOUBT if is_short and strength >= _CLEAR else 0.5
+    if belief < needed and strength < _BEYOND_DOUBT and may_reject:
+        return belief
+    return max(belief, (belief + belief_from(strength)) / 2, 0.5)
+
+
 def weigh(relevance: Relevance, strength: float, words: str, classifier: Classifier, may_reject: bool) -> Verdict:
-    belief = classifier.belief(words, strength)
-    if not relevance.on_topic:
-        if belief < 0.5:
-            return Verdict(False, belief, relevance.reason)
-        telling = ", ".join(classifier.telling_words(words)[:_WORDS_IN_REASON])
-        return Verdict(True, belief, f"{LEARNED}, from words such as {telling}; by itself, {relevance.reason}")
-    needed = _STRONG_DOUBT if relevance.is_short and strength >= _CLEAR else 0.5
-    if belief < needed and strength < _BEYOND_DOUBT and may_reject and classifier.can_reject(words):
-        despite = relevance.reason if relevance.meaning else f"it {relevance.reason}"
+    before = classifier.belief(words, strength)
+    if relevance.on_topic:
+        before = settled(before, strength, may_reject and classifier.can_reject(words), relevance.is_short)
+    belief = classifier.corrected(words, strength, before)
+    if relevance.on_topic and (belief >= 0.5 or not may_reject):
+        return Verdict(True, max(belief, 0.5), relevance.reason)
+    despite = relevance.reason if relevance.meaning else f"it {relevance.reason}"
+    if belief < 0.5 <= before:
+        why = f"though {despite}" if relevance.on_topic else f"and {despite}"
+        return Verdict(False, belief, f"your marks on other pages speak against it, {why}")
+    if relevance.on_topic:
         return Verdict(False, belief, f"the pages most like it are off topic, though {despite}")
-    return Verdict(True, max(belief, (belief + belief_from(strength)) / 2, 0.5), relevance.reason)
+    if belief < 0.5:
+        return Verdict(False, belief, relevance.reason)
+    if before < 0.5:
+        return Verdict(True, belief, f"{LEARNED}, from your marks on other pages; by itself, {relevance.reason}")
+    telling = ", ".join(classifier.telling_words(words)[:_WORDS_IN_REASON])
+    return Verdict(True, belief, f"{LEARNED}, from words such as {telling}; by itself, {relevance.reason}")
 
 
 class Example(NamedTuple):
     strength: float  # its score over the threshold: the topic's terms accept it from 1
     words: str
+
+
+class Answer(NamedTuple):
+    example: Example
+    relevant: bool
 
 
 def are_enough(examples: int, accepted: int) -> bool:

@@ -4,13 +4,15 @@ A page is believed by the company it keeps: the scores of its nearest neighbours
 pages as a whole (Rocchio's classifier). Its own verdicts never become labels, so it cannot drift.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 
-from smartspider.topics.belief import EXCLUDED, Example, are_enough, belief_from
-from smartspider.topics.sample import Floats, Page, Sample, Terms
+from smartspider.topics.answers import Believed, Correction
+from smartspider.topics.belief import EXCLUDED, Answer, Example, are_enough, belief_from, settled
+from smartspider.topics.sample import Floats, Page, Sample, Space, Terms
 
 _OWN_SHARE = 0.3  # of an example's label, the rest being its neighbours'
 _ENOUGH = 0.4
@@ -18,6 +20,7 @@ _LEAST_LIKENESS, _SURE_LIKENESS = 0.3, 0.85
 # A page with none of the topic's terms needs so many times the evidence, and this likeness.
 _WITHOUT_TERMS, _LIKENESS_WITHOUT_TERMS = 1.2, 0.6
 _TELLING_WORDS = 10
+_SMALL_SAMPLE = 300  # in which a marked page's own words may be on no other
 
 
 class Classifier:
@@ -26,14 +29,50 @@ class Classifier:
     def __init__(self, examples: Sequence[Example], sample: Sample | None = None) -> None:
         """Topics whose examples are the same pages, in the same order, should share one `sample` of their words."""
         self._sample = sample or Sample(example.words for example in examples)
+        self._examples = examples
+        self._answered = self._sample
+        self._corrections: dict[Space, Correction] = {}
         self._lessons = {}
         for space in self._sample.spaces.values():
             strengths = [examples[number].strength for number in space.members]
             if are_enough(len(strengths), sum(strength >= 1 for strength in strengths)) and space.terms:
                 self._lessons[space] = _Lesson(space.terms, strengths)
 
+    def teach(self, answers: Sequence[Answer]) -> None:
+        """They take the place of any earlier ones, and count however small the sample is."""
+        self._corrections = {}
+        if not answers:
+            return
+        marked = dict.fromkeys(answer.example.words for answer in answers)
+        others = [example for example in self._examples if example.words not in marked]
+        if len(self._examples) < _SMALL_SAMPLE:
+            self._answered = Sample([*marked, *(example.words for example in others)], fewest=1)
+        believed, relevant = defaultdict(list), defaultdict(list)
+        for example, answer in [*answers, *((example, None) for example in others)]:
+            page = self._answered.read(example.words)
+            if page and (answer is not None or page.space in relevant) and page.space.terms:
+                believed[page.space].append(Believed(page, self._settled(example.words, example.strength)))
+                if answer is not None:
+                    relevant[page.space].append(answer)
+        for space, said in relevant.items():
+            self._corrections[space] = Correction(believed[space][: len(said)], said, believed[space][len(said) :])
+
+    def corrected(self, words: str, strength: float, belief: float) -> float:
+        """A belief with the user's answers laid over it."""
+        page = self._answered.read(words) if self._corrections and strength != EXCLUDED else None
+        correction = page and self._corrections.get(page.space)
+        return correction.belief(page, belief) if page and correction else belief
+
+    def final_belief(self, words: str, strength: float) -> float:
+        """As `weigh` gives it for a new page of ordinary length."""
+        return self.corrected(words, strength, self._settled(words, strength))
+
+    def _settled(self, words: str, strength: float) -> float:
+        belief = self.belief(words, strength)
+        return settled(belief, strength, self.can_reject(words)) if strength >= 1 else belief
+
     def belief(self, words: str, strength: float) -> float:
-        """From 0 to 1, and on topic from a half."""
+        """By the sample alone. From 0 to 1, and on topic from a half."""
         page = self._sample.read(words)
         lesson = page and self._lessons.get(page.space)
         return lesson.belief(page, strength) if page and lesson else belief_from(strength)

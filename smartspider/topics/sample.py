@@ -19,6 +19,7 @@ Places = NDArray[np.intp]
 _NEIGHBOURS = 30
 # An imagined off-topic neighbour, so that a page which is like no other is not taken for one of the majority.
 _DOUBT = 0.02
+_DIMENSIONS = 150
 _REMEMBERED_PAGES = 1024  # a batch, or the reserve, which one topic after another may go through
 
 
@@ -35,9 +36,9 @@ class Neighbours(NamedTuple):
 
 
 class Sample:
-    """Takes each page as `words_of` gives it."""
+    """Takes each page as `words_of` gives it. A word counts if `fewest` pages have it."""
 
-    def __init__(self, pages: Iterable[str]) -> None:
+    def __init__(self, pages: Iterable[str], fewest: int = 2) -> None:
         wordings = [(words, read_wording(words.split())) for words in pages]
         self._usual = commonest_language([wording for _, wording in wordings])
         members, telling = defaultdict(list), defaultdict(list)
@@ -45,7 +46,7 @@ class Sample:
             language = wording.language_or(self._usual)
             members[language].append(number)
             telling[language].append(" ".join(wording.words))
-        self.spaces = {language: Space(members[language], telling[language]) for language in members}
+        self.spaces = {language: Space(members[language], telling[language], fewest) for language in members}
         self._own = {
             wordings[number][0]: Page(space, space.pages[place])
             for space in self.spaces.values()
@@ -69,16 +70,17 @@ class Sample:
 class Space:
     """The pages of one language. Nothing is computed until a topic asks for it."""
 
-    def __init__(self, members: Sequence[int], pages: Sequence[str]) -> None:
+    def __init__(self, members: Sequence[int], pages: Sequence[str], fewest: int) -> None:
+        self._fewest = fewest
         self.members = members  # their numbers in the whole sample
         self.pages = pages
         self.places = {words: place for place, words in enumerate(pages)}
 
     @cached_property
     def terms(self) -> "Terms | None":
-        """None if no two pages share a word."""
+        """None if no word counts."""
         try:
-            return Terms(self.pages)
+            return Terms(self.pages, self._fewest)
         except ValueError:
             return None
 
@@ -86,10 +88,10 @@ class Space:
 class Terms:
     """The TF-IDF vectors of some pages."""
 
-    def __init__(self, pages: Sequence[str]) -> None:
+    def __init__(self, pages: Sequence[str], fewest: int = 2) -> None:
         from sklearn.feature_extraction.text import TfidfVectorizer  # a second and 70 MB, which most runs never need
 
-        self._vectorizer = TfidfVectorizer(analyzer=str.split, min_df=2, sublinear_tf=True, smooth_idf=False)
+        self._vectorizer = TfidfVectorizer(analyzer=str.split, min_df=fewest, sublinear_tf=True, smooth_idf=False)
         self._vectorizer.fit(pages)
         # ln((pages + 1) / pages with the word). The usual 1 is taken off, so that a word on every page hardly counts.
         self._vectorizer.idf_ = self._vectorizer.idf_ - 1 + np.log1p(1 / len(pages))
@@ -102,6 +104,15 @@ class Terms:
         """A row for each page."""
         rows = [self.neighbours(self.row(place), place) for place in range(self.vectors.shape[0])]
         return Neighbours(np.array([row.places for row in rows]), np.array([row.shares for row in rows]))
+
+    @cached_property
+    def axes(self) -> NDArray[np.float32]:
+        """A row for each word: its place on the dimensions along which the pages differ most (latent semantics)."""
+        from sklearn.utils.extmath import randomized_svd
+
+        count = min(_DIMENSIONS, *self.vectors.shape)
+        _, lengths, axes = randomized_svd(self.vectors.astype(np.float32), count, n_iter=3, random_state=0)
+        return np.ascontiguousarray(axes[lengths > 1e-3].T)  # the others are rounding errors
 
     def vector(self, words: str) -> Vector:
         # As `transform`, whose checks cost several times as much as one page's arithmetic.
@@ -136,6 +147,13 @@ class Page:
     def vector(self) -> Vector:
         assert self.space.terms
         return self.space.terms.vector(self._words) if self.place is None else self.space.terms.row(self.place)
+
+    @cached_property
+    def latent(self) -> Floats:
+        """Of length 1, or 0 if the page has no known word."""
+        assert self.space.terms
+        along = self.vector.weights @ self.space.terms.axes[self.vector.columns]
+        return np.asarray(along / (np.linalg.norm(along) or 1))
 
     @cached_property
     def neighbours(self) -> Neighbours:

@@ -232,7 +232,7 @@ def test_a_passing_mention_among_strangers_is_turned_down(database, tmp_path):
 
 @pytest.mark.parametrize(("strength", "words", "kept"), [(1.4, 200, True), (1.05, 200, False), (1.4, 2000, False)])
 def test_a_clear_match_in_a_short_page_outweighs_a_mild_doubt(strength, words, kept):
-    doubter = SimpleNamespace(belief=lambda *_: 0.37, can_reject=lambda _: True)
+    doubter = SimpleNamespace(belief=lambda *_: 0.37, can_reject=lambda _: True, corrected=lambda *given: given[-1])
     relevance = make_scorer(chosen_topic(None, "pajak")).score(Article("Pajak", "bayar pajak " * (words // 2)))
     assert weigh(relevance, strength, "", doubter, may_reject=True).on_topic == kept
 
