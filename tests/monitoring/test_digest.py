@@ -116,6 +116,19 @@ def test_the_most_covered_story_comes_first(collection):
     assert "terlalu sedikit" in shown
 
 
+def test_stories_stand_under_their_topics(tmp_path):
+    news = Collection(tmp_path, database="")
+    news.add(records())
+    news.add_topic("ferries", keywords="ferry, aground, passengers")
+    news.add_topic("volcanoes", keywords="lava, eruption")
+    headings = [line for line in news.digest().text().splitlines() if line.startswith("## ")]
+    assert headings[:2] == ["## ferries", "## Other stories"]
+    narrowed = news.digest(topic="Ferries")
+    assert [(story.topics, len(story.articles)) for story in narrowed.stories] == [(["ferries"], 3)]
+    assert sum(narrowed.days.values()) == 3
+    assert "Nothing is new" in news.digest(topic="volcanoes").text()
+
+
 def test_crawled_text_stays_text_and_nothing_is_loaded(news):
     digest = news.digest()
     title = digest.stories[-1].title
