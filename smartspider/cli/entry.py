@@ -38,6 +38,7 @@ COMMANDS = {
     "topic apply": ("smartspider.cli.topics:apply", "judge the stored articles by the current topic"),
     "mark": ("smartspider.cli.corrections:mark", "say that a page is relevant or irrelevant, or undo that"),
     "marks": ("smartspider.cli.corrections:marks", "list the marked pages"),
+    "review": ("smartspider.cli.reviewing:review", "answer for the pages that would teach the filter most"),
     "alert add": ("smartspider.cli.alerts:add", "save a query whose new matches are sent by mail, chat or webhook"),
     "alert list": ("smartspider.cli.alerts:show", "show the alerts, and how their deliveries went"),
     "alert remove": ("smartspider.cli.alerts:remove", "drop an alert"),

@@ -11,7 +11,7 @@ from starlette.datastructures import URL
 from smartspider.api import Collection
 from smartspider.api.collection import NoCollectionError
 from smartspider.base.errors import DamageError, UserError
-from smartspider.web.console_pages import AdminForm
+from smartspider.web.console_pages import AdminForm, require_admin
 from smartspider.web.languages import words_for
 from smartspider.web.rendering import holdings_of, link, render
 
@@ -42,6 +42,22 @@ def mark(request: Request, form: AdminForm) -> Response:
         back = URL(link("/collection/url", url=page["url"]))
     receipt = _file(request, page | {"answer": form["answer"], "topic": topic})
     return RedirectResponse(back.include_query_params(marked=receipt), 303)
+
+
+@router.get("/collection/review")
+def review(request: Request, topic: str = "") -> Response:
+    require_admin(request)
+    collection, pages, detail = _collection(request), [], None
+    with collection.snapshot() as snapshot:
+        names = snapshot.topic_names()
+        topic = topic if topic in names else next(iter(names), "")
+        marks = snapshot.marks(topic)
+    try:
+        pages = collection.review(_ASKED_AT_ONCE, topic or None)
+    except UserError as error:
+        detail = str(error)
+    facts: dict[str, Any] = {"pages": pages, "marks": marks[:_MARKS_SHOWN], "count": len(marks), "detail": detail}
+    return render(request, "review.html", names=names, topic=topic, **facts)
 
 
 def _collection(request: Request) -> Collection:

@@ -94,6 +94,31 @@ def test_undoing_gives_back_an_article_of_an_earlier_topic_and_no_step_loses_its
     assert news.mark("a.test/old")[0]["status"] == "kept"
 
 
+@on_both_databases
+def test_a_mark_for_one_topic_leaves_the_others(collection, news):
+    def topics():
+        return {page["url"].rpartition("/")[2]: sorted(page["topics"]) for page in news.articles()}
+
+    records = [record("both", 1, "flood", "storm"), record("wet", 2, "flood"), record("windy", 3, "storm")]
+    news.add(records, keywords="flood")
+    collection.run("topic", "add", "wind", "--keywords", "storm")
+    news.mark("a.test/both", False, "Wind")
+    news.mark("a.test/wet", True, "wind")
+    news.mark("a.test/windy", False, "wind")
+    marked = {"both": ["flood"], "wet": ["flood", "wind"]}
+    assert topics() == marked
+    news.add([page | {"text": page["text"] + " Updated."} for page in records])
+    collection.run("topic", "apply", "--remove")
+    collection.run("topic", "add", "wind", "--keywords", "storm, gale", expect=None)
+    assert topics() == marked
+    news.mark([page["url"] for page in records], None)
+    assert topics() == {"both": ["flood", "wind"], "wet": ["flood"], "windy": ["wind"]}
+
+    news.mark("a.test/both", False, "wind")
+    collection.run("topic", "remove", "wind")
+    assert news.marks() == []
+
+
 def test_a_crawl_fetches_a_missing_text_and_carries_marks_to_new_addresses(collection, news, serve):
     def unless_known(page):
         return lambda request: (

@@ -24,6 +24,7 @@ def test_only_who_may_crawl_may_mark_and_only_from_the_servers_own_forms(floods,
     for path in ("/?q=marker1", f"/article?url={URL}", f"/collection/url?url={URL}"):
         assert 'action="/mark"' in own.get(path).text and 'action="/mark"' not in public.get(path).text
     assert "/collection/review" not in public.get("/collection").text
+    assert public.get("/collection/review").status_code == 403
     csrf = re.search(r'name="csrf" value="(\w+)"', own.get("/?q=marker1").text)[1]
     form = {"url": URL, "answer": "irrelevant", "csrf": csrf}
     assert public.post("/mark", data=form).status_code == 403
@@ -49,3 +50,20 @@ def test_without_scripts_a_hit_and_an_article_are_marked_and_brought_back(floods
         hit.get_by_role("link", name="Read here").click()
         page.get_by_role("button", name="Not relevant").click()
         expect(page.locator(".facts")).to_contain_text("marked irrelevant")
+        page.goto("/collection/review")
+        page.get_by_role("button", name="Relevant", exact=True).first.click()
+        expect(page.locator(".marks li")).to_have_count(2)
+
+
+def test_review_takes_one_key_a_page(floods, open_web, browser):
+    web = open_web(floods.folder)
+    with browser.new_context(base_url=str(web.base_url), locale="id") as context:
+        page = context.new_page()
+        page.goto("/collection/review")
+        asked = [field.get_attribute("value") for field in page.locator(".question [name=url]").all()]
+        assert "<b>Report</b>" in page.locator(".question h2").first.inner_text()
+        for key in "ysuunsy":
+            page.keyboard.press(key)
+        page.get_by_role("link", name="Halaman berikutnya").click()
+        expect(page.locator(".marks li")).to_have_count(2, timeout=60_000)
+    assert {mark["url"]: mark["relevant"] for mark in floods.marks()} == {asked[0]: False, asked[2]: True}
