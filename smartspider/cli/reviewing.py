@@ -31,7 +31,7 @@ def _review(arguments: argparse.Namespace) -> int:
         for page in pages:
             console.print_json(page)
     elif sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
-        _ask(collection, pages, arguments.topic)
+        _ask(collection, pages)
     else:
         for place in range(len(pages)):
             _show(pages, place)
@@ -39,7 +39,7 @@ def _review(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _ask(collection: Collection, pages: list[dict[str, Any]], topic: str | None) -> None:
+def _ask(collection: Collection, pages: list[dict[str, Any]]) -> None:
     """Each answer is saved as it is given."""
     keys: list[str] = []
     while len(keys) < len(pages):
@@ -49,10 +49,10 @@ def _ask(collection: Collection, pages: list[dict[str, Any]], topic: str | None)
             break
         if key != "u":
             if key in _ANSWERS:
-                collection.mark(pages[len(keys)]["url"], _ANSWERS[key], pages[len(keys)]["topic"] or topic)
+                collection.mark(pages[len(keys)]["url"], _ANSWERS[key], pages[len(keys)]["topic"])
             keys.append(key)
         elif keys and keys.pop() in _ANSWERS:
-            collection.mark(pages[len(keys)]["url"], None, pages[len(keys)]["topic"] or topic)
+            collection.mark(pages[len(keys)]["url"], None, pages[len(keys)]["topic"])
     console.say(f"Marked {keys.count('y')} relevant and {keys.count('n')} irrelevant.")
 
 

@@ -93,7 +93,7 @@ class Marking:
                 self._impose(frontier.row(self._connection, member), relevant)
 
     def clear(self, ids: Sequence[int]) -> bool:
-        """Returns whether any had a mark. The text stays where it is, as the page may have no other."""
+        """Returns whether any had a mark. A text that does not become an article again stays held."""
         owners = [mark.copy_of or url_id for url_id in ids if (mark := self._mark_of(url_id))]
         cleared = [mark for owner in owners for mark in self._with_sharers(owner)]
         for mark in cleared:
@@ -106,6 +106,8 @@ class Marking:
             row = frontier.row(self._connection, mark.url_id)
             if article := self._text(row):
                 self._write(self._judged(row, article, mark.fitted_by == self._rules_name), row)
+            if articles.load(self._connection, row.id) and not marks.of_page(self._connection, row.id):
+                marks.drop_text(self._connection, row.id)
         return bool(cleared)
 
     def _with_sharers(self, url_id: int) -> list[Mark]:

@@ -193,6 +193,8 @@ def _follow_changes(
         options.replace_synonyms(connection, list(dict.fromkeys(groups)))
     for name in set(topic_names(remembered).values()) - {followed.name for followed in rules.topics}:
         tags.give_only_to(connection, name, [])
+    if MAIN in before and MAIN not in after:  # its marks are now for the whole collection
+        marks.remove_where_overridden(connection, MAIN)
 
     learned_by = examples.basis(connection)
     if changed or (rules.basis and not learned_by):

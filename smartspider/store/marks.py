@@ -99,6 +99,12 @@ def remove_topic(connection: Connection, topic: str) -> None:
     connection.execute(delete(marks).where(marks.c.topic == topic))
 
 
+def remove_where_overridden(connection: Connection, topic: str) -> None:
+    """The marks that say irrelevant of an article which another topic keeps."""
+    stored = select(urls.c.id).where(urls.c.id == marks.c.url_id, urls.c.status.in_(STORED)).exists()
+    connection.execute(delete(marks).where(marks.c.topic == topic, ~marks.c.relevant, stored))
+
+
 def move(connection: Connection, old: int, new: int) -> None:
     """For a page that has another address now. A mark that was made at the new one stands."""
     own = {mark.topic for mark in of_page(connection, new) if not mark.copy_of}

@@ -109,7 +109,7 @@ def test_a_mark_for_one_topic_leaves_the_others(collection, news):
     assert topics() == marked
     news.add([page | {"text": page["text"] + " Updated."} for page in records])
     collection.run("topic", "apply", "--remove")
-    collection.run("topic", "add", "wind", "--keywords", "storm, gale", expect=None)
+    collection.run("topic", "add", "wind", "--keywords", "storm, gale", "--replace")
     assert topics() == marked
     news.mark([page["url"] for page in records], None)
     assert topics() == {"both": ["flood", "wind"], "wet": ["flood"], "windy": ["wind"]}
@@ -117,6 +117,12 @@ def test_a_mark_for_one_topic_leaves_the_others(collection, news):
     news.mark("a.test/both", False, "wind")
     collection.run("topic", "remove", "wind")
     assert news.marks() == []
+
+    collection.run("topic", "add", "wind", "--keywords", "storm")
+    news.mark("a.test/both", False)
+    collection.run("topic", "remove", "flood")
+    news.add(records)
+    assert topics()["both"] == ["wind"]
 
 
 def test_a_crawl_fetches_a_missing_text_and_carries_marks_to_new_addresses(collection, news, serve):
