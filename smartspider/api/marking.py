@@ -8,7 +8,7 @@ from indexer.errors import IndexerError
 from indexer.io.damage import has_model
 from smartspider.base import console
 from smartspider.base.errors import UsageError
-from smartspider.collection.marking import Marking, pages_named, topic_key
+from smartspider.collection.marking import Marking, key_for, pages_named
 from smartspider.store import Connection, Database, frontier, marks, options, reports, tags
 from smartspider.visits.outcomes import STORED
 
@@ -21,7 +21,7 @@ def mark_named(
         raise UsageError("relevant is True, False, or None to clear a mark")
     with database.write() as connection:
         before = options.changes(connection)
-        key = topic_key(connection, topic)
+        key = key_for(connection, topic)
         pages = {rows[-1].id: [row.id for row in rows] for rows in [pages_named(connection, name) for name in names]}
         marking, had_none = cache(partial(Marking, connection)), set()
         for url_id, ids in pages.items():

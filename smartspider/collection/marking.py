@@ -9,7 +9,7 @@ from typing import Any
 from smartspider.base.article import Article
 from smartspider.base.errors import UserError
 from smartspider.collection.copies import Copies
-from smartspider.collection.explaining import find_row
+from smartspider.collection.explaining import find_row, topic_key
 from smartspider.collection.followed import conclude, saved_topics, topic_names
 from smartspider.collection.judging import Judging
 from smartspider.collection.overruling import READ_AGAIN
@@ -19,7 +19,7 @@ from smartspider.collection.rules import build_rules
 from smartspider.store import Connection, Row, articles, frontier, marks, options, reserve, tags
 from smartspider.store.marks import Mark
 from smartspider.topics.belief import words_of
-from smartspider.topics.naming import MAIN, folded
+from smartspider.topics.naming import MAIN
 from smartspider.visits.outcomes import DISCOVERY, STORED, Cause, Status
 from smartspider.visits.visit import Visit
 
@@ -30,15 +30,12 @@ def topic_choices(connection: Connection) -> list[str]:
     return list(topic_names(options.load(connection)).values())
 
 
-def topic_key(connection: Connection, name: str | None) -> str:
+def key_for(connection: Connection, name: str | None) -> str:
     """What the marks for a topic are stored under. With no name, that is the only topic or else the main one."""
-    keys = {name: key for key, name in topic_names(options.load(connection)).items()}
-    if not name:
-        return next(iter(keys.values())) if len(keys) == 1 else MAIN
-    if folded(str(name)) not in keys:
-        remedy = f"choose from {', '.join(keys)}" if keys else "leave out --topic"
-        raise UserError(f"the collection has no topic {name!r}; {remedy}")
-    return keys[folded(str(name))]
+    values = options.load(connection)
+    if not name and len(saved_topics(values)) > 1:
+        return MAIN
+    return topic_key(values, str(name) if name else None) or MAIN
 
 
 def pages_named(connection: Connection, text: str) -> list[Row[Any]]:
@@ -59,7 +56,7 @@ def pages_named(connection: Connection, text: str) -> list[Row[Any]]:
 def listed(connection: Connection, topic: str | None = None) -> list[dict[str, Any]]:
     """A mark that is for the whole collection has None as its `topic`."""
     names = topic_names(options.load(connection))
-    rows = marks.listed(connection, topic_key(connection, topic) if topic else None)
+    rows = marks.listed(connection, key_for(connection, topic) if topic else None)
     return [row._asdict() | {"topic": names.get(row.topic)} for row in rows]
 
 
