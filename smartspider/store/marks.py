@@ -134,9 +134,9 @@ def drop_text(connection: Connection, url_id: int) -> None:
 
 
 def ask_for_texts(connection: Connection) -> None:
-    """Makes due the pages that are marked relevant, and still off topic for want of their text."""
+    """Makes due the crawled pages that are marked relevant, and still off topic for want of their text."""
     wanted = urls.c.id.in_(select(marks.c.url_id).where(marks.c.relevant)) & (urls.c.status == Status.OFF_TOPIC)
-    change_all(connection, wanted, {"due": True, "etag": None, "last_modified": None})
+    change_all(connection, wanted & urls.c.depth.is_not(None), {"due": True, "etag": None, "last_modified": None})
 
 
 def forget(connection: Connection, url_ids: Sequence[int]) -> None:

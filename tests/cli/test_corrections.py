@@ -17,7 +17,7 @@ def floods(collection):
 def test_marks_are_listed_explained_and_counted(floods):
     assert "Marked https://a.test/1 irrelevant" in floods.run("mark", "a.test/1", "--irrelevant").err
     assert "irrelevant  https://a.test/1" in floods.run("marks").out
-    assert "irrelevant, since 2" in floods.run("why", "a.test/1").out
+    assert "irrelevant to flood, since 2" in floods.run("why", "a.test/1").out
     assert "Marks: 0 relevant, 1 irrelevant." in floods.run("status").out
     assert "has no mark" in floods.run("mark", "a.test/2", "--clear").err
     assert "--relevant" in floods.run("mark", "a.test/1", expect=2).err
