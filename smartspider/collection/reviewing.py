@@ -8,7 +8,7 @@ from smartspider.base.article import Article
 from smartspider.base.errors import UsageError
 from smartspider.collection.followed import Followed
 from smartspider.collection.lessons import load_classifiers
-from smartspider.collection.marking import topic_key
+from smartspider.collection.marking import key_for
 from smartspider.collection.rules import Rules, build_rules
 from smartspider.store import Connection, articles, examples, frontier, options, reserve, unmarked
 from smartspider.topics.asking import most_telling
@@ -25,7 +25,7 @@ def questions(connection: Connection, limit: int, topic: str | None) -> list[dic
     if isinstance(limit, bool) or not isinstance(limit, int) or not 1 <= limit <= MOST_QUESTIONS:
         raise UsageError(f"the limit is a whole number from 1 to {MOST_QUESTIONS}, not {limit!r}")
     rules = build_rules(options.load(connection))
-    key = topic_key(connection, topic)
+    key = key_for(connection, topic)
     followed = next((one for one in rules.topics if one.key == key or not topic), None)
     if followed and not rules.basis:
         console.say("Learning is off, so an answer decides its own page and teaches nothing.")
