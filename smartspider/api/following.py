@@ -5,14 +5,15 @@ from typing import Any, NamedTuple
 
 from smartspider.base.errors import UsageError, UserError
 from smartspider.base.keywords import listed
-from smartspider.collection.applying import tag_stored
+from smartspider.collection.applying import fitting_ids, learn_new_topic
 from smartspider.collection.explaining import topic_key
 from smartspider.collection.followed import saved_topics, topic_names
-from smartspider.collection.rules import NO_TOPIC, Rules, adopt_rules
+from smartspider.collection.rules import NO_TOPIC, Rules, adopt_rules, build_rules
 from smartspider.store import Connection, Database, frontier, marks, options, tags
+from smartspider.store.statements import in_chunks
 from smartspider.topics import catalogue, chosen_topic
 from smartspider.topics.naming import MAIN, checked_name
-from smartspider.visits.outcomes import Status
+from smartspider.visits.outcomes import STORED, Status
 
 MOST_TOPICS = 100
 
@@ -41,11 +42,18 @@ def add_topic(open_database: Callable[[], Database], name: str, topic: Any, keyw
         raise UsageError(f"say what {name} is about, with --keywords 'A, B, C' or --topic FILE|NAME")
     typed = None if keywords is None else ", ".join(map(str, listed(keywords)))
     saved = chosen_topic(str(topic) if topic else None, typed).to_json()
-    with open_database() as database, database.write() as connection:
-        return _add(connection, name, saved, replace)
+    with open_database() as database:
+        with database.write() as connection:
+            is_first = not saved_topics(options.load(connection))
+            key, taken_in = _add(connection, name, saved, replace)
+        _tag_stored(database, key, saved)
+        with database.read() as connection:
+            waiting = frontier.count_due(connection, Status.OFF_TOPIC)
+            return TopicAdded(name, tags.counts(connection).get(name, 0), taken_in, waiting, is_first)
 
 
-def _add(connection: Connection, name: str, saved: str, replace: bool) -> TopicAdded:
+def _add(connection: Connection, name: str, saved: str, replace: bool) -> tuple[str, int]:
+    """Returns its key, and how many pages came in from the reserve."""
     values = options.load(connection)
     before = saved_topics(values)
     key = MAIN if topic_names(values).get(MAIN) == name else name
@@ -53,12 +61,25 @@ def _add(connection: Connection, name: str, saved: str, replace: bool) -> TopicA
         raise UserError(f"the topic {name} exists, with other words; choose another name, or add --replace")
     if key not in before and len(before) >= MOST_TOPICS:
         raise UserError(f"a collection follows at most {MOST_TOPICS} topics; remove one first")
-    taken_in = 0
-    if before.get(key) != saved:
-        rules = _adopt(connection, values, before | {key: saved})
-        taken_in = tag_stored(connection, rules, next(one for one in rules.topics if one.key == key))
-    waiting = frontier.count_due(connection, Status.OFF_TOPIC)
-    return TopicAdded(name, tags.counts(connection).get(name, 0), taken_in, waiting, not before)
+    if before.get(key) == saved:
+        return key, 0
+    return key, learn_new_topic(connection, _adopt(connection, values, before | {key: saved}))
+
+
+def _tag_stored(database: Database, key: str, saved: str) -> None:
+    """A crawl goes on meanwhile, and tags what it stores itself. If interrupted, the same command ends the job."""
+    with database.read() as connection:
+        rules = build_rules(options.load(connection))
+        followed = next((one for one in rules.topics if one.key == key), None)
+        if not followed:
+            return
+        before, fitting = tags.ids(connection, followed.name), fitting_ids(connection, rules, followed)
+    with database.write() as connection:
+        if saved_topics(options.load(connection)).get(key) == saved:
+            fitting = marks.corrected(connection, key, fitting)
+            rows = (frontier.rows(connection, chunk) for chunk in in_chunks(sorted(fitting - before)))
+            gained = [row.id for some in rows for row in some.values() if row.status in STORED]
+            tags.change(connection, followed.name, gained, sorted(before - fitting))
 
 
 def remove_topic(connection: Connection, name: str) -> TopicRemoved:

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 from smartspider.base.article import Article
 from smartspider.base.errors import UserError
 from smartspider.collection.followed import Followed
-from smartspider.collection.judging import Judging
+from smartspider.collection.judging import MOST_EXAMPLES, Judging
 from smartspider.collection.page_writer import PageWriter, visit_of
 from smartspider.collection.reasons import Reason
 from smartspider.collection.rules import Rules, adopt_rules
-from smartspider.store import Connection, articles, examples, frontier, marks, options, reserve, tags
+from smartspider.store import Connection, articles, examples, frontier, options, reports, reserve, tags
 from smartspider.topics.belief import words_of
 from smartspider.visits.outcomes import STORED, Status
 from smartspider.visits.visit import Visit
@@ -32,7 +32,7 @@ def apply_topic(connection: Connection, rules: Rules, remove: bool) -> Applied:
     """Articles that do not fit are only named, unless `remove` is given."""
     judging, applied = Judging(rules), Applied()
     if rules.basis:
-        _study_all(connection, rules, judging)
+        _study(connection, rules, judging)
         judging.fit(connection)
     fitting: dict[str, list[int]] = {followed.name: [] for followed in rules.topics}
     writer = PageWriter(connection, rules.detector, None)
@@ -61,25 +61,31 @@ def apply_topic(connection: Connection, rules: Rules, remove: bool) -> Applied:
     return applied
 
 
-def tag_stored(connection: Connection, rules: Rules, followed: Followed) -> int:
-    """Judges the stored articles by one new topic, and removes none. Returns how many came in from the reserve."""
-    judging, alone, fitting = Judging(rules), replace(rules, topics=(followed,)), []
+def learn_new_topic(connection: Connection, rules: Rules) -> int:
+    """Gives the texts in reserve their chance. Returns how many of them came in."""
+    judging = Judging(rules)
     if rules.basis:
         if not examples.count(connection)[0]:
-            _study_all(connection, rules, judging)
+            _study(connection, rules, judging, step=1 + reports.count_kept(connection) // MOST_EXAMPLES)
         judging.fit(connection)
+    return len(judging.look_again(connection))
+
+
+def fitting_ids(connection: Connection, rules: Rules, followed: Followed) -> set[int]:
+    """The stored articles that one topic accepts. It writes nothing, so a crawl need not wait for it."""
+    judging, alone, fitting = Judging(rules), replace(rules, topics=(followed,)), set()
+    judging.fit(connection)
     for url_id, article in articles.with_status(connection, *STORED):
         visit = _scored(connection, alone, url_id, article)
         judging.revise(visit, words_of(article), rules.may_reject)
         if visit.topics:
-            fitting.append(url_id)
-    tags.give_only_to(connection, followed.name, marks.corrected(connection, followed.key, fitting))
-    return len(judging.look_again(connection))
+            fitting.add(url_id)
+    return fitting
 
 
-def _study_all(connection: Connection, rules: Rules, judging: Judging) -> None:
+def _study(connection: Connection, rules: Rules, judging: Judging, step: int = 1) -> None:
     held = ((page.url_id, page.article) for page in reserve.held(connection))
-    texts = chain(articles.with_status(connection, *STORED), held)
+    texts = chain(islice(articles.with_status(connection, *STORED), 0, None, step), held)
     for batch in _batches(_scored(connection, rules, url_id, article) for url_id, article in texts):
         judging.study(connection, batch)
 

@@ -19,6 +19,7 @@ from smartspider.collection.rules import Rules, build_rules
 from smartspider.store import Connection, Row, articles, examples, frontier, options, reserve, tags, unmarked
 from smartspider.store.examples import Sampled, Strengths
 from smartspider.topics.belief import EXCLUDED, belief_from, lot_of, words_of
+from smartspider.topics.naming import MAIN
 from smartspider.visits.outcomes import STORED, Status
 from smartspider.visits.visit import Visit
 
@@ -39,6 +40,7 @@ class Judging:
         self._mark = mark
         self._rules = rules
         self._has_caught_up = False  # with a change of topics, of which the earlier stages know nothing
+        self._former_name: str | None = None  # of the main topic, once another process has replaced that
         self._classifiers: dict[str, Classifier] = {}
         self._fitted_on: tuple[int, int] | None = None  # examples, and accepted ones
         self._marks_heeded: list[Any] = []
@@ -155,6 +157,8 @@ class Judging:
             present = build_rules(options.load(connection)).only(self._rules.stages)
             self._rules = replace(present, detector=self._rules.detector)
             self._has_caught_up, self._classifiers, self._fitted_on = True, {}, None
+        main = next((followed.name for followed in self._rules.topics if followed.key == MAIN), None)
+        self._former_name = main if main and main != options.get(connection, "topic_name") else None
         for visit in visits if self._has_caught_up else ():
             if visit.article and visit.status in (None, Status.OFF_TOPIC):
                 visit.status, visit.opinions, visit.topics, visit.score, visit.relevance = None, {}, [], None, None
@@ -198,6 +202,7 @@ class Judging:
             if self._is_spared(visit, articles.load(connection, row.id), earlier.learned):
                 visit.status, visit.learned, visit.topics = None, earlier.learned, tags.of(connection, row.id)
                 visit.reason = earlier.verdict if earlier.learned else f"{SPARED}; now {visit.reason}"
+        visit.topics = [name for name in visit.topics if name != self._former_name]
         if not visit.fingerprint:
             self._rules.fingerprint(visit)
         self._judged[visit.target.key] = visit

@@ -112,6 +112,25 @@ def test_a_writer_at_work_catches_up_with_the_topics(tmp_path):
             assert [page.strengths.keys() for page in examples.load(connection)] == [{"food"}] * 4
 
 
+def test_a_writer_at_work_gives_no_tag_of_a_main_topic_that_was_replaced(tmp_path):
+    with Database.open(tmp_path, create=True) as database:
+        feed = Feed(database)
+        Feed(database, FOOD)
+        assert feed.add(records("named", 1)) == ["kept"]
+        with database.read() as connection:
+            assert tags.counts(connection) == {}
+
+
+def test_a_mark_outlasts_new_words_and_goes_with_its_topic(news):
+    news.add(records("food", 2) + records("money", 1), duplicates="off")
+    news.add_topic("x", keywords=FOOD)
+    news.mark("https://a.test/food/0", topic="x")
+    news.add_topic("x", keywords=MONEY, replace=True)
+    assert tagged(news) == {"x": {"food": 1, "money": 1}, None: {"food": 1}}
+    news.remove_topic("x")
+    assert (news.marks(), tagged(news)) == ([], {None: {"food": 2, "money": 1}})
+
+
 def test_pages_that_were_turned_down_are_fetched_again_for_a_new_topic(collection, serve, news):
     pages = {
         f"/{kind}/1": article(1, text=[text(1, kind, terms)]) for kind, terms in [("food", FOOD), ("money", MONEY)]
