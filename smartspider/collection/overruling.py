@@ -7,7 +7,6 @@ from typing import Any
 from smartspider.base.article import Article
 from smartspider.collection.copies import Copies
 from smartspider.collection.followed import topic_names
-from smartspider.pages.paging import same_title
 from smartspider.store import Connection, Row, frontier, marks, options, tags
 from smartspider.store.marks import Mark
 from smartspider.topics.naming import MAIN
@@ -121,6 +120,8 @@ class Overruling:
 
 def _is_same_page(old: Article, new: Article) -> bool:
     """Half of its phrases are the same, or some of them and its title."""
+    from smartspider.pages.paging import same_title  # it brings numpy, which `status` need not wait for
+
     before, after = _phrases(old), _phrases(new)
     overlap = len(before & after) / max(len(before), len(after), 1)
     return overlap >= (0.25 if old.title and same_title(old.title, new.title) else 0.5)

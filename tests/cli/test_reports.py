@@ -63,7 +63,7 @@ def test_the_status_table_fits_80_columns_and_loses_no_figure(capsys):
     counts = [{status: 10**6 + 100 * n + place for place, status in enumerate(Status)} for n in range(3)]
     sites = [{"site": name, "counts": its, **figures} for name, its in zip(names, counts, strict=True)]
     report = {"topic": None, "articles": 3, "duplicates": "overlap", "sites": sites, "traps": [], "vectors": None}
-    _print_sites(report | {"topics": [], "marks": {"relevant": 1, "irrelevant": 2}})
+    _print_sites(report | {"topics": [], "watcher": None, "marks": {"relevant": 1, "irrelevant": 2}})
     out = capsys.readouterr().out
     assert max(map(len, out.splitlines())) <= 80
     assert all(name in out.replace("\n", "") for name in [*names, *Status])
