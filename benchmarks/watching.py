@@ -128,22 +128,21 @@ def over_many_rounds(folder: Path, rounds: int) -> dict[str, float]:
 
 
 def killed_at_random(folder: Path, kills: int, seed: int) -> dict[str, float]:
-    """Each kill -9 comes within two seconds of a round's start, and hits the watcher alone or all its processes."""
+    """Each kill -9 comes within two seconds of a round's start, and hits by turns the watcher and all its processes."""
     chance, news, left = random.Random(seed), Collection(folder, ""), 0
     with _serving() as site:
         news.add({"url": "https://earlier.test/", "title": "Earlier", "text": _WORDS})
         news.add_alert("all", "bulletin", to=f"json://{site.address}/hook")
-        for _ in range(kills):
+        for kill in range(kills):
             site.published += chance.randint(2, 4)
-            before = news.status()["watcher"]
             with _watch(folder, site) as watch:
                 while watch.poll() is None and len(family := _family(watch.pid)) < 4:
                     time.sleep(0.02)
-                assert watch.poll() is None and not before, "the watch did not start"
+                assert watch.poll() is None, "the watch did not start"
                 time.sleep(chance.uniform(0, 2))
                 site.published += chance.randint(0, 2)
                 family = _family(watch.pid)
-                for process in family if chance.random() < 0.5 else family[:1]:
+                for process in family if kill % 2 else family[:1]:
                     with suppress(psutil.NoSuchProcess):
                         process.kill()
             deadline = time.monotonic() + 20

@@ -58,7 +58,7 @@ def _print_sites(report: dict[str, Any]) -> None:
         _print_wrapped("Marks: {relevant:,} relevant, {irrelevant:,} irrelevant.".format(**report["marks"]))
     if vectors := report["vectors"]:
         _print_wrapped(_about_vectors(**vectors))
-    if watcher := report["watcher"]:
+    if watcher := report.get("watcher"):
         next_round = f" Its next round is due at {watcher['next_round']}." if watcher["next_round"] else ""
         _print_wrapped(f"A watcher is running.{next_round}")
     statuses = [s for s in Status if s == Status.KEPT or any(site["counts"][s] for site in report["sites"])]

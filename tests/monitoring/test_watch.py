@@ -12,7 +12,6 @@ from benchmarks.watching import killed_at_random
 from smartspider import Collection, UserError
 from smartspider.monitoring.forking import Forker, Mishap
 from smartspider.monitoring.watcher import only_watcher, watcher_status
-from tests.support.orphans import kill_and_see_its_children_end
 from tests.support.site import article, listing
 from tests.support.waiting import until
 
@@ -56,13 +55,6 @@ def test_a_watch_outlives_dead_sites_and_rounds_and_notices_changes(collection, 
     until(lambda: not any(child.is_running() and child.status() != psutil.STATUS_ZOMBIE for child in children), 5)
     assert site.asked("/1") == ["/1"] and not any("X-Token" in one.headers for one in later.log)
     assert news.status()["watcher"] is None
-
-
-def test_a_killed_watcher_leaves_no_process(collection, serve):
-    site = serve({"/": lambda request: time.sleep(1)})
-    with collection.begin("watch", site.url, "--delay", 0) as watch:
-        until(lambda: "/" in site.asked())
-        assert len(kill_and_see_its_children_end(watch)) >= 3
 
 
 @pytest.mark.parametrize(

@@ -42,9 +42,11 @@ class Plan:
         # What is set up once for a run must do for every site.
         self.options = replace(
             _joined(each),
+            include=options.include,
+            exclude=options.exclude,
             concurrency=max(one.concurrency for one in each),
             follow_external=self.scope.follow_external,
-            allow_host=list({host for one in each for host in one.allow_host}),
+            allow_host=sorted({host for one in each for host in one.allow_host}),
             contact=next((one.contact for one in reversed(each) if one.contact), None),
         )
 
