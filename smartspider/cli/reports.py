@@ -74,8 +74,31 @@ def _print_sites(report: dict[str, Any]) -> None:
         for site in report["sites"]
     )
     _print_narrow_tables(["site", *statuses, "harvest", "fetch s", "pages/s", "bytes"], rows)
+    _print_freshness([site for site in report["sites"] if site["last_asked"] or site["last_new"] or site["to_retry"]])
     for trap in report["traps"]:
         _print_wrapped(f"Trap: {trap['set_aside']:,} addresses like {trap['pattern']} were set aside.")
+
+
+def _print_freshness(sites: Sequence[dict[str, Any]]) -> None:
+    times = ("last_new", "last_kept", "last_asked")
+    if sites:
+        rows = ([site["site"], *(_minute(site[key]) for key in times)] for site in sites)
+        _print_narrow_tables(["site", "last new (UTC)", "last kept", "last asked"], rows)
+    for site in sites:
+        name = site["site"]
+        if site["warning"] == "failing":
+            since = f"since {_minute(site['last_answered'])} UTC" if site["last_answered"] else "lately"
+            _print_wrapped(f"Warning: {name} keeps failing: no page was read {since}. Ask `smartspider why SEED`.")
+        elif site["warning"] == "silent":
+            since = f"nothing new since {_minute(site['last_new'])} UTC, which is unlike it"
+            _print_wrapped(f"Warning: {name} has gone silent: {since}. Check that its seed still lists its news.")
+        if count := site["to_retry"]:
+            pages = f"{count:,} failed page{'s' * (count != 1)}"
+            _print_wrapped(f"{name}: {pages} will be tried again, from {_minute(site['next_retry'])} UTC.")
+
+
+def _minute(moment: str | None) -> str:
+    return moment[:16].replace("T", " ") if moment else "-"
 
 
 def _about_vectors(model: str, revision: str, encoded: int, indexed: int, changing_to: str | None) -> str:

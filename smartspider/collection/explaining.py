@@ -5,7 +5,7 @@ from typing import Any
 
 from smartspider.base.article import Article
 from smartspider.base.errors import UsageError, UserError
-from smartspider.collection import lessons
+from smartspider.collection import freshness, lessons
 from smartspider.collection.followed import saved_topics, topic_names
 from smartspider.collection.page_writer import visit_of
 from smartspider.collection.rules import build_rules
@@ -19,6 +19,7 @@ from smartspider.store import (
     options,
     reports,
     reserve,
+    revisits,
     sites,
     tags,
 )
@@ -69,6 +70,7 @@ def explain(connection: Connection, text: str) -> dict[str, Any]:
             for mark in marks.of_page(connection, row.id)
         ],
         "http_status": row.http_status,
+        "next_try": freshness.moment(row.retry_at),
         "words": len(article.text.split()) if article else None,
         "terms": best["terms"],
         "learned_terms": best["learned_terms"],
@@ -127,7 +129,11 @@ def status_report(connection: Connection) -> dict[str, Any]:
 def site_figures(connection: Connection) -> list[dict[str, Any]]:
     """Sitemaps and feeds count as traffic, but not among the outcomes."""
     counts, traffic = reports.outcomes_by_site(connection), sites.traffic(connection)
-    return [_figures(site, counts[site], traffic.get(site)) for site in sorted(counts)]
+    retries = revisits.retries_by_site(connection)
+    return [
+        _figures(site, counts[site], traffic.get(site)) | freshness.figures(traffic.get(site), retries.get(site))
+        for site in sorted(counts)
+    ]
 
 
 def _figures(site: str, counts: dict[str, int], traffic: Row[Any] | None) -> dict[str, Any]:

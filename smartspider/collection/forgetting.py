@@ -22,6 +22,8 @@ _WIPED = (
     "etag",
     "last_modified",
     "run_id",
+    "lane",
+    "retry_at",
     "first_seen",
     "first_url",
 )

@@ -1,5 +1,6 @@
 """What one visit does to its own row and article, and to the redirects that lead to it."""
 
+import time
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from dataclasses import replace
@@ -12,6 +13,7 @@ from smartspider.collection.copies import Copies, copy_reason
 from smartspider.collection.overruling import Overruling
 from smartspider.collection.queueing import QUEUE_AGAIN
 from smartspider.collection.reasons import Reason, because
+from smartspider.collection.retries import next_try
 from smartspider.duplicates import Detector
 from smartspider.store import Connection, Row, articles, first_sight, frontier, options, tags
 from smartspider.store.statements import storable
@@ -96,7 +98,9 @@ class PageWriter:
             values["fetched_at"] = self._now
         if visit.fetch:
             values |= {"run_id": self._run, "http_status": visit.fetch.http_status}
-        if leaves_page_as_it_was(visit, row):
+        is_spared = leaves_page_as_it_was(visit, row)
+        values["retry_at"] = next_try(visit, row, time.time(), is_spared=is_spared)
+        if is_spared:
             failure = storable(visit.reason) if visit.cause and row.cause != Cause.FORGOTTEN else None
             if visit.cause:
                 values.pop("fetched_at", None)  # the stored page is as old as it was, for --older-than

@@ -51,17 +51,19 @@ def follow_news(connection: Connection, run: int, read: Sequence[tuple[Visit, Ro
     return sites
 
 
-def mark_growing_ends(connection: Connection, run: int, of_sites: Sequence[str] | None) -> None:
+def growing_ends(connection: Connection, of_sites: Sequence[str] | None) -> list[int]:
     """A listing whose dates show that it runs from old to new has its news on its last page."""
     ends: dict[tuple[str, ...], tuple[int, int, int]] = {}
     for row in revisits.later_pages(connection, of_sites):
         series, number, _ = _place_of(row.key)
         page = number, row.id, row.parent_id
         ends[series] = max(page, ends.get(series, page))
+    growing = []
     for _, last, earlier in ends.values():
         dates = links.newest_only_in(connection, last, earlier), links.newest_only_in(connection, earlier, last)
         if dates[0] and dates[1] and dates[0] > dates[1]:
-            revisits.turn_pages(connection, run, [last], 0)
+            growing.append(last)
+    return growing
 
 
 def _hand_on(connection: Connection, run: int, row: Row[Any], repeated: dict[int, str]) -> set[str]:

@@ -5,13 +5,13 @@ from typing import Any
 
 from smartspider.collection import pagination
 from smartspider.collection.reasons import Reason, because
+from smartspider.collection.retries import MOST_FAILED_RUNS
 from smartspider.store import Connection, frontier, links, revisits, shapes, sites
 from smartspider.store.statements import storable
 from smartspider.urls.shape import shape_of
 from smartspider.visits.outcomes import BY_OPTIONS, DISCOVERY, Cause, Kind, Status
 from smartspider.visits.scope import Scope, Target
 
-MOST_FAILED_RUNS = 3
 REFRESH_RESUMES_FOR = 7 * 24 * 3600
 _CROWD = 3
 _WAITING = "waiting its turn"
@@ -37,11 +37,12 @@ def add(connection: Connection, targets: Sequence[tuple[Target, str]], run: int 
     return {key: row.id for key, row in known.items()}
 
 
-def plant_seeds(connection: Connection, seeds: Sequence[Target]) -> None:
+def plant_seeds(connection: Connection, seeds: Sequence[Target]) -> list[int]:
     """A seed that was never read is always tried again, and so is the address that it redirects to."""
     ids = list(add(connection, [(seed, Kind.PAGE) for seed in seeds]).values())
     revisits.make_seeds(connection, ids, retried=[Cause.ROBOTS, Cause.PRIVATE])
     links.shorten_depths(connection, ids)
+    return ids
 
 
 def hold_back(connection: Connection, run: int, origin: str, cause: Cause, reason: str) -> None:
@@ -77,6 +78,13 @@ def retry_temporary(connection: Connection, of_sites: Sequence[str] | None) -> N
     revisits.retry_walled(connection, of_sites, failures_below=MOST_FAILED_RUNS)
 
 
+def retry_overdue(connection: Connection, of_sites: Sequence[str] | None, now: float, before: str) -> None:
+    """Those that have had their few runs and their wait, and were last tried `before` that time."""
+    waiting = revisits.retries_by_site(connection).keys()
+    for site in waiting & set(of_sites or waiting):
+        revisits.retry_ripe(connection, site, now, None, before)
+
+
 def retry_shells(connection: Connection, of_sites: Sequence[str] | None) -> set[str]:
     """For a run that can draw the pages that were empty without their scripts. Returns their sites."""
     return revisits.retry(connection, of_sites, Cause.SCRIPT)
@@ -88,8 +96,13 @@ def release_traps(connection: Connection, of_sites: Sequence[str] | None) -> Non
 
 def mark_announcers(connection: Connection, run: int, of_sites: Sequence[str] | None) -> None:
     revisits.mark_announcers(connection, of_sites)
-    pagination.mark_growing_ends(connection, run, of_sites)
-    # A block, or a maintenance page that many addresses were sent to, may have been lifted.
+    for last_page in pagination.growing_ends(connection, of_sites):
+        revisits.turn_pages(connection, run, [last_page], 0)
+    retry_blocked(connection, of_sites)
+
+
+def retry_blocked(connection: Connection, of_sites: Sequence[str] | None) -> None:
+    """A block, or a maintenance page that many addresses were sent to, may have been lifted. Traps get new samples."""
     revisits.retry_blocked(connection, of_sites, _CROWD, doubts_below=MOST_FAILED_RUNS)
     shapes.forget_scouting(connection)
 

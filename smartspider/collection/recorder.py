@@ -1,10 +1,11 @@
 """Records a batch of visits: their outcomes, articles, links and done marks."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from smartspider.collection import pagination, queueing
+from smartspider.collection import pagination, queueing, rounds
 from smartspider.collection.page_writer import PageWriter, doubt_loss, leaves_page_as_it_was
 from smartspider.collection.splits import Judge, Splits
 from smartspider.collection.traps import TrapWatch
@@ -37,9 +38,11 @@ class Recorder:
         watch_traps: bool = False,
         judge: Judge | None = None,
         mark: int | None = None,
+        thrifty: bool = False,
     ) -> None:
         """`judge` scores and fingerprints an article that was joined from several pages. `mark` is an import's."""
         self._judge = judge
+        self._thrifty = thrifty
         self._detector = detector
         self._run = run
         self._mark = mark or run
@@ -70,6 +73,7 @@ class Recorder:
         if self._run:
             recorded.sites_with_work |= pagination.follow_news(connection, self._run, rewritten)
 
+        written = []
         recovered = []  # pages with an article that they lacked before
         writer = PageWriter(connection, self._detector, self._run, self._mark)
         pages = [visit for visit in visits if self._may_be_part(visit)]
@@ -86,6 +90,7 @@ class Recorder:
                 else:
                     outcome = writer.write(visit, row, redirect_id)
                 recorded.outcomes.append(outcome)
+                written.append((visit, row, outcome))
                 if visit.redirect and visit.lease:
                     recorded.sites_with_work.add(visit.lease.site)
                 if outcome.status == Status.KEPT and outcome.changed and row.run_id and not row.fruitful:
@@ -98,6 +103,8 @@ class Recorder:
                     and not visit.redirect.cause
                 ):
                     recorded.follow_ups += frontier.lease_url(connection, self._run, redirect_id)
+        if self._run:
+            rounds.observe(connection, self._run, written, time.time())
         if splits and self._run:
             for url_id in dict.fromkeys(splits.wanted):
                 recorded.follow_ups += frontier.lease_url(connection, self._run, url_id)
@@ -155,7 +162,10 @@ class Recorder:
         if reread and self._run:
             now = links.anchors_from(connection, reread)
             newly_named = sorted({target for source in now for target in now[source].keys() - before[source].keys()})
-            recorded.sites_with_work |= revisits.follow_announcements(connection, self._run, reread, newly_named)
+            announcers = [row.id for visit, row in pages if row.id in now and visit.kind in DISCOVERY]
+            sitemaps = rounds.sitemaps_to_read(connection, announcers, before if self._thrifty else None)
+            recorded.sites_with_work |= revisits.follow_announcements(connection, self._run, sitemaps, newly_named)
+            rounds.credit_announcers(connection, {one: now[one].keys() - before[one].keys() for one in announcers})
         links.blank_forgotten(connection, sources)
         recorded.sites_with_work |= links.shorten_depths(connection, sources)
         return links.adopt(connection, sources)

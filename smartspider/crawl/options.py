@@ -50,6 +50,7 @@ class CrawlOptions:
     no_sitemaps: bool = False
     allow_host: Sequence[str] = ()
     new: bool = False
+    thrifty: bool = field(default=False, kw_only=True)
     refresh: bool = False
     older_than: float | None = None
     delay: float = DEFAULT_DELAY
@@ -73,6 +74,8 @@ class CrawlOptions:
     def __post_init__(self) -> None:
         if self.older_than is not None and not self.refresh:
             raise UsageError("--older-than chooses the pages to refresh; add --refresh")
+        if self.thrifty and not self.new:
+            raise UsageError("--thrifty is a way to look for new pages; add --new")
         if self.splash_url and self.render != "splash":
             raise UsageError("--splash-url says where Splash is; add --render splash")
 
@@ -144,6 +147,7 @@ def add_crawl_arguments(parser: argparse.ArgumentParser) -> None:
 
     add = parser.add_argument_group("asking again").add_argument
     add("--new", action="store_true", help="look for new pages: revisit seeds, listings, feeds and sitemaps")
+    add("--thrifty", action="store_true", help="with --new, ask a few of each site's listings, in turn, as watch does")
     add("--refresh", action="store_true", help="ask again for every page")
     add("--older-than", metavar="TIME", type=_age, help="refresh only pages fetched this long ago, such as 12h or 7d")
 

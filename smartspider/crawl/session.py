@@ -55,7 +55,7 @@ class Crawl:
             prepare_frontier(connection, self.run, self.seeds, self.scope, options)
             if options.names_seeds:
                 remember(connection, self.seeds, options)
-            if {Stage.CLEANING, Stage.STORAGE} <= stages:
+            if {Stage.CLEANING, Stage.STORAGE} <= stages and not options.thrifty:
                 revisits.retry(connection, self.sites, Cause.LEFT_OUT)
             work = self._sites_with_work(connection)
             pauses = sites.pauses(connection)
@@ -232,7 +232,11 @@ class Crawl:
     def _start_recording(self) -> None:
         self._judging = Judging(self.rules, self.run)
         self._recorder = Recorder(
-            self.rules.detector, self.run, watch_traps=not self.options.follow_traps, judge=self._judging.judge_joined
+            self.rules.detector,
+            self.run,
+            watch_traps=not self.options.follow_traps,
+            judge=self._judging.judge_joined,
+            thrifty=self.options.thrifty,
         )
 
     def _record(self, connection: Connection, visits: Sequence[Visit]) -> Recorded:

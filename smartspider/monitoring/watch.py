@@ -54,7 +54,7 @@ class Watch:
         remembered = [] if named else plan.recall(options)
         trusted = [seed.address for seed in named] or plan.trusted_seeds(options, remembered)
         chosen_values(options.rules, options.data, options.database)
-        self._options = replace(options, new=True, max_time=self._bound, headers_for=trusted)
+        self._options = replace(options, new=True, thrifty=True, max_time=self._bound, headers_for=trusted)
         self._named = {seed.address.key for seed in named}
         self._left_out: frozenset[str] = frozenset()
         self._watched: frozenset[str] | None = None

@@ -51,6 +51,33 @@ def retry_walled(connection: Connection, of_sites: Sequence[str] | None, failure
     _make_due(connection, chosen, turn=case((urls.c.depth == 0, 0), else_=urls.c.run_id))
 
 
+def retry_ripe(connection: Connection, site: str, now: float, most: int | None, before: str | None = None) -> None:
+    """Failed pages whose wait is over, if last tried `before` that, and those that were sent to them for the time."""
+    ripe = select(urls.c.id).where(urls.c.site == site, urls.c.retry_at <= now, ~urls.c.due)
+    ripe = ripe.where(urls.c.fetched_at < before) if before else ripe
+    for chunk in in_chunks(connection.scalars(ripe.order_by(urls.c.retry_at).limit(most)).all()):
+        sent = select(urls.c.id).where(urls.c.redirect_to.in_(chunk), urls.c.http_status.in_(TEMPORARY_REDIRECTS))
+        sent = sent.order_by(urls.c.run_id).limit(most).correlate(None)
+        for which in (urls.c.id.in_(chunk), urls.c.id.in_(sent)):
+            _make_due(connection, which, turn=func.coalesce(urls.c.run_id, 0))
+
+
+def retries_by_site(connection: Connection) -> dict[str, Any]:
+    """Each has `pages`, and the `soonest` of their times."""
+    query = select(urls.c.site, func.count().label("pages"), func.min(urls.c.retry_at).label("soonest"))
+    return {
+        row.site: row for row in connection.execute(query.where(urls.c.retry_at.is_not(None)).group_by(urls.c.site))
+    }
+
+
+def ask_again(connection: Connection, ids: Sequence[int], *, up_to_date: bool = False) -> None:
+    """With `up_to_date`, no URL known by now is news to them, unless their last turn came to nothing."""
+    was_read = ~urls.c.due & urls.c.failed_check.is_(None)
+    known = {"known_up_to": case((was_read, _NEWEST_ID), else_=urls.c.known_up_to)} if up_to_date else {}
+    for chunk in in_chunks(ids):
+        _make_due(connection, urls.c.id.in_(chunk), turn=0, **known)
+
+
 def change_trapped(connection: Connection, of_sites: Sequence[str] | None, values: Mapping[str, Any]) -> None:
     change_all(connection, TRAPPED & among(of_sites), values)
 
@@ -103,19 +130,23 @@ def retry_blocked(connection: Connection, of_sites: Sequence[str] | None, crowd:
 
 
 def follow_announcements(
-    connection: Connection, run: int, reread: Sequence[int], newly_named: Sequence[int]
+    connection: Connection, run: int, sitemaps: Sequence[int], newly_named: Sequence[int]
 ) -> set[str]:
-    """Makes due the sitemaps that their index says have changed, and missing pages that are named anew."""
-    conditions: list[ColumnElement[bool]] = [
-        urls.c.id.in_(_indexed_sitemaps(chunk, changed=True)) for chunk in in_chunks(reread)
-    ]
+    """Makes due these sitemaps, and missing pages that are named anew."""
+    conditions: list[ColumnElement[bool]] = [urls.c.id.in_(chunk) for chunk in in_chunks(sitemaps)]
     conditions += [urls.c.id.in_(chunk) & (urls.c.cause == Cause.MISSING) for chunk in in_chunks(newly_named)]
     earlier = update(urls).where(urls.c.run_id < run).values(due=True).returning(urls.c.site)
     return {site for condition in conditions for site in connection.scalars(earlier.where(condition))}
 
 
+def changed_sitemaps(connection: Connection, indexes: Sequence[int]) -> Sequence[Any]:
+    """Those that may have changed since they were read, the latest first, with their links' source and anchor."""
+    query = _indexed_sitemaps(indexes, changed=True).add_columns(link_table.c.source_id, link_table.c.anchor)
+    return connection.execute(query.order_by(link_table.c.anchor.desc(), link_table.c.target_id.desc())).all()
+
+
 def _indexed_sitemaps(indexes: Select[Any] | Sequence[int], *, changed: bool) -> Select[Any]:
-    """The anchor of an index's link to a sitemap is the last day on which it may have changed, or empty."""
+    """The anchor of an index's link to a sitemap starts with the last day on which it may have changed, if any."""
     sitemap = urls.alias("sitemap")
     query = select(sitemap.c.id).join_from(link_table, sitemap, sitemap.c.id == link_table.c.target_id)
     query = query.where(link_table.c.source_id.in_(indexes), sitemap.c.kind == Kind.SITEMAP, link_table.c.anchor != "")

@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, delete, literal_column, select, update
 
 from smartspider.store.schema import origins, sites, urls
-from smartspider.store.statements import EACH, clock, insert_rows, rows_for, storable
+from smartspider.store.statements import EACH, clock, in_chunks, insert_rows, rows_for, storable
 
 
 def register(connection: Connection, names: Iterable[str]) -> None:
@@ -72,3 +72,20 @@ def drop_missing_page(connection: Connection, origin: str) -> None:
 def save_missing_page(connection: Connection, origin: str, text: str) -> None:
     drop_missing_page(connection, origin)
     insert_rows(connection, origins, "origin, missing_page", [(origin, storable(text))])
+
+
+def note_asking(connection: Connection, names: Sequence[str], now: float) -> None:
+    _change_all(connection, names, asked_at=now, unanswered=sites.c.unanswered + 1)
+
+
+def note_answers(connection: Connection, names: Iterable[str], now: float) -> None:
+    _change_all(connection, sorted(names), answered_at=now, unanswered=0)
+
+
+def outdate_surveys(connection: Connection, names: Sequence[str]) -> None:
+    _change_all(connection, names, surveyed_for=None)
+
+
+def _change_all(connection: Connection, names: Sequence[str], **values: Any) -> None:
+    for chunk in in_chunks(names):
+        connection.execute(update(sites).where(sites.c.name.in_(chunk)).values(values))

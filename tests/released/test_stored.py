@@ -39,6 +39,11 @@ def test_every_record_and_figure_is_there(stored):
     assert_holds(json.loads(stored.run("status", "--json").out), ANSWERS["status"])
 
 
+def test_a_page_that_failed_gets_another_try_and_the_last_news_is_known(stored, ask):
+    assert any(site["last_new"] for site in json.loads(ask("status", "--json"))["sites"])
+    assert stored.rows("SELECT url FROM urls WHERE retry_at IS NOT NULL") == [(SITE + "/broken",)]
+
+
 def test_every_address_is_explained_as_before(stored, ask):
     for url, answer in ANSWERS["why"].items():
         assert_holds(json.loads(ask("why", url, "--json")), answer, url)

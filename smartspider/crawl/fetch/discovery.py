@@ -67,7 +67,7 @@ class TooLarge(Exception):
 
 class Entry(NamedTuple):
     url: str
-    title: str = ""  # for a sitemap in an index, the last day on which it may have changed
+    title: str = ""  # for a sitemap in an index, the last day on which it may have changed, and any time given
     kind: Kind = Kind.PAGE
 
 
@@ -190,8 +190,8 @@ def _text(raw: bytes) -> str:
 
 
 def _last_change(lastmod: str) -> str:
-    """A day later than it says, whatever its time zone."""
+    """A day later than it says, whatever its time zone. The time only tells one change of a day from the next."""
     try:
-        return (date.fromisoformat(lastmod[:10]) + timedelta(days=1)).isoformat()
+        return (date.fromisoformat(lastmod[:10]) + timedelta(days=1)).isoformat() + lastmod[10:40]
     except (ValueError, OverflowError):
         return ""

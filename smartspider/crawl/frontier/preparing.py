@@ -1,11 +1,12 @@
 """What a run does to the frontier before it fetches anything."""
 
+import time
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 
 from smartspider.base import console
 from smartspider.base.errors import UsageError, UserError
-from smartspider.collection import forgetting, queueing, runs
+from smartspider.collection import forgetting, queueing, rounds, runs
 from smartspider.collection.page_writer import timestamp
 from smartspider.collection.rules import Rules
 from smartspider.crawl.frontier.best_first import BestFirstFeeder
@@ -15,6 +16,7 @@ from smartspider.crawl.options import CrawlOptions
 from smartspider.store import Connection, marks, sites
 from smartspider.visits.scope import Scope
 
+_REST_BETWEEN_RETRIES = timedelta(hours=1)  # so that a command that is repeated by hand comes to an end
 _CENTURY = 100 * 365 * 86400
 
 
@@ -36,14 +38,28 @@ def prepare_frontier(
     of_sites = None if options.follow_external else scope.sites
     runs.keep_alive(connection, run, is_starting=True)
     sites.register(connection, scope.sites)
-    queueing.plant_seeds(connection, list(filter(None, (scope.target(seed.address.url) for seed in seeds))))
+    targets = filter(None, (scope.target(seed.address.url) for seed in seeds))
+    seed_ids, now = queueing.plant_seeds(connection, list(targets)), time.time()
     if options.follow_traps:
         queueing.release_traps(connection, of_sites)
-    queueing.apply_scope(connection, scope.common)
-    queueing.retry_temporary(connection, of_sites)
+    if options.thrifty:
+        patterns = repr((options.include, options.exclude, options.follow_external, options.allow_host))
+        if unsurveyed := rounds.to_survey(connection, scope.sites, patterns, now):
+            queueing.apply_scope(connection, scope.common)
+            rounds.survey(connection, unsurveyed, patterns, now)
+        rounds.mark_round(connection, run, seed_ids, scope.sites, now)
+        if options.follow_external:
+            rounds.retry_elsewhere(connection, scope.sites, now)
+    else:
+        sites.outdate_surveys(connection, scope.sites)
+        queueing.apply_scope(connection, scope.common)
+        queueing.retry_temporary(connection, of_sites)
+        queueing.retry_overdue(connection, of_sites, now, timestamp(datetime.now(UTC) - _REST_BETWEEN_RETRIES))
+        if options.new:
+            queueing.mark_announcers(connection, run, of_sites)
     marks.ask_for_texts(connection)
-    if options.new:
-        queueing.mark_announcers(connection, run, of_sites)
+    if options.new or options.refresh:
+        sites.note_asking(connection, scope.sites, now)
     if options.refresh:
         age = options.older_than
         before = timestamp(datetime.now(UTC) - timedelta(seconds=min(age, _CENTURY))) if age else None

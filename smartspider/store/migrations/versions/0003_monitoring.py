@@ -2,6 +2,7 @@
 
 import json
 import time
+from datetime import datetime
 
 import sqlalchemy as sa
 from alembic import op
@@ -104,6 +105,12 @@ def _freshness() -> None:
     ):
         where = sa.text(f"{needed} IS NOT NULL")
         op.create_index(name, "urls", columns, sqlite_where=where, postgresql_where=where)
+    for name, statuses in (("news_at", "'kept', 'off-topic'"), ("kept_at", "'kept'")):
+        latest = f"SELECT site, max(fetched_at) FROM urls WHERE status IN ({statuses})"
+        crawled = "run_id IS NOT NULL AND fetched_at IS NOT NULL"
+        for site, moment in op.get_bind().execute(sa.text(f"{latest} AND {crawled} GROUP BY site")).all():
+            setting = sa.text(f"UPDATE sites SET {name} = :at WHERE name = :site")
+            op.execute(setting.bindparams(at=datetime.fromisoformat(moment).timestamp(), site=site))
     # Pages that had been given up get their chance again.
     failed = "status = 'failed' AND (cause IN ('temporary', 'bot-check', 'maintenance') OR http_status = 403)"
     op.execute(sa.text(f"UPDATE urls SET retry_at = :now WHERE {failed}").bindparams(now=time.time()))
