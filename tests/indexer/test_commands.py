@@ -107,6 +107,9 @@ def test_json_output(search):
                 "language": "id",
                 "parts": None,
                 "by_meaning": False,
+                "first_seen": "2024-01-01T00:00:00+00:00",
+                "topics": [],
+                "first_url": None,
             }
         ],
     }
