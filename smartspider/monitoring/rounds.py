@@ -73,7 +73,8 @@ def crawl_round(order: Order) -> Round:
         return Round(frozenset(sites))
     keys = frozenset(seed.key for site in due for seed in sites[site])
     try:
-        ending, pages, counts, _ = run_crawl(replace(options, only=keys))
+        # Seeds that are named may come with new patterns, by which all their known pages must be judged.
+        ending, pages, counts, _ = run_crawl(replace(options, only=keys, thrifty=not options.names_seeds))
     except NoSeedFetched:
         ending, pages, counts = Ending.FINISHED, 0, {}
     with Database.open(options.data, url=options.database) as database, database.read() as connection:

@@ -54,7 +54,7 @@ class Watch:
         remembered = [] if named else plan.recall(options)
         trusted = [seed.address for seed in named] or plan.trusted_seeds(options, remembered)
         chosen_values(options.rules, options.data, options.database)
-        self._options = replace(options, new=True, thrifty=True, max_time=self._bound, headers_for=trusted)
+        self._options = replace(options, new=True, max_time=self._bound, headers_for=trusted)
         self._named = {seed.address.key for seed in named}
         self._left_out: frozenset[str] = frozenset()
         self._watched: frozenset[str] | None = None
@@ -77,7 +77,7 @@ class Watch:
                     publisher.keep_following()
                     next_round = time.time() + self._every
                     line = self._crawl(forker, number, next_round)
-                    said = _publish(publisher, forker)
+                    said = _publish(publisher, forker, line)
                     console.say(f"{datetime.now():%Y-%m-%d %H:%M:%S} Round {number}: {' '.join([line, *said])}")
                     if number == rounds:
                         return
@@ -133,11 +133,12 @@ def _after_the_first(options: CrawlOptions) -> CrawlOptions:
     return replace(options, **defaults, given=options.given.difference(stored))  # type: ignore[arg-type]
 
 
-def _publish(publisher: Publisher, forker: Forker) -> list[str]:
+def _publish(publisher: Publisher, forker: Forker, said_already: str) -> list[str]:
     try:
         return publisher.publish(forker, _LONGEST_PUBLISHING)
     except (Mishap, UserError) as error:
-        return [f"Indexing and alerts wait for the next round: {str(error).rstrip('.')}."]
+        cause = str(error).rstrip(".")
+        return [] if cause in said_already else [f"Indexing and alerts wait for the next round: {cause}."]
 
 
 def _some(names: list[str]) -> str:
