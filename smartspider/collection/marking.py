@@ -4,14 +4,13 @@ import hashlib
 import json
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from smartspider.base.article import Article
 from smartspider.base.errors import UserError
 from smartspider.collection.copies import Copies
 from smartspider.collection.explaining import find_row, topic_key
 from smartspider.collection.followed import conclude, saved_topics, topic_names
-from smartspider.collection.judging import Judging
 from smartspider.collection.overruling import READ_AGAIN
 from smartspider.collection.page_writer import PageWriter, timestamp, visit_of
 from smartspider.collection.queueing import QUEUE_AGAIN
@@ -22,6 +21,9 @@ from smartspider.topics.belief import words_of
 from smartspider.topics.naming import MAIN
 from smartspider.visits.outcomes import DISCOVERY, STORED, Cause, Status
 from smartspider.visits.visit import Visit
+
+if TYPE_CHECKING:
+    from smartspider.collection.judging import Judging
 
 _JUDGED = (*STORED, Status.OFF_TOPIC)
 
@@ -157,7 +159,9 @@ class Marking:
         return visit
 
     @cached_property
-    def _judging(self) -> Judging:
+    def _judging(self) -> "Judging":
+        from smartspider.collection.judging import Judging  # it brings numpy, which `status` need not wait for
+
         judging = Judging(self._rules)
         judging.fit(self._connection)
         return judging
