@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from smartspider.collection.copies import Copies
 from smartspider.collection.queueing import exclusion
-from smartspider.collection.reasons import because
-from smartspider.collection.recorder import FORGOTTEN
+from smartspider.collection.reasons import FORGOTTEN, because
 from smartspider.duplicates import Detector
 from smartspider.store import Connection, examples, frontier, links, marks, options, parts, reserve, sites
 from smartspider.store.statements import in_chunks

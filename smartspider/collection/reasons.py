@@ -6,6 +6,7 @@ from smartspider.store import Row
 from smartspider.store.statements import storable
 from smartspider.visits.visit import Visit
 
+FORGOTTEN = "forgotten at the user's request"
 OUTDATED = "judged before the topic or its scoring changed: "
 
 

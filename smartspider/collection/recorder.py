@@ -7,6 +7,7 @@ from typing import Any
 
 from smartspider.collection import pagination, queueing, rounds
 from smartspider.collection.page_writer import PageWriter, doubt_loss, leaves_page_as_it_was
+from smartspider.collection.reasons import FORGOTTEN
 from smartspider.collection.splits import Judge, Splits
 from smartspider.collection.traps import TrapWatch
 from smartspider.duplicates import Detector
@@ -18,7 +19,6 @@ from smartspider.visits.outcomes import DISCOVERY, READ, STORED, Cause, Kind, Re
 from smartspider.visits.scope import Target
 from smartspider.visits.visit import Lease, Outcome, Visit
 
-FORGOTTEN = "forgotten at the user's request"
 _REMEMBERED_IDS = 20_000
 
 
