@@ -60,6 +60,8 @@ assert not {"numpy", "chardet", "psutil", "scrapy"} & sys.modules.keys()"""
 def test_the_status_table_fits_80_columns_and_loses_no_figure(capsys):
     names = ["a.test", "a-rather-long-name.example.com", "very-" * 20 + "long.test"]
     figures = {"harvest_rate": 0.5, "mean_fetch_seconds": 0.25, "pages_per_second": 12.5, "bytes": 9 * 10**12}
+    times = ("last_new", "last_kept", "last_asked", "next_retry")
+    figures |= dict.fromkeys(times, "2024-05-06T07:08:09+00:00") | {"warning": "silent", "to_retry": 2}
     counts = [{status: 10**6 + 100 * n + place for place, status in enumerate(Status)} for n in range(3)]
     sites = [{"site": name, "counts": its, **figures} for name, its in zip(names, counts, strict=True)]
     report = {"topic": None, "articles": 3, "duplicates": "overlap", "sites": sites, "traps": [], "vectors": None}
@@ -69,3 +71,4 @@ def test_the_status_table_fits_80_columns_and_loses_no_figure(capsys):
     assert all(name in out.replace("\n", "") for name in [*names, *Status])
     assert all(out.split().count(f"{count:,}") == 1 for its in counts for count in its.values())
     assert [out.split().count(shown) for shown in ("50%", "0.250", "12.5", "9,000,000,000,000")] == [3] * 4
+    assert "a.test has gone silent: nothing new since 2024-05-06 07:08 UTC" in out
