@@ -36,7 +36,8 @@ class Classifier:
         for space in self._sample.spaces.values():
             strengths = [examples[number].strength for number in space.members]
             if are_enough(len(strengths), sum(strength >= 1 for strength in strengths)) and space.terms:
-                self._lessons[space] = _Lesson(space.terms, strengths)
+                pages = [page for number in space.members if (page := self._sample.read(examples[number].words))]
+                self._lessons[space] = _Lesson(space.terms, pages, strengths)
 
     def teach(self, answers: Sequence[Answer]) -> None:
         """They take the place of any earlier ones, and count however small the sample is."""
@@ -92,8 +93,8 @@ class Classifier:
 class _Lesson:
     """What the examples of one language teach."""
 
-    def __init__(self, terms: Terms, strengths: Sequence[float]) -> None:
-        self._terms = terms
+    def __init__(self, terms: Terms, pages: Sequence[Page], strengths: Sequence[float]) -> None:
+        self._terms, self._pages, self._strengths = terms, pages, strengths
         self._labels = np.array([belief_from(strength) for strength in strengths])
         accepted = self._labels >= 0.5
         self._shares = np.where(accepted, 1 / accepted.sum(), -1 / (~accepted).sum())
@@ -109,6 +110,18 @@ class _Lesson:
         self.can_reject = self._coherent and len(strengths) >= 200 and 30 <= accepted.sum() < len(strengths) / 3
 
     def belief(self, page: Page, strength: float) -> float:
+        """Where there is evidence enough to reject a page, the belief in its kin counts as much as its own."""
+        own = self._first_belief(page, strength)
+        if strength == EXCLUDED or not self.can_reject:
+            return own
+        places, shares = page.kin
+        return (own + belief_from(2 * float(shares @ self._first_beliefs[places]))) / 2
+
+    @cached_property
+    def _first_beliefs(self) -> Floats:
+        return np.array(list(map(self._first_belief, self._pages, self._strengths)))
+
+    def _first_belief(self, page: Page, strength: float) -> float:
         """An example is judged by the others, never by itself."""
         own = belief_from(strength)
         if strength == EXCLUDED or not self._coherent:

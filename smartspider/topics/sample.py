@@ -20,6 +20,7 @@ _NEIGHBOURS = 30
 # An imagined off-topic neighbour, so that a page which is like no other is not taken for one of the majority.
 _DOUBT = 0.02
 _DIMENSIONS = 150
+_KIN = 20
 _REMEMBERED_PAGES = 1024  # a batch, or the reserve, which one topic after another may go through
 
 
@@ -114,6 +115,18 @@ class Terms:
         _, lengths, axes = randomized_svd(self.vectors.astype(np.float32), count, n_iter=3, random_state=0)
         return np.ascontiguousarray(axes[lengths > 1e-3].T)  # the others are rounding errors
 
+    @cached_property
+    def latent(self) -> NDArray[np.float32]:
+        """A row for each page, as `Page.latent`."""
+        from sklearn.preprocessing import normalize
+
+        return np.asarray(normalize(self.vectors.astype(np.float32) @ self.axes))
+
+    def kin(self, latent: Floats, place: int | None) -> Neighbours:
+        """As `neighbours`, but by the latent dimensions, in which pages of one subject need share no word."""
+        cosines = self.latent @ latent.astype(np.float32)
+        return _nearest(np.maximum(cosines, 0).astype(np.float64) ** 2, place, _KIN)
+
     def vector(self, words: str) -> Vector:
         # As `transform`, whose checks cost several times as much as one page's arithmetic.
         vocabulary = self._vectorizer.vocabulary_
@@ -127,12 +140,15 @@ class Terms:
         return Vector(self.vectors.indices[span], self.vectors.data[span])
 
     def neighbours(self, vector: Vector, place: int | None) -> Neighbours:
-        cosines = self._by_word[:, vector.columns] @ vector.weights
-        if place is not None:
-            cosines[place] = 0
-        places = np.argpartition(-cosines, min(_NEIGHBOURS, len(cosines) - 1))[:_NEIGHBOURS].copy()
-        votes = cosines[places] ** 2
-        return Neighbours(places, votes / (votes.sum() + _DOUBT))
+        return _nearest(self._by_word[:, vector.columns] @ vector.weights, place, _NEIGHBOURS)
+
+
+def _nearest(likeness: Floats, itself: int | None, count: int) -> Neighbours:
+    if itself is not None:
+        likeness[itself] = 0
+    places = np.argpartition(-likeness, min(count, len(likeness) - 1))[:count].copy()
+    votes = likeness[places] ** 2
+    return Neighbours(places, votes / (votes.sum() + _DOUBT))
 
 
 class Page:
@@ -154,6 +170,11 @@ class Page:
         assert self.space.terms
         along = self.vector.weights @ self.space.terms.axes[self.vector.columns]
         return np.asarray(along / (np.linalg.norm(along) or 1))
+
+    @cached_property
+    def kin(self) -> Neighbours:
+        assert self.space.terms
+        return self.space.terms.kin(self.latent, self.place)
 
     @cached_property
     def neighbours(self) -> Neighbours:
