@@ -1,6 +1,5 @@
 """Marking the pages that a user names, in the database and in the model."""
 
-from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -23,19 +22,27 @@ def mark_named(
         before = options.changes(connection)
         key = key_for(connection, topic)
         pages = {rows[-1].id: [row.id for row in rows] for rows in [pages_named(connection, name) for name in names]}
-        marking, had_none = cache(partial(Marking, connection)), set()
-        for url_id, ids in pages.items():
-            if relevant is not None:
-                marking(key).mark(url_id, relevant)
-                continue
-            keys = [key] if topic else sorted({mark.topic for one in ids for mark in marks.of_page(connection, one)})
-            if not sum(marking(each).clear(ids) for each in keys):
-                had_none.add(url_id)
-        results = [_result(connection, url_id, relevant, url_id not in had_none) for url_id in pages]
+        if relevant is None:
+            touched = _clear(connection, pages, key if topic else None)
+        else:
+            marking, touched = Marking(connection, key), set(pages)
+            for url_id in pages:
+                marking.mark(url_id, relevant)
+        results = [_result(connection, url_id, relevant, url_id in touched) for url_id in pages]
         changed, is_empty = options.changes(connection) != before, not reports.count_kept(connection)
     if changed and has_model(folder):
         _update_model(folder, url, is_empty)
     return results
+
+
+def _clear(connection: Connection, pages: dict[int, list[int]], key: str | None) -> set[int]:
+    """For one topic, or with None for all. Returns the pages that had a mark, at any of their addresses."""
+    found = [mark for ids in pages.values() for url_id in ids for mark in marks.of_page(connection, url_id)]
+    found = [mark for mark in found if key in (None, mark.topic)]
+    for topic in sorted({mark.topic for mark in found}):
+        Marking(connection, topic).clear([mark.url_id for mark in found if mark.topic == topic])
+    marked = {mark.url_id for mark in found}
+    return {url_id for url_id, ids in pages.items() if marked.intersection(ids)}
 
 
 def _result(connection: Connection, url_id: int, relevant: bool | None, changed: bool) -> dict[str, Any]:

@@ -91,9 +91,9 @@ class Marking:
                 marks.save(self._connection, Mark(member, self._topic, relevant, timestamp(), copy_of, fitted_by))
                 self._impose(frontier.row(self._connection, member), relevant)
 
-    def clear(self, ids: Sequence[int]) -> bool:
-        """Returns whether any had a mark. A text that does not become an article again stays held."""
-        owners = [mark.copy_of or url_id for url_id in ids if (mark := self._mark_of(url_id))]
+    def clear(self, ids: Sequence[int]) -> None:
+        """All go before any is judged, or one would still teach. A text that is not kept after all stays held."""
+        owners = {mark.copy_of or url_id for url_id in ids if (mark := self._mark_of(url_id))}
         cleared = [mark for owner in owners for mark in self._with_sharers(owner)]
         for mark in cleared:
             marks.remove(self._connection, mark.url_id, self._topic)
@@ -107,7 +107,6 @@ class Marking:
                 self._write(self._judged(row, article, mark.fitted_by == self._rules_name), row)
             if articles.load(self._connection, row.id) and not marks.of_page(self._connection, row.id):
                 marks.drop_text(self._connection, row.id)
-        return bool(cleared)
 
     def _with_sharers(self, url_id: int) -> list[Mark]:
         found = map(self._mark_of, [url_id, *marks.sharers(self._connection, url_id)])
