@@ -1,6 +1,9 @@
+import threading
+
 import pytest
 from playwright.sync_api import expect
 
+from smartspider import Collection
 from tests.support.site import article, listing
 
 MARKUP = "\"><script>document.title='run'</script><img src=x onerror=\"document.title='run'\">"
@@ -37,6 +40,32 @@ def test_from_an_empty_folder_to_a_search_result(collection, serve, open_web, ne
     page.keyboard.press("/")
     expect(page.get_by_role("searchbox")).to_be_focused()
     assert not complaints and all(url.startswith(str(web.base_url)) for url in asked)
+
+
+def test_the_watch_panel_follows_the_watch_and_leaves_the_form_alone(collection, serve, open_web, new_page):
+    collection.crawl(serve({"/": listing(["/1"]), "/1": article(1)}), "--max-pages", 1)
+    web = open_web(collection.data)
+    page = new_page(web)
+    page.goto("/crawl")
+    try:
+        page.get_by_role("button", name="Start watching").click()
+        page.get_by_label("Keywords").fill("half typed")
+        expect(page.locator("#watch")).to_contain_text("Round 1: 1 of 1 site asked", timeout=90_000)
+        expect(page.get_by_role("link", name="Search 1 article")).to_be_visible()
+    finally:
+        web.act("stop-watching")
+    expect(page.get_by_role("button", name="Start watching")).to_be_visible(timeout=30_000)
+    expect(page.get_by_label("Keywords")).to_have_value("half typed")
+
+
+def test_a_slow_digest_appears_when_it_is_ready(news, open_web, new_page, monkeypatch):
+    may_begin, digest = threading.Event(), Collection.digest
+    monkeypatch.setattr(Collection, "digest", lambda *given: may_begin.wait(60) and digest(*given))
+    page = new_page(open_web(news.data))
+    page.goto("/")
+    expect(page.locator("#digest")).to_contain_text("is being made")
+    may_begin.set()
+    expect(page.locator("#digest")).to_contain_text("Report", timeout=30_000)
 
 
 def test_markup_does_nothing_even_without_the_policy_and_pages_fit_a_phone(web, new_page):

@@ -15,13 +15,17 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
+async function load(address) {
+  const reply = await fetch(address);
+  return new DOMParser().parseFromString(await reply.text(), "text/html");
+}
+
 // Only the figures are replaced while a job's state lasts, so that focus and open sections stay as they are.
 async function followProgress() {
   const shown = document.getElementById("progress");
   if (!shown?.hasAttribute("data-live")) return;
   try {
-    const reply = await fetch("/crawl/progress");
-    const fresh = new DOMParser().parseFromString(await reply.text(), "text/html").getElementById("progress");
+    const fresh = (await load("/crawl/progress")).getElementById("progress");
     if (!fresh || (!fresh.hasAttribute("data-live") && shown.dataset.state !== "elsewhere")) {
       return location.replace("/crawl");
     }
@@ -39,3 +43,26 @@ async function followProgress() {
   setTimeout(followProgress, 1000);
 }
 followProgress();
+
+// A part that has not changed is left alone; one that has keeps its open section and the focus on its button.
+function renew(shown, fresh) {
+  if (!shown || !fresh) return;
+  fresh.querySelector("details")?.toggleAttribute("open", Boolean(shown.querySelector("details[open]")));
+  if (shown.isEqualNode(fresh)) return;
+  const focused = document.activeElement;
+  shown.replaceWith(fresh);
+  if (focused.isConnected) return;
+  [...fresh.querySelectorAll(focused.tagName)].find((one) => one.isEqualNode(focused))?.focus({ preventScroll: true });
+}
+
+// Renews these parts of the page for as long as something on it matches `condition`.
+async function renewWhile(condition, address, parts) {
+  while (document.querySelector(condition)) {
+    await new Promise((resolve) => setTimeout(resolve, 2000));
+    // The server may be restarting; the next turn asks again.
+    const fresh = document.hidden ? null : await load(address).catch(() => null);
+    for (const part of parts) renew(document.querySelector(part), fresh?.querySelector(part));
+  }
+}
+renewWhile("#watch:not([data-state=off])", "/crawl", ["#watch", "#sites", "#progress:not([data-live])"]);
+renewWhile("#digest[data-waiting]", location.href, ["#digest"]);
