@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 from smartspider.base import console
 from smartspider.base.errors import UsageError, UserError
+from smartspider.collection.followed import topic_names
 from smartspider.collection.page_writer import timestamp
 from smartspider.monitoring import targets
-from smartspider.store import Connection, Database, Row, alerts
+from smartspider.store import Connection, Database, Row, alerts, options
 from smartspider.store.statements import storable
 
 if TYPE_CHECKING:
@@ -50,6 +51,20 @@ def add_alert(connection: Connection, name: str, query: str, addresses: Sequence
     if any(alert.name == name for alert in alerts.saved(connection)):
         raise UserError(f"there is an alert {name!r} already; choose another name, or `alert remove` it first")
     alerts.add(connection, name, query, list(dict.fromkeys(address.strip() for address in addresses)), timestamp())
+    _warn_of_unknown_topics(connection, query)
+
+
+def _warn_of_unknown_topics(connection: Connection, query: str) -> None:
+    """A misspelt topic would keep the alert silent for good. It is no error, as the topic may be added later."""
+    from indexer.model.labels import label_key
+    from indexer.query.conditions import leaves
+    from indexer.query.parsing import parse_query
+
+    names = topic_names(options.load(connection)).values()
+    asked = {one.words[0] for one, _ in leaves(parse_query(query).conditions) if one.field == "topic"}
+    if asked.difference(map(label_key, names)):
+        remedy = f"It has {', '.join(names)}" if names else "Add it with `smartspider topic add`"
+        console.say(f"Warning: the query names a topic that the collection does not have. {remedy}.")
 
 
 def remove_alert(connection: Connection, name: str) -> None:

@@ -264,3 +264,11 @@ def test_the_commands_and_both_kinds_of_run(collection, news, webhook, serve):
     assert news.alerts() == [] == collection.rows("SELECT * FROM alert_queue")
     with pytest.raises(UserError, match="no alert of that name"):
         news.remove_alert("bees")
+
+
+def test_a_misspelt_topic_is_pointed_out(news, capsys):
+    news.add_topic("floods", keywords="flood")
+    news.add_alert("right", "levee topic:Floods", to="json://127.0.0.1/")
+    assert "Warning" not in capsys.readouterr().err
+    news.add_alert("wrong", "levee (topic:floods OR topic:flods)", to="json://127.0.0.1/")
+    assert "does not have. It has floods." in capsys.readouterr().err
