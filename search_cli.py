@@ -244,11 +244,11 @@ def _print_text(result: SearchResult, explain: bool) -> None:
             more = f" and {len(hit.also_at) - 1} more" if len(hit.also_at) > 1 else ""
             print(f"    also at {printable(hit.also_at[0])}{more}")
         print()
-    query = printable(result.query)
+    asked = f' for "{printable(result.query)}"' if result.query else ""
     if result.total:
-        print(f'{len(result.hits):,} of {result.total:,} hit{"s" * (result.total != 1)} for "{query}"')
+        print(f"{len(result.hits):,} of {result.total:,} hit{'s' * (result.total != 1)}{asked}")
     else:
-        print(f'No hits for "{query}"')
+        print(f"No hits{asked}")
     for kind, counts in (result.counts or {}).items():
         print(printable(f"By {kind}: {', '.join(f'{name} {count:,}' for name, count in counts.items()) or 'none'}"))
     for line in [*result.notices, *([f"Did you mean: {result.did_you_mean}"] if result.did_you_mean else [])]:

@@ -72,6 +72,11 @@ def test_since_and_the_order_of_first_sight(searcher):
     assert numbers(searcher.similar("https://news.test/0", since=since, sort="seen").hits) == "32"
 
 
+def test_what_is_new_quotes_no_empty_query(searcher, data, capsys):
+    search_cli.main(["--data", str(data), "--since", "2025-01-03"])
+    assert capsys.readouterr().out.endswith("\n2 of 2 hits\n")
+
+
 def test_hits_as_csv(searcher, data, capsys):
     assert search_cli.main(["--data", str(data), "--since", "2025-01-02", "--format", "csv", "--offset", "2"]) == 0
     [row] = csv.DictReader(io.StringIO(capsys.readouterr().out.removeprefix("\ufeff"), newline=""))
