@@ -63,6 +63,8 @@ def _add(connection: Connection, name: str, saved: str, replace: bool) -> tuple[
         raise UserError(f"a collection follows at most {MOST_TOPICS} topics; remove one first")
     if before.get(key) == saved:
         return key, 0
+    if key not in before:
+        marks.restore_topic(connection, key)
     return key, learn_new_topic(connection, _adopt(connection, values, before | {key: saved}))
 
 

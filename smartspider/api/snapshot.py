@@ -26,6 +26,7 @@ class Snapshot:
         self.why = partial(explaining.explain, connection)
         self.find = partial(explaining.find_row, connection)
         self.marks = partial(marking.listed, connection)
+        self.marks_on = partial(marking.on_pages, connection)
         self.topic_names = partial(marking.topic_choices, connection)
         self.topic = partial(explaining.collection_topic, connection)
         self.topics = partial(explaining.topic_figures, connection)

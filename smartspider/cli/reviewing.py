@@ -35,7 +35,8 @@ def _review(arguments: argparse.Namespace) -> int:
     else:
         for place in range(len(pages)):
             _show(pages, place)
-        console.say("There is no terminal to ask in. Answer with `smartspider mark URL --relevant` or `--irrelevant`.")
+        command = "smartspider mark URL" + (f" --topic {pages[0]['topic']}" if pages[0]["topic"] else "")
+        console.say(f"There is no terminal to ask in. Answer with `{command} --relevant` or `--irrelevant`.")
     return 0
 
 
@@ -59,7 +60,8 @@ def _ask(collection: Collection, pages: list[dict[str, Any]]) -> None:
 def _show(pages: list[dict[str, Any]], place: int) -> None:
     page = pages[place]
     print(printable(f"{place + 1}/{len(pages)}  {page['title'] or '(no title)'}"))
-    print(printable(f"{page['url']}  ({page['status']})"))
+    about = f"  for {page['topic']}" if page["topic"] else ""
+    print(printable(f"{page['url']}  ({page['status']}){about}"))
     print(textwrap.fill(printable(" ".join(page["opening"].split())), _WIDTH), end="\n\n")
 
 

@@ -62,6 +62,18 @@ def listed(connection: Connection, topic: str | None = None) -> list[dict[str, A
     return [row._asdict() | {"topic": names.get(row.topic)} for row in rows]
 
 
+def on_pages(connection: Connection, urls: Sequence[str]) -> dict[str, dict[str, bool]]:
+    """What was said of each page, by the topic's name. That is "" for the whole collection."""
+    if not marks.exist(connection):
+        return {}
+    names = topic_names(options.load(connection))
+    return {
+        url: {names.get(mark.topic, ""): mark.relevant for mark in marks.of_page(connection, row.id)}
+        for url in urls
+        if (row := find_row(connection, url))
+    }
+
+
 class Marking:
     """For one topic, in one transaction."""
 
@@ -105,7 +117,8 @@ class Marking:
             row = frontier.row(self._connection, mark.url_id)
             if article := self._text(row):
                 self._write(self._judged(row, article, mark.fitted_by == self._rules_name), row)
-            if articles.load(self._connection, row.id) and not marks.of_page(self._connection, row.id):
+            is_marked = marks.of_page(self._connection, row.id, shelved_too=True)
+            if not is_marked and articles.load(self._connection, row.id):
                 marks.drop_text(self._connection, row.id)
 
     def _with_sharers(self, url_id: int) -> list[Mark]:

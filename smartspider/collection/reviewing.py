@@ -27,6 +27,9 @@ def questions(connection: Connection, limit: int, topic: str | None) -> list[dic
     rules = build_rules(options.load(connection))
     key = key_for(connection, topic)
     followed = next((one for one in rules.topics if one.key == key or not topic), None)
+    if followed and followed.key != key:  # a mark without a topic would be for them all
+        name = followed.name
+        console.say(f"These pages are for {name}, the first of the topics. Mark them with --topic {name}.")
     if followed and not rules.basis:
         console.say("Learning is off, so an answer decides its own page and teaches nothing.")
     classifier = load_classifiers(connection, rules, followed).get(followed.key) if followed else None

@@ -13,9 +13,13 @@ from smartspider.store.statements import in_chunks
 from smartspider.topics.naming import MAIN
 from smartspider.visits.outcomes import STORED, Status
 
-_OWN = marks.c.copy_of.is_(None)
-_OF_PAGE = select(marks).where(marks.c.url_id == bindparam("id")).order_by(marks.c.topic)
-_SENT_TO = select(urls.c.id).join_from(urls, marks, marks.c.url_id == urls.c.id).where(_OWN)
+# Before the key of a removed topic, whose marks wait for its return. No name has this character.
+_SHELVED = "~"
+_IN_FORCE = ~marks.c.topic.startswith(_SHELVED)
+_OWN = marks.c.copy_of.is_(None) & _IN_FORCE
+_EVERY_OF_PAGE = select(marks).where(marks.c.url_id == bindparam("id")).order_by(marks.c.topic)
+_OF_PAGE = _EVERY_OF_PAGE.where(_IN_FORCE)
+_SENT_TO = select(urls.c.id).join_from(urls, marks, marks.c.url_id == urls.c.id).where(marks.c.copy_of.is_(None))
 _SENT_TO = _SENT_TO.where(urls.c.redirect_to == bindparam("id")).distinct().order_by(urls.c.id)
 
 
@@ -52,8 +56,8 @@ def exist(connection: Connection) -> bool:
     return connection.scalar(select(marks.c.url_id).limit(1)) is not None
 
 
-def of_page(connection: Connection, url_id: int) -> list[Mark]:
-    return [Mark(*row) for row in connection.execute(_OF_PAGE, {"id": url_id})]
+def of_page(connection: Connection, url_id: int, shelved_too: bool = False) -> list[Mark]:
+    return [Mark(*row) for row in connection.execute(_EVERY_OF_PAGE if shelved_too else _OF_PAGE, {"id": url_id})]
 
 
 def sent_to(connection: Connection, url_id: int) -> list[int]:
@@ -96,7 +100,12 @@ def remove(connection: Connection, url_id: int, topic: str) -> None:
 
 
 def remove_topic(connection: Connection, topic: str) -> None:
-    connection.execute(delete(marks).where(marks.c.topic == topic))
+    """Its marks count for nothing until `restore_topic`."""
+    connection.execute(update(marks).where(marks.c.topic == topic).values(topic=_SHELVED + topic))
+
+
+def restore_topic(connection: Connection, topic: str) -> None:
+    connection.execute(update(marks).where(marks.c.topic == _SHELVED + topic).values(topic=topic))
 
 
 def remove_where_overridden(connection: Connection, topic: str) -> None:
@@ -107,8 +116,8 @@ def remove_where_overridden(connection: Connection, topic: str) -> None:
 
 def move(connection: Connection, old: int, new: int) -> None:
     """For a page that has another address now. A mark that was made at the new one stands."""
-    own = {mark.topic for mark in of_page(connection, new) if not mark.copy_of}
-    for mark in of_page(connection, old):
+    own = {mark.topic for mark in of_page(connection, new, shelved_too=True) if not mark.copy_of}
+    for mark in of_page(connection, old, shelved_too=True):
         remove(connection, old, mark.topic)
         if mark.topic not in own and not mark.copy_of:
             save(connection, mark._replace(url_id=new))
@@ -135,7 +144,8 @@ def drop_text(connection: Connection, url_id: int) -> None:
 
 def ask_for_texts(connection: Connection) -> None:
     """Makes due the crawled pages that are marked relevant, and still off topic for want of their text."""
-    wanted = urls.c.id.in_(select(marks.c.url_id).where(marks.c.relevant)) & (urls.c.status == Status.OFF_TOPIC)
+    is_relevant = urls.c.id.in_(select(marks.c.url_id).where(marks.c.relevant, _IN_FORCE))
+    wanted = is_relevant & (urls.c.status == Status.OFF_TOPIC)
     change_all(connection, wanted & urls.c.depth.is_not(None), {"due": True, "etag": None, "last_modified": None})
 
 

@@ -9,8 +9,9 @@ from fastapi import APIRouter, HTTPException, Request, Response
 
 from indexer.errors import IndexerError
 from indexer.model.labels import LABELS
-from indexer.ranking.results import Term
+from indexer.ranking.results import SearchResult, Term
 from smartspider.api.collection import NoCollectionError
+from smartspider.base.errors import UserError
 from smartspider.web.asking import MOST_OFFSET, ArticleUrl, Asked, asked_in
 from smartspider.web.digests import front_page
 from smartspider.web.holdings import Condition
@@ -50,6 +51,8 @@ def search(request: Request) -> Response:
         "results.html",
         asked=asked,
         result=result,
+        said=_marks_on(request, [hit.url for hit in result.hits]),
+        meant=_topics_of_every_hit(result)[:1],
         condition=condition,
         busy=busy,
         original=searcher.article(asked.similar) if asked.similar else None,
@@ -72,7 +75,23 @@ def read(request: Request, url: ArticleUrl) -> Response:
         raise HTTPException(404, "error_no_article")
     similar = Asked(similar=article.url, limit=_SIMILAR_SHOWN).answer(searcher)
     minutes = max(1, round(len(article.text.split()) / _WORDS_A_MINUTE))
-    return render(request, "article.html", article=article, similar=similar, minutes=minutes)
+    said = _marks_on(request, [article.url])
+    return render(request, "article.html", article=article, similar=similar, minutes=minutes, said=said)
+
+
+def _marks_on(request: Request, urls: Sequence[str]) -> dict[str, dict[str, bool]]:
+    if not urls or not access_of(request).may_act(request):
+        return {}
+    try:
+        with holdings_of(request).collection.snapshot() as snapshot:
+            return snapshot.marks_on(urls)
+    except UserError:  # a model is searched without its database too
+        return {}
+
+
+def _topics_of_every_hit(result: SearchResult) -> list[str]:
+    """A mark on a hit is most likely meant for the topic that the search was narrowed to."""
+    return [name for name, hits in (result.counts or {}).get("topic", {}).items() if hits == result.total]
 
 
 def _facets(counts: Mapping[str, dict[str, int]]) -> dict[str, dict[str, int]]:

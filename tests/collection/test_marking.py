@@ -116,9 +116,12 @@ def test_a_mark_for_one_topic_leaves_the_others(collection, news):
 
     news.mark("a.test/both", False, "wind")
     collection.run("topic", "remove", "wind")
-    assert news.marks() == []
+    assert news.marks() == [] and news.why("a.test/both")["marks"] == []
 
     collection.run("topic", "add", "wind", "--keywords", "storm")
+    assert [(mark["topic"], mark["relevant"]) for mark in news.marks()] == [("wind", False)]
+    assert topics()["both"] == ["flood"]
+    news.mark("a.test/both", None)
     news.mark("a.test/both", False)
     collection.run("topic", "remove", "flood")
     news.add(records)
@@ -178,3 +181,13 @@ def test_a_mistake_marks_nothing(news):
         with pytest.raises(smartspider.UserError, match=message):
             news.mark(*mistake)
     assert news.marks() == []
+
+
+def test_review_says_which_topic_to_mark_for_when_there_is_no_main_one(collection, news):
+    news.add_topic("wind", keywords="storm")
+    news.add_topic("wet", keywords="flood")
+    news.add([record("both", 1, "flood", "storm")])
+    unnamed, named = collection.run("review", "--json"), collection.run("review", "--topic", "wet")
+    assert f"--topic {unnamed.json_lines()[0]['topic']}." in unnamed.err
+    assert "(kept)  for wet" in named.out and "first of" not in named.err
+    assert "mark URL --topic wet --relevant" in named.err

@@ -37,6 +37,20 @@ def test_only_who_may_crawl_may_mark_and_only_from_the_servers_own_forms(floods,
         assert own.post("/mark", data=form | {"back": back}).headers["location"].startswith("/?marked=")
 
 
+def test_a_hit_and_the_reader_show_a_mark_to_whoever_may_change_it(floods, open_web):
+    public, own = open_web(floods.folder, names=["news.example"]), open_web(floods.folder)
+    paths = ("/?q=marker1", f"/article?url={URL}")
+    assert not any("Marked" in own.get(path).text for path in paths)
+    floods.mark(URL)
+    for path in paths:
+        assert own.get(path).text.count("Marked relevant · flood") == 1 and "Marked" not in public.get(path).text
+
+    floods.add_topic("wind", keywords="storm")
+    floods.mark([URL, "https://a.test/2"], True, "wind")
+    for name in ("flood", "wind"):
+        assert re.findall(r"<option selected>(\w+)", own.get(f"/?q=topic:{name}&limit=50").text) == [name]
+
+
 def test_without_scripts_a_hit_and_an_article_are_marked_and_brought_back(floods, open_web, browser):
     web = open_web(floods.folder)
     with browser.new_context(base_url=str(web.base_url), java_script_enabled=False, locale="en") as context:
