@@ -13,6 +13,7 @@ CLAUSE_END = re.compile(r"""[.,;:!?\n](?:(?<=\n)\s*\n|(?<!\n)(?<!\b\w\.)(?<!\b\w
 _CAPITALS = re.compile(r"\b[A-Z](?:[A-Z]+|(?:\.[A-Z])+)\b")
 _CACHED_WORDS = 200_000
 _CLUE_LENGTH = 4
+_AFFIX_ENDS = "mngylr"  # of mem-, men-, meng- and meny-, and of the infixes -el-, -er-, -em- and -in-
 
 
 class Term(NamedTuple):
@@ -98,6 +99,14 @@ class Acronyms:
         return self._pattern.sub(lambda found: found[0].replace(".", "") + "0", text) if self._pattern else text
 
 
+def _clues_to(root: str) -> list[str]:
+    """The rest of a short root is in too many words, so it counts only after its own first letter or an affix."""
+    if len(root) <= 2:
+        return [root]
+    rest = root[1 : 1 + _CLUE_LENGTH]
+    return [rest] if len(rest) == _CLUE_LENGTH else [first + rest for first in root[0] + _AFFIX_ENDS]
+
+
 class Stems(dict[str, str]):
     """Each word's stem, or the word itself where that stem cannot be a wanted one. Worked out when first asked."""
 
@@ -106,7 +115,7 @@ class Stems(dict[str, str]):
         # Indonesian stemming is slow, and keeps all of a root but perhaps its first letter (pilih, memilih).
         # So a word that holds no such piece of a wanted root need not be stemmed.
         roots = wanted if language == "id" else ()
-        self._clues = {root[1 : 1 + _CLUE_LENGTH] if len(root) > 2 else root for root in roots}
+        self._clues = {clue for root in roots for clue in _clues_to(root)}
         self._lengths = sorted(set(map(len, self._clues)))
 
     def __missing__(self, word: str) -> str:
