@@ -58,6 +58,23 @@ def test_the_watch_panel_follows_the_watch_and_leaves_the_form_alone(collection,
     expect(page.get_by_label("Keywords")).to_have_value("half typed")
 
 
+def test_the_end_of_a_job_does_not_cancel_a_click(web, new_page):
+    page, held = new_page(web), []
+    running = '<a href="/health">Leave</a><p id="progress" data-live></p><script src="/static/page.js"></script>'
+    page.route("**/crawl", lambda route: route.fulfill(body=running, content_type="text/html"))
+    for slow in ("**/crawl/progress", "**/health"):
+        page.route(slow, lambda route: held.append(route))
+    page.goto("/crawl")
+    page.get_by_role("link").click(no_wait_after=True)
+    while len(held) < 2:
+        page.wait_for_timeout(50)
+    progress, leaving = held[:2]
+    progress.fulfill(body='<p id="progress"></p>')
+    page.wait_for_timeout(500)
+    leaving.continue_()
+    expect(page).to_have_url(str(web.base_url.join("/health")))
+
+
 def test_a_slow_digest_appears_when_it_is_ready(news, open_web, new_page, monkeypatch):
     may_begin, digest = threading.Event(), Collection.digest
     monkeypatch.setattr(Collection, "digest", lambda *given: may_begin.wait(60) and digest(*given))

@@ -20,6 +20,11 @@ async function load(address) {
   return new DOMParser().parseFromString(await reply.text(), "text/html");
 }
 
+// Loading the console again would cancel a click whose page is still on its way.
+let leaving = false;
+addEventListener("beforeunload", () => (leaving = true));
+addEventListener("pageshow", (event) => (leaving &&= !event.persisted));
+
 // Only the figures are replaced while a job's state lasts, so that focus and open sections stay as they are.
 async function followProgress() {
   const shown = document.getElementById("progress");
@@ -27,14 +32,14 @@ async function followProgress() {
   try {
     const fresh = (await load("/crawl/progress")).getElementById("progress");
     if (!fresh || (!fresh.hasAttribute("data-live") && shown.dataset.state !== "elsewhere")) {
-      return location.replace("/crawl");
+      return leaving ? setTimeout(followProgress, 1000) : location.replace("/crawl");
     }
     const token = (part) => part.querySelector("[name=csrf]")?.value;
     if (fresh.dataset.state !== shown.dataset.state || token(fresh) !== token(shown)) {
       shown.replaceWith(fresh);
     } else {
       for (const part of fresh.querySelectorAll("[data-changing]")) {
-        shown.querySelector(`[data-changing=${part.dataset.changing}]`).replaceWith(part);
+        renew(shown.querySelector(`[data-changing=${part.dataset.changing}]`), part);
       }
     }
   } catch {
