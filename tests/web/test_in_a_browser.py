@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from smartspider import Collection
 from tests.support.site import article, listing
+from tests.support.waiting import until
 
 MARKUP = "\"><script>document.title='run'</script><img src=x onerror=\"document.title='run'\">"
 
@@ -66,13 +67,12 @@ def test_the_end_of_a_job_does_not_cancel_a_click(web, new_page):
         page.route(slow, lambda route: held.append(route))
     page.goto("/crawl")
     page.get_by_role("link").click(no_wait_after=True)
-    while len(held) < 2:
-        page.wait_for_timeout(50)
-    progress, leaving = held[:2]
+    until(lambda: page.wait_for_timeout(50) or len(held) == 2)
+    progress, leaving = held
     progress.fulfill(body='<p id="progress"></p>')
     page.wait_for_timeout(500)
     leaving.continue_()
-    expect(page).to_have_url(str(web.base_url.join("/health")))
+    page.wait_for_url("**/health", timeout=10_000)
 
 
 def test_a_slow_digest_appears_when_it_is_ready(news, open_web, new_page, monkeypatch):
