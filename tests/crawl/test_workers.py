@@ -23,7 +23,8 @@ def test_workers_store_the_same_and_ask_for_the_same(serve, tmp_path):
         (tmp_path / str(workers)).mkdir()
         collection = Collection(tmp_path / str(workers))
         collection.crawl(site, "--workers", workers, "--keywords", "people, report", "--no-learning")
-        pages = {path: page | {"fetched_at": None} for path, page in collection.pages(site).items()}
+        times = {"fetched_at": None, "first_seen": None}
+        pages = {path: page | times for path, page in collection.pages(site).items()}
         results.append((pages, len(site.log)))
         site.log.clear()
     assert results[0] == results[1]

@@ -101,7 +101,7 @@ def test_the_collection_leads_from_a_site_to_an_article(web):
     assert "marker1." in follow(web, first, "//a[.='Report 1']").text_content()
     copy = follow(web, page(web, "/collection/copies"), "//a[.='mirror.example/0']")
     assert "Copy of" in copy.text_content() and copy.xpath("//dd/a[.='a.example/0']")
-    assert page(web, "/collection/topic").xpath("//ul[@class='tree']//a/text()") == [
+    assert page(web, "/collection/topic").xpath("//ul[@class='tree']/li[@aria-level]//a/text()") == [
         "river",
         "market",
         "report",
