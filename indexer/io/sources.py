@@ -27,6 +27,7 @@ class _File:
     byte_order = ""
     text_bytes = "length(CAST(text AS BLOB))"
     has_view = "SELECT 1 FROM sqlite_master WHERE name = '{}'"
+    columns = "SELECT name FROM pragma_table_info('{}')"
 
     def __init__(self, path: Path) -> None:
         self.name = str(path)
@@ -53,6 +54,7 @@ class _Server:
     byte_order = 'COLLATE "C"'  # SQLite's order, so that both give the same model
     text_bytes = "octet_length(text)"
     has_view = "SELECT 1 WHERE to_regclass('{}') IS NOT NULL"
+    columns = "SELECT attname FROM pg_attribute WHERE attrelid = to_regclass('{}')"
 
     def __init__(self, server: Server) -> None:
         self.name = str(server)

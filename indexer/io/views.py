@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from indexer.errors import IndexerError
 from indexer.io.damage import DamagedDatabaseError, check_file
+from indexer.io.fields import NAMES
 from indexer.io.location import DATABASE_NAME
 from indexer.io.postgres import Server
 from indexer.io.sources import Rows, Source, find_source
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 
 SCHEMA_VERSION = 1
 _ARTICLES_AT_ONCE = 2000
+# For a collection that has not been upgraded. Only adverts had these three fields.
+_STAND_INS = {"type": "CASE WHEN coalesce(organisation, place, expires) IS NULL THEN 'article' END"}
 
 
 class Article(NamedTuple):
@@ -29,10 +32,18 @@ class Article(NamedTuple):
     text: str
     language: str | None
     published: str | None
-    expires: str | None
+    # The table of fields, in its order.
     author: str | None
     organisation: str | None
     place: str | None
+    expires: str | None
+    type: str | None
+    employment: str | None
+    salary_min: float | None
+    salary_max: float | None
+    salary_currency: str | None
+    salary_period: str | None
+    salary_monthly: float | None
     first_seen: str | None
     first_url: str | None
     stamp: int
@@ -55,6 +66,8 @@ class Snapshot:
         # A collection that no command has upgraded yet has no topics, and only knows its latest fetches.
         is_upgraded = _has_view(rows, source, "index_topics")
         self._first_sight = "first_seen, first_url" if is_upgraded else "fetched_at, NULL"
+        self._columns = {name for (name,) in rows(source.columns.format("index_articles"))}
+        self._fields = ", ".join(name if name in self._columns else _STAND_INS.get(name, "NULL") for name in NAMES)
         # The queries of Article's lists, in its order.
         self._lists = [
             "SELECT article_id, url FROM index_copies",
@@ -92,7 +105,7 @@ class Snapshot:
             lists = [self._by_article(query, wanted) for query in self._lists]
             rows = self._rows(
                 "SELECT id, url, coalesce(site, ''), coalesce(title, ''), coalesce(text, ''), language, published,"
-                f" expires, author, organisation, place, {self._first_sight}"
+                f" {self._fields}, {self._first_sight}"
                 f" FROM index_articles WHERE id IN ({wanted}) ORDER BY id"
             )
             for row, stamp in zip(rows, stamps[some].tolist(), strict=True):

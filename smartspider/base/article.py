@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True)
 class Article:
+    """From `author` on, indexer.io.fields says what each value is."""
+
     title: str
     text: str
     language: str | None = None  # ISO 639-1
@@ -14,3 +16,10 @@ class Article:
     organisation: str | None = None
     place: str | None = None
     expires: str | None = None  # ISO 8601
+    type: str | None = "article"
+    employment: str | None = None
+    salary_min: float | None = None
+    salary_max: float | None = None
+    salary_currency: str | None = None
+    salary_period: str | None = None
+    salary_monthly: float | None = None

@@ -193,7 +193,7 @@ class PageWriter:
 
 
 def _storable(article: Article) -> Article:
-    texts = {name: value for name in articles.FIELDS if (value := getattr(article, name))}
+    texts = {name: value for name in articles.FIELDS if isinstance(value := getattr(article, name), str)}
     return replace(article, **{name: storable(value) for name, value in texts.items()})
 
 

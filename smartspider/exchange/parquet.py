@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import IO, Any
 
+from indexer.io import fields
 from smartspider.base.errors import UserError
 from smartspider.exchange.entries import FIELD_OF, Entry, bare_name
 from smartspider.exchange.streams import Source
@@ -53,6 +54,7 @@ def _with_times_as_text(pyarrow: Any, batch: Any) -> Any:
 def write_parquet(records: Iterable[dict[str, Any]], output: IO[bytes]) -> None:
     pyarrow = arrow()
     types = {"depth": pyarrow.int64(), "score": pyarrow.float64(), "topics": pyarrow.list_(pyarrow.string())}
+    types |= {field.name: pyarrow.float64() for field in fields.FIELDS if field.kind == "number"}
     schema = pyarrow.schema([(name, types.get(name, pyarrow.string())) for name in FIELDS])
     with pyarrow.parquet.ParquetWriter(output, schema, compression="zstd") as writer:
         for group in _groups(records):

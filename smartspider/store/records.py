@@ -6,10 +6,12 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, Select, func, select
 
+from indexer.io.fields import NAMES
 from smartspider.store.schema import articles, tags, urls
 from smartspider.visits.outcomes import Status
 from smartspider.visits.visit import Outcome, Visit
 
+_BEFORE_FIRST_SEEN = 4  # Fields after these go last, so that no column of an export ever moves.
 _BETWEEN = "\x1f"
 _TOPICS = select(func.aggregate_strings(tags.c.topic, _BETWEEN)).where(tags.c.url_id == urls.c.id)
 _kept = urls.alias("kept")
@@ -26,12 +28,10 @@ _RECORDS: Select[Any] = select(
     urls.c.score,
     _kept.c.url.label("duplicate_of"),
     urls.c.site,
-    articles.c.author,
-    articles.c.organisation,
-    articles.c.place,
-    articles.c.expires,
+    *(articles.c[name] for name in NAMES[:_BEFORE_FIRST_SEEN]),
     urls.c.first_seen,
     _TOPICS.scalar_subquery().label("topics"),
+    *(articles.c[name] for name in NAMES[_BEFORE_FIRST_SEEN:]),
 ).select_from(
     urls.outerjoin(articles, articles.c.url_id == urls.c.id).outerjoin(_kept, _kept.c.id == urls.c.duplicate_of)
 )

@@ -16,6 +16,8 @@ from sqlalchemy import (
     text,
 )
 
+from indexer.io.fields import FIELDS
+
 REVISION = "0004"
 
 metadata = MetaData()
@@ -199,10 +201,7 @@ articles = Table(
     Column("change", BigInteger, nullable=False),
     Column("language", Text),
     Column("published", Text),
-    Column("expires", Text),
-    Column("author", Text),
-    Column("organisation", Text),
-    Column("place", Text),
+    *(Column(field.name, Float if field.kind == "number" else Text) for field in FIELDS),
     Column("title", Text, nullable=False),
     Column("text", Text, nullable=False),
     Index("articles_change", "change"),

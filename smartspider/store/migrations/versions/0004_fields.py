@@ -1,5 +1,8 @@
 """What a search site for one field needs."""
 
+import sqlalchemy as sa
+from alembic import op
+
 revision = "0004"
 down_revision = "0003"
 
@@ -8,10 +11,26 @@ def upgrade() -> None:
     _fields()
     _sections()
     _reasons()
+    _view_of_articles()
 
 
 def _fields() -> None:
     """What a vacancy or an event says of itself."""
+    for name in ("type", "employment", "salary_currency", "salary_period"):
+        op.add_column("articles", sa.Column(name, sa.Text()))
+    for name in ("salary_min", "salary_max", "salary_monthly"):
+        op.add_column("articles", sa.Column(name, sa.Float()))
+    op.execute("UPDATE articles SET type = 'article' WHERE coalesce(organisation, place, expires) IS NULL")
+
+
+def _view_of_articles() -> None:
+    op.execute("DROP VIEW index_articles")
+    op.execute("""
+        CREATE VIEW index_articles AS
+        SELECT u.id, u.url, u.site, a.title, a.text, a.language, a.published, a.expires,
+               a.author, a.organisation, a.place, u.fetched_at, a.change, u.first_seen, u.first_url,
+               a.type, a.employment, a.salary_min, a.salary_max, a.salary_currency, a.salary_period, a.salary_monthly
+        FROM urls u JOIN articles a ON a.url_id = u.id WHERE u.status = 'kept'""")
 
 
 def _sections() -> None:
