@@ -216,6 +216,7 @@ class Searcher:
             return None
         known = {"title": "", "site": "", "also_at": [], "topics": []} | self._model.record(document)
         known |= {"text": self._model.text(document), "language": self._model.language(document)}
+        known["outline"] = self._model.outline(document)
         return StoredArticle._make(known.get(name) for name in StoredArticle._fields)
 
     # The two methods below serve alerts. They are not in the manual, and may change.

@@ -4,6 +4,7 @@ import json
 import unicodedata
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import count, pairwise
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ import numpy as np
 from indexer.analysis.tokens import respelled, written_tokens
 from indexer.build.parallel import map_on_cores
 from indexer.build.repeats import without_most_repeats
+from indexer.io.outline import carried
 from indexer.io.views import Article
 from indexer.model.arrays import Array
 from indexer.model.packs import let_go
@@ -21,6 +23,7 @@ from indexer.model.strings import Strings
 BATCH_CHARACTERS = 4_000_000
 BATCH_ARTICLES = 4096
 _BATCH_TOKENS = 400_000
+_composed = partial(unicodedata.normalize, "NFC")
 
 
 class Numbering:
@@ -54,12 +57,18 @@ def analysed(articles: Iterable[Article]) -> Iterator[Batch]:
 
     def tasks() -> Iterator[list[bytes]]:
         for some in _in_chunks(articles):
-            texts = [unicodedata.normalize("NFC", one.text).encode() for one in some]
-            waiting.append(([one._replace(text="") for one in some], texts))
+            texts = [_composed(one.text).encode() for one in some]
+            waiting.append((list(map(_without_text, some, texts)), texts))
             yield [part for one, text in zip(some, texts, strict=True) for part in (one.title.encode(), text)]
 
     for tokens in map_on_cores(tokenise_all, tasks(), lambda texts: sum(map(len, texts)) / BATCH_CHARACTERS):
         yield Batch(*waiting.popleft(), tokens)
+
+
+def _without_text(article: Article, stored: bytes) -> Article:
+    """Its outline is made to fit the text as the model stores it."""
+    outline = article.outline and carried(article.outline, article.text, stored.decode(), _composed)
+    return article._replace(text="", outline=outline)
 
 
 def tokenise_all(texts: Sequence[bytes]) -> Tokens:
@@ -96,6 +105,7 @@ def read_back(segment: Segment) -> Iterator[Batch]:
                 "id": number,
                 "stamp": stamp,
                 "language": languages[language],
+                "outline": segment.outline(document),
             }
             known |= json.loads(segment.records[document])
             articles.append(Article._make(map(known.get, Article._fields)))

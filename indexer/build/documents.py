@@ -14,9 +14,9 @@ from indexer.io.views import Article
 from indexer.model.arrays import Arrays, narrowest
 from indexer.model.articles import NO_DATE, NO_DAY, address_hash
 from indexer.model.labels import LABELS, joined
-from indexer.model.strings import Strings
+from indexer.model.strings import Strings, Texts
 
-_RECORD_FIELDS = [name for name in Article._fields if name not in ("id", "stamp", "text", "language")]
+_RECORD_FIELDS = [name for name in Article._fields if name not in ("id", "stamp", "text", "language", "outline")]
 _as_json = json.JSONEncoder(separators=(",", ":")).encode
 
 
@@ -43,6 +43,8 @@ def packed_documents(articles: Sequence[Article], texts: Sequence[bytes]) -> Arr
         names = Numbering()
         arrays[f"documents.{column}"] = narrowest(names.numbers(values))
         arrays |= Strings.packed(f"{column}s", names.strings())
+    if any(article.outline for article in articles):
+        arrays |= Texts.packed("outlines", [(article.outline or "").encode() for article in articles])
     records = [_as_json({name: value for name in _RECORD_FIELDS if (value := getattr(one, name))}) for one in articles]
     return arrays | Strings.packed("records", records)
 

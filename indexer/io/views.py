@@ -49,6 +49,7 @@ class Article(NamedTuple):
     stamp: int
     also_at: list[str]
     topics: list[str]
+    outline: str | None = None
 
 
 class Snapshot:
@@ -73,6 +74,8 @@ class Snapshot:
             "SELECT article_id, url FROM index_copies",
             "SELECT article_id, topic FROM index_topics" if is_upgraded else None,
         ]
+        has_outlines = _has_view(rows, source, "index_outlines")
+        self._outlines = "SELECT article_id, outline FROM index_outlines" if has_outlines else None
 
     def is_empty(self) -> bool:
         return not list(self._rows("SELECT 1 FROM index_articles LIMIT 1"))
@@ -103,13 +106,16 @@ class Snapshot:
             some = slice(first, first + _ARTICLES_AT_ONCE)
             wanted = ",".join(map(str, ids[some].tolist()))
             lists = [self._by_article(query, wanted) for query in self._lists]
+            outlines = {number: outline for number, (outline,) in self._by_article(self._outlines, wanted).items()}
             rows = self._rows(
                 "SELECT id, url, coalesce(site, ''), coalesce(title, ''), coalesce(text, ''), language, published,"
                 f" {self._fields}, {self._first_sight}"
                 f" FROM index_articles WHERE id IN ({wanted}) ORDER BY id"
             )
             for row, stamp in zip(rows, stamps[some].tolist(), strict=True):
-                yield Article._make((*row, stamp, *(sorted(one.get(row[0], ())) for one in lists)))
+                yield Article._make(
+                    (*row, stamp, *(sorted(one.get(row[0], ())) for one in lists), outlines.get(row[0]))
+                )
 
     def _by_article(self, query: str | None, ids: str) -> dict[int, list[str]]:
         found = defaultdict(list)

@@ -108,6 +108,10 @@ class Articles:
         segment, number = self.locate(document)
         return segment.texts[number]
 
+    def outline(self, document: int) -> str | None:
+        segment, number = self.locate(document)
+        return segment.outline(number)
+
     def language(self, document: int) -> str | None:
         return self.names("language")[self.column("language").item(document)] or None
 

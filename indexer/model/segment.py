@@ -70,6 +70,14 @@ class Segment:
     def live_documents(self) -> Array:
         return np.arange(self.size) if self.live is None else np.flatnonzero(self.live)
 
+    def outline(self, document: int) -> str | None:
+        return self._outlines[document] or None if self._outlines is not None else None
+
+    @cached_property
+    def _outlines(self) -> Texts | None:
+        """Only a segment in which some article has one holds them."""
+        return Texts(self.arrays, "outlines") if any(name.startswith("outlines.") for name in self.arrays) else None
+
     @property
     def variety(self) -> int:
         """The distinct terms of each live document, stop words aside, added up."""

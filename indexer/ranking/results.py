@@ -40,6 +40,7 @@ class StoredArticle(NamedTuple):
     also_at: list[str]
     first_seen: str | None = None
     topics: list[str] = []  # noqa: RUF012
+    outline: str | None = None  # indexer.io.outline.blocks reads it
 
 
 class SearchResult(NamedTuple):

@@ -23,3 +23,4 @@ class Article:
     salary_currency: str | None = None
     salary_period: str | None = None
     salary_monthly: float | None = None
+    outline: str | None = None  # its headings, lists and code, as indexer.io.outline reads them

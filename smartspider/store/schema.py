@@ -204,6 +204,7 @@ articles = Table(
     *(Column(field.name, Float if field.kind == "number" else Text) for field in FIELDS),
     Column("title", Text, nullable=False),
     Column("text", Text, nullable=False),
+    Column("outline", Text),
     Index("articles_change", "change"),
 )
 

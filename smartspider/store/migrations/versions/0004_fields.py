@@ -35,6 +35,11 @@ def _view_of_articles() -> None:
 
 def _sections() -> None:
     """Each article's headings, lists and code."""
+    op.add_column("articles", sa.Column("outline", sa.Text()))
+    op.execute("""
+        CREATE VIEW index_outlines AS
+        SELECT a.url_id AS article_id, a.outline FROM articles a JOIN urls u ON u.id = a.url_id
+        WHERE u.status = 'kept' AND a.outline IS NOT NULL""")
 
 
 def _reasons() -> None:
