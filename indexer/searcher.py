@@ -23,6 +23,7 @@ from indexer.query.labels import unknown_labels
 from indexer.query.matching import Filter, Masks, seen_since
 from indexer.query.notices import Notice
 from indexer.query.parsing import Query, parse_query
+from indexer.query.suggesting import Suggestion, suggestions
 from indexer.query.words import QueryReader
 from indexer.ranking import advice
 from indexer.ranking.counting import count_hits
@@ -218,6 +219,21 @@ class Searcher:
         known |= {"text": self._model.text(document), "language": self._model.language(document)}
         known["outline"] = self._model.outline(document)
         return StoredArticle._make(known.get(name) for name in StoredArticle._fields)
+
+    def suggest(
+        self, prefix: str, *, limit: int = 10, filters: str = "", since: When | None = None
+    ) -> list[Suggestion]:
+        """For a query that is being typed: itself with the last word completed, and titles that hold its words."""
+        if limit < 0:
+            raise ValueError("limit must not be negative")
+        conditions = self._parse("", True, filters, since).conditions
+        try:
+            allowed = np.ones(len(self), bool)
+            allowed[self._model.expired(time.time())] = False
+            meeting = self._filter.allowed(conditions)
+            return suggestions(self._reader, prefix, allowed if meeting is None else allowed & meeting, limit)
+        except (LookupError, ValueError) as error:
+            raise DamagedModelError(self._model.root, error) from error
 
     # The two methods below serve alerts. They are not in the manual, and may change.
 

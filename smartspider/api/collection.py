@@ -29,6 +29,7 @@ from smartspider.monitoring.digest.options import USUAL_PERIOD
 if TYPE_CHECKING:
     from argparse import Namespace
 
+    from indexer.query.suggesting import Suggestion
     from indexer.ranking.results import SearchResult
     from indexer.searcher import Searcher
     from smartspider.api.following import TopicAdded, TopicRemoved
@@ -193,6 +194,13 @@ class Collection:
             )
         except (TypeError, ValueError) as error:
             raise UsageError(f"{error}; see help(indexer.Searcher)") from error
+
+    @_public
+    def suggest(self, prefix: str, *, limit: int = 10) -> list[Suggestion]:
+        """As `indexer.Searcher.suggest` on the newest model."""
+        if not isinstance(prefix, str) or not isinstance(limit, Integral) or limit < 0:
+            raise UsageError("give the prefix as text, and limit as a whole number from 0")
+        return self.searcher().suggest(prefix, limit=limit)
 
     @_public
     def articles(self, *, all: bool = False, since: When | None = None) -> Iterator[dict[str, Any]]:

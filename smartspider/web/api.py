@@ -6,6 +6,7 @@ from typing import Any
 from fastapi import APIRouter, HTTPException, Request, Response
 from pydantic import BaseModel, create_model
 
+from indexer.query.suggesting import Suggestion
 from indexer.ranking.results import Hit, SearchResult, StoredArticle, Term
 from smartspider.api.collection import NoCollectionError
 from smartspider.web.asking import ArticleUrl, AskedInUrl
@@ -40,6 +41,7 @@ def json_response(value: object, code: int = 200) -> Response:
 
 
 _LISTS = {name: list[_described(kind)] for name, kind in (("terms", Term), ("hits", Hit))}  # type: ignore[misc]
+_SUGGESTIONS = create_model("Suggestions", query=(str, ...), suggestions=(list[_described(Suggestion)], ...))  # type: ignore[misc]
 
 router = APIRouter(responses={"4XX": {"model": Problem}, 503: {"model": Problem}})
 
@@ -49,6 +51,22 @@ router = APIRouter(responses={"4XX": {"model": Problem}, 503: {"model": Problem}
 def search(request: Request, asked: AskedInUrl) -> Response:
     """What `smartspider search --json` prints."""
     return json_response(asked.answer(holdings_of(request).searcher()).as_dict())
+
+
+@router.get("/api/suggest", response_model=_SUGGESTIONS)
+@in_turn
+def suggest(request: Request, asked: AskedInUrl) -> Response:
+    """Up to 20 completions of `q`, and titles with its words, from the articles that the filters allow."""
+    found = asked.suggestions(holdings_of(request).searcher())
+    return json_response({"query": asked.q, "suggestions": [one._asdict() for one in found]})
+
+
+@router.get("/api/suggest/opensearch", include_in_schema=False)
+@in_turn
+def suggest_to_browser(request: Request, asked: AskedInUrl) -> Response:
+    """A browser searches for whatever is chosen, so it is given no titles."""
+    queries = [one.text for one in asked.suggestions(holdings_of(request).searcher()) if one.kind == "word"]
+    return Response(json.dumps([asked.q, queries]), media_type="application/x-suggestions+json")
 
 
 @router.get("/api/article", response_model=_described(StoredArticle))

@@ -13,6 +13,7 @@ from pydantic import BaseModel, Field, ValidationError, field_validator, model_v
 from indexer.errors import IndexerError
 from indexer.io.when import parse_when
 from indexer.model.labels import LABELS, label_key
+from indexer.query.suggesting import Suggestion
 from indexer.ranking.results import Hit, SearchResult
 from indexer.searcher import Searcher
 
@@ -103,6 +104,10 @@ class Asked(BaseModel):
         self._check(searcher)
         method = self.model_dump(include={"similar", "ranking", "sort", "thesaurus", "feedback", "pagerank", "meaning"})
         return searcher.every_hit(self.q, filters=self._operators, since=self.since or None, **method)
+
+    def suggestions(self, searcher: Searcher) -> list[Suggestion]:
+        self._check(searcher)
+        return searcher.suggest(self.q, limit=self.limit, filters=self._operators, since=self.since or None)
 
     def or_everything(self) -> "Asked":
         return self.model_copy(update={"q": _EVERYTHING}) if self.is_blank else self

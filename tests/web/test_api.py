@@ -10,6 +10,7 @@ import httpx
 import pytest
 from lxml import etree
 
+import smartspider
 from tests.support.command import Collection
 
 ATOM = {"a": "http://www.w3.org/2005/Atom"}
@@ -24,12 +25,22 @@ def test_the_api_answers_as_the_commands_do(web, news):
     assert web.get("/api/article?url=https://mirror.example/0").json()["url"] == "https://a.example/0"
 
 
+def test_suggestions_are_those_of_python_and_heed_the_filters(web, news):
+    expected = [one._asdict() for one in smartspider.Collection(news.data).suggest("repo", limit=4)]
+    assert web.get("/api/suggest?q=repo&limit=4").json() == {"query": "repo", "suggestions": expected}
+    assert [one["kind"] for one in expected] == ["word", "title", "title", "title"]
+    on_one_site = web.get("/api/suggest?q=report+&site=a.example&limit=100").json()["suggestions"]
+    assert len(on_one_site) == 20 and all(one["url"].startswith("https://a.example/") for one in on_one_site)
+
+
 def test_the_descriptions_match_the_answers(web):
     described, answer = web.get("/openapi.json").json(), web.get("/api/search?q=river").json()
     assert list(described["components"]["schemas"]["SearchResult"]["properties"]) == list(answer)
     assert list(described["components"]["schemas"]["Hit"]["properties"]) == list(answer["hits"][0])
-    for template in etree.fromstring(web.get("/opensearch.xml").content).xpath("//@template"):
-        assert "Report 7" in web.get(template.replace("{searchTerms}", "marker7")).text
+    for url in etree.fromstring(web.get("/opensearch.xml").content).xpath("//*[@template]"):
+        reply = web.get(url.get("template").replace("{searchTerms}", "marker7"))
+        assert reply.headers["content-type"].startswith(url.get("type"))
+        assert ('["marker7", ["marker70", ' if "suggestions" in url.get("type") else "Report 7") in reply.text
     assert web.head("/health").status_code == 200
 
 

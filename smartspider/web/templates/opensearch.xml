@@ -7,4 +7,5 @@
   <Url type="text/html" template="{{ request.base_url }}?q={searchTerms}"/>
   <Url type="application/atom+xml" template="{{ request.base_url }}feed.atom?q={searchTerms}"/>
   <Url type="application/json" template="{{ request.base_url }}api/search?q={searchTerms}"/>
+  <Url type="application/x-suggestions+json" template="{{ request.base_url }}api/suggest/opensearch?q={searchTerms}"/>
 </OpenSearchDescription>
