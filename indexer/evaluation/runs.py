@@ -11,6 +11,7 @@ from indexer.model.mapped import Model
 from indexer.query.encoding import Encoded, meaning_for
 from indexer.query.matching import Filter
 from indexer.query.parsing import parse_query
+from indexer.query.scope import scope_of
 from indexer.query.words import QueryReader
 from indexer.ranking.pipeline import Method, rank
 from indexer.ranking.scores import Scores
@@ -45,7 +46,7 @@ class Runner:
             self._encoded[text] = self.meaning.encode(query)
         encoded = self._encoded[text] if setting.meaning else None
         method = Method(setting.ranking, setting.thesaurus, setting.feedback, setting.pagerank, encoded=encoded)
-        return rank(self._reader, query, method, self._filter.allowed(query.conditions), self._expired).scores
+        return rank(self._reader, query, method, scope_of(self._filter, query, ()), self._expired).scores
 
     def measure_each(self, questions: Sequence[Question], setting: Setting) -> list[Measures]:
         return [

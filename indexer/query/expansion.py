@@ -38,6 +38,7 @@ class StandIn(NamedTuple):
     weight: float
     is_loose: bool  # too unsure to make a hit of an article while there are real matches
     is_guess: bool = False  # the nearest spelling of a word that no article holds
+    is_spelling: bool = False  # the same word, as covid19 is covid-19
 
 
 def stand_ins(reader: QueryReader, tokens: Sequence[str], words: Sequence[QueryWord]) -> list[StandIn]:
@@ -67,7 +68,8 @@ def stand_ins(reader: QueryReader, tokens: Sequence[str], words: Sequence[QueryW
             for phrase in new:
                 weight = _WEIGHTS.get(source) or min(_SHARED_WEIGHTS[source] / len(new), _HEAVIEST_SYNONYM)
                 if phrase != span and (phrase not in found or found[phrase].weight < weight):
-                    found[phrase] = StandIn(original, phrase, weight, source in _LOOSE_SOURCES, source == "guess")
+                    kind = (source in _LOOSE_SOURCES, source == "guess", source == "spelling")
+                    found[phrase] = StandIn(original, phrase, weight, *kind)
     return list(found.values())
 
 

@@ -129,8 +129,11 @@ def _as_folder(path: str) -> str:
     return unquote(path).strip("/") + "/"
 
 
-def _hosts_within(model: Model, site: str) -> list[int]:
-    def is_within(host: str) -> bool:
-        return f".{host if ':' in site else host.partition(':')[0]}".endswith(f".{site}")
+def sites_around(host: str) -> set[str]:
+    """Each site that a host is within: itself and the domains above it, with its port and without."""
+    forms = [name.split(".") for name in {host, host.partition(":")[0]}]
+    return {".".join(parts[first:]) for parts in forms for first in range(len(parts))}
 
-    return [number for number, host in enumerate(model.names("host")) if is_within(host)]
+
+def _hosts_within(model: Model, site: str) -> list[int]:
+    return [number for number, host in enumerate(model.names("host")) if site in host and site in sites_around(host)]

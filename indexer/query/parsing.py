@@ -164,13 +164,17 @@ def _condition(piece: re.Match[str], outer_field: str, query: Query) -> Conditio
     return Condition(kind, words, negated, value, piece.span()) if words else None
 
 
+def site_key(host: str) -> str:
+    return host.lower().strip("*.").removeprefix("www.")
+
+
 def _setting(field: str, value: str) -> str | None:
     value = value.strip().rstrip(",;")
     if field in LABELS:
         return label_key(value)
     if field == "site":
         host, slash, path = re.sub(r"^\w+://", "", value).partition("/")
-        host = host.lower().strip("*.").removeprefix("www.")
+        host = site_key(host)
         return host and host + (slash + path if path else "")
     if field == "lang":
         return _LANGUAGE_NAMES.get(value.lower(), re.split("[-_]", value.lower())[0])

@@ -19,7 +19,7 @@ def unmatched(ranked: Ranked, typed: list[QueryWord], total: int) -> list[Notice
     if ranked.is_far:
         return [notice("only_nearest")]
     if total:
-        return [notice("only_loose")] if ranked.is_loose else []
+        return [notice("only_loose")] if _is_loose(ranked) else []
     missing = _missing(typed)
     return [notice("missing", words=", ".join(missing[:_MOST_NAMED]))] if missing else []
 
@@ -33,6 +33,11 @@ def suggestion(model: Model, text: str, ranked: Ranked, typed: list[QueryWord]) 
     nearest = list(islice(ranked.near, FIRST_PAGE))
     is_held = all(np.isin(nearest, model.word_postings(word).documents).any() for word in after - before)
     return better if is_held and after.isdisjoint(_missing(typed)) else None
+
+
+def _is_loose(ranked: Ranked) -> bool:
+    """None of the hits is a real match."""
+    return not (ranked.matching is None or ranked.near or (ranked.matching & (ranked.scores.values > 0)).any())
 
 
 def _missing(typed: list[QueryWord]) -> list[str]:

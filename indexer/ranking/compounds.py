@@ -36,10 +36,9 @@ def find_compounds(model: Model, query: Query) -> list[Compound]:
     return [one for one in compounds if len(one.documents) or any(map(is_fragment, one.parts))]
 
 
-def only_parts(query: Query, compounds: Sequence[Compound]) -> set[str]:
+def only_parts(query: Query, compounds: Sequence[tuple[str, ...]]) -> set[str]:
     """The words that were not typed by themselves too."""
-    kept = {one.parts for one in compounds}
-    parts = [part for joined in query.joined if joined in kept for part in joined]
+    parts = [part for joined in query.joined if joined in compounds for part in joined]
     return {part for part in parts if parts.count(part) >= query.tokens.count(part)}
 
 

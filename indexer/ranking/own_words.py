@@ -6,11 +6,12 @@ import numpy as np
 
 from indexer.model.arrays import Array
 from indexer.query.parsing import Query
+from indexer.query.scope import Scope
 from indexer.query.variants import spellings
 from indexer.query.words import QueryReader
 from indexer.ranking.pipeline import Method, rank
 
-_PLAIN = Method("best", thesaurus=False, feedback=False, pagerank=False, by_score=False)
+_PLAIN = Method("best", thesaurus=False, feedback=False, pagerank=False)
 
 
 def own_matches(reader: QueryReader, query: Query, allowed: Array) -> Array:
@@ -18,7 +19,7 @@ def own_matches(reader: QueryReader, query: Query, allowed: Array) -> Array:
     if query.is_boolean or not query.tokens:
         return allowed
     model = reader.model
-    ranked = rank(reader, query, _PLAIN, allowed, expired=np.zeros(0, np.int64))
+    ranked = rank(reader, query, _PLAIN, Scope(allowed), expired=np.zeros(0, np.int64))
     assert ranked.matching is not None
     matching = ranked.matching.copy()
     # To a ranking, covid19 for covid-19 is one of the thesaurus's stand-ins.

@@ -1,4 +1,4 @@
-"""The steps of a ranking, in order: for a query, or for an article to find the like of."""
+"""The steps of a ranking, in order. A query is expanded once, whatever its filters and the order of its hits."""
 
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
@@ -11,15 +11,16 @@ from indexer.model.options import FEEDBACK_DOCUMENTS, FEEDBACK_TERMS
 from indexer.query.encoding import Encoded
 from indexer.query.expansion import StandIn, stand_ins
 from indexer.query.parsing import Query
-from indexer.query.words import QueryReader, QueryWord, is_foreign, is_telling, known_share
+from indexer.query.scope import Scope, in_all
+from indexer.query.words import QueryReader, QueryWord, is_foreign, known_share
 from indexer.ranking import compounds, feedback, lexical, textbook
+from indexer.ranking.holders import holders
 from indexer.ranking.results import Term
 from indexer.ranking.scores import Scores, top_documents
 
 # The most that links can add to a score: enough for a near-tie, never enough to pass a better match.
 PAGERANK = 0.04
 _WORDS_OF_AN_AMBIGUOUS_QUERY = 2
-_TERMS_FOR_SIMILAR = 25
 _LETTERS_OF_A_SAFE_GUESS = 8  # So long a word has few neighbours, and any real match will do.
 _LEAST_SCORE = 1e-6
 _MOST_LOOSE_HITS = 2 * feedback.FIRST_PAGE  # by a guess at a spelling, and to fill the page
@@ -34,7 +35,6 @@ class Method(NamedTuple):
     feedback_terms: int = FEEDBACK_TERMS
     explain: bool = False
     vector_scores: Callable[[str], Array] | None = None  # scikit-learn's own cosine
-    by_score: bool = True  # In another order, a loose match would stand level with real ones.
     encoded: Encoded | None = None  # the query, to rank by meaning too
 
 
@@ -44,17 +44,49 @@ class Ranked(NamedTuple):
     words: list[QueryWord]  # to look for in a snippet
     related_words: list[QueryWord]  # for a hit that has none of those
     matching: Array | None = None  # a mask of the real matches, before the operators; None if they alone decide
-    is_loose: bool = False  # None of the hits is a real match.
+    own: Array | None = None  # a mask of those with the query's own words, so not by a synonym; None if all hits count
     near: Mapping[int, int] = {}  # the best passage of each article that is near in meaning, the nearest first
     is_foreign: bool = False  # The collection lacks most of the query's words, and meaning has to answer it.
     is_far: bool = False  # None of `near` clears the floor: they are only the nearest.
+    places: "Places | None" = None
 
     def is_by_meaning(self, document: int) -> bool:
         return document in self.near and self.matching is not None and not self.matching[document]
 
+    def is_match(self, document: int) -> bool:
+        return self.own is None or bool(self.own[document])
 
-def rank(reader: QueryReader, query: Query, method: Method, allowed: Array | None, expired: Array) -> Ranked:
-    model = reader.model
+    def narrowed(self, mask: Array | None) -> "Ranked":
+        """Takes hits away, in `scores` itself, and never adds one."""
+        if mask is None:
+            return self
+        self.scores.keep(mask)
+        if self.places:
+            self.places.add(self.scores)
+        near = {document: passage for document, passage in self.near.items() if mask[document]}
+        return self._replace(near=near, is_far=self.is_far and bool(near))
+
+
+class Places:
+    """Rewards the places of words in the best hits. Those that a filter brings to the front get their turn then."""
+
+    def __init__(self, model: Model, query: Query, words: list[QueryWord]) -> None:
+        self._model, self._tokens, self._words = model, query.tokens, words
+        self._is_read = np.zeros(model.size, bool)
+        self.in_order = np.zeros(0, np.int64)  # those that have the words side by side
+
+    def add(self, scores: Scores) -> None:
+        top = scores.top(feedback.CANDIDATES)
+        top = top[~self._is_read[top]]
+        self._is_read[top] = True
+        self.in_order = np.append(
+            self.in_order, lexical.add_places(scores, self._model, self._tokens, self._words, top)
+        )
+
+
+def rank(reader: QueryReader, query: Query, method: Method, scope: Scope, expired: Array) -> Ranked:
+    """The hits before `scope.chosen`, which the caller narrows them by."""
+    model, allowed = reader.model, scope.worded
     if len(expired):
         allowed = np.ones(model.size, bool) if allowed is None else allowed.copy()
         allowed[expired] = False
@@ -66,7 +98,8 @@ def rank(reader: QueryReader, query: Query, method: Method, allowed: Array | Non
     scores, firm = _first_scores(reader, query, method, words, others)
     terms = [Term(word.text, word.weight, "query") for word in words]
     if allowed is None and not (method.ranking == "best" or others or method.feedback or method.pagerank):
-        return Ranked(scores, terms, words, [])
+        own = holders(model, query, words, []) if query.joined else None
+        return Ranked(scores, terms, words, [], own=own).narrowed(scope.typed)
     matches = scores.values > 0 if firm is None else firm
     real = matches if allowed is None else matches & allowed
     has_real = bool(real.any())
@@ -77,13 +110,14 @@ def rank(reader: QueryReader, query: Query, method: Method, allowed: Array | Non
         scores.keep(allowed)
     if firm is not None:
         kept = real.copy()
-        if method.by_score and any(one.is_guess for one in others):
+        if any(one.is_guess for one in others):
             kept[scores.top(feedback.FIRST_PAGE)] = True  # The misspelt word may be the one that matters.
-        _limit_loose_matches(scores, kept, method.by_score)
-    in_order = exact_matches = np.zeros(0, np.int64)
+        _limit_loose_matches(scores, kept)
+    places, exact_matches = None, np.zeros(0, np.int64)
     if method.ranking == "best":
-        in_order = lexical.add_places(scores, model, query.tokens, words, scores.top(feedback.CANDIDATES))
-        exact_matches = feedback.exact_matches(model, words, in_order)
+        places = Places(model, query, words)
+        places.add(scores)
+        exact_matches = feedback.exact_matches(model, words, places.in_order)
 
     terms += [Term(" ".join(one.words), one.weight, "thesaurus") for one in others]
     related = []
@@ -96,19 +130,25 @@ def rank(reader: QueryReader, query: Query, method: Method, allowed: Array | Non
     if method.pagerank and model.pagerank is not None:
         scores.add_to_all("pagerank", PAGERANK * scores.values * model.pagerank)
     marked = words + [lexical.as_matched(reader, one) for one in others]
-    is_boolean = query.is_boolean and allowed is not None
-    if is_boolean:
+    ranked = Ranked(scores, terms, marked, related, is_foreign=foreign, places=places)
+    if query.is_boolean and allowed is not None:
         # An article may meet `a OR NOT b` with no word to score.
         unscored = np.flatnonzero(allowed & (scores.values == 0))
         scores.add("operators", unscored, np.full(len(unscored), _LEAST_SCORE))
-    near, is_far = dict[int, int](), False
-    if method.encoded is not None:
-        from indexer.ranking.meaning import add_meaning
+    else:
+        ranked = ranked._replace(matching=matches, own=holders(model, query, words, others))
+    ranked = ranked.narrowed(scope.typed)
+    if method.encoded is None or places is None:
+        return ranked
+    from indexer.ranking.meaning import add_meaning
 
-        exact = in_order if len(words) > feedback.MOST_EXACT_WORDS and known_share(words) == 1 else exact_matches
-        near, is_far = add_meaning(scores, model, method.encoded, words, allowed, exact[real[exact]])
-    is_loose = not (is_boolean or has_real or near)
-    return Ranked(scores, terms, marked, related, None if is_boolean else matches, is_loose, near, foreign, is_far)
+    # Only so many come in by meaning, so they are sought within a typed filter, lest others crowd them out.
+    exact = places.in_order
+    if len(words) <= feedback.MOST_EXACT_WORDS or known_share(words) < 1:
+        exact = exact_matches if scope.typed is None else feedback.exact_matches(model, words, exact)
+    exact = exact[real[exact] & (scores.values[exact] > 0)]
+    near, is_far = add_meaning(scores, model, method.encoded, words, in_all(allowed, scope.typed), exact)
+    return ranked._replace(near=near, is_far=is_far)
 
 
 def _is_borne_out(reader: QueryReader, guess: StandIn, real: Array) -> bool:
@@ -147,7 +187,7 @@ def _match(
     """Returns a mask of the real matches, if there may be others: by a loose stand-in, or by a part of a word."""
     model = reader.model
     joined = compounds.find_compounds(model, query) if method.ranking == "best" else []
-    parts = compounds.only_parts(query, joined) if joined else set()
+    parts = compounds.only_parts(query, [one.parts for one in joined]) if joined else set()
 
     def add(some: list[QueryWord], share: float) -> None:
         weighted = some if share == 1 else [word._replace(weight=share * word.weight) for word in some]
@@ -176,10 +216,10 @@ def _match(
     return real
 
 
-def _limit_loose_matches(scores: Scores, real: Array, by_score: bool) -> None:
+def _limit_loose_matches(scores: Scores, real: Array) -> None:
     """They only fill what real matches leave of the first page."""
     count = np.count_nonzero(real & (scores.values > 0))
-    if count < feedback.FIRST_PAGE and (by_score or not count):
+    if count < feedback.FIRST_PAGE:
         real[top_documents(scores.values * ~real, feedback.FIRST_PAGE - int(count))] = True
     scores.keep(real)
 
@@ -210,28 +250,3 @@ def _feed_back(
     shares = weights / weights.sum() * strength * feedback.FEEDBACK
     pairs = zip(terms, shares.tolist(), strict=True)
     return [QueryWord(model.word_of(term), share, (), (term,)) for term, share in pairs]
-
-
-def rank_similar(model: Model, document: int, allowed: Array | None, expired: Array, meaning: bool = False) -> Ranked:
-    """The article's key terms find the candidates, and the score is the cosine over all key terms."""
-    weights = model.key_terms(np.array([document]))[1][0, :_TERMS_FOR_SIMILAR].astype(float)
-    terms, weights = (
-        [model.key_term(document, place) for place in np.flatnonzero(weights).tolist()],
-        weights[weights > 0],
-    )
-    found, _ = feedback.term_scores(model, terms, weights)
-    found[document] = found[expired] = 0
-    candidates = top_documents(found if allowed is None else found * allowed, feedback.CANDIDATES)
-    scores = Scores(model.size)
-    scores.add("cosine", candidates, feedback.similarities(model, np.append(document, candidates))[0, 1:])
-    pairs = zip(terms, weights.tolist(), strict=True)
-    words = [QueryWord(model.word_of(term), weight, (), (term,)) for term, weight in pairs]
-    words = [word for word in words if is_telling(word.text)]
-    ranked = Ranked(scores, [Term(word.text, word.weight, "feedback") for word in words], words, [])
-    if not meaning:
-        return ranked
-    from indexer.ranking.meaning import add_likeness
-
-    others = np.ones(model.size, bool) if allowed is None else allowed.copy()
-    others[document] = others[expired] = False
-    return ranked._replace(matching=found > 0, near=add_likeness(scores, model, document, others))

@@ -18,6 +18,7 @@ class Scores:
         self.values: Array = np.zeros(size, dtype)
         self._parts: dict[str, Array] | None = {} if explain else None
         self._best, self._depth = _NO_DOCUMENTS, 0
+        self._unit = 1.0
 
     def add(self, part: str, documents: Array, amounts: Array) -> None:
         amounts = amounts.astype(self.values.dtype, copy=False)
@@ -34,15 +35,18 @@ class Scores:
         self._depth = 0
 
     def promote(self, part: str, documents: Array, amounts: Array) -> None:
-        """Adds amounts of 0 or more to some that `top` has just given, which can only change places among the best."""
+        """Adds amounts of 0 or more to some that `top` has just given, which can only change places among the best.
+
+        They are scaled as the scores have been.
+        """
         depth = self._depth
-        self.add(part, documents, amounts)
+        self.add(part, documents, amounts * self._unit)
         self._best, self._depth = self._best.take(np.lexsort((self._best, -self.values.take(self._best)))), depth
 
     def scale(self, factor: float) -> None:
         for values in (self.values, *(self._parts or {}).values()):
             values *= factor
-        self._depth = 0
+        self._depth, self._unit = 0, self._unit * factor
 
     def keep(self, mask: Array) -> None:
         """The other articles no longer match."""

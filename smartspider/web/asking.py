@@ -41,7 +41,7 @@ class Asked(BaseModel):
     sort: Literal["score", "date", "seen"] = "score"
     ranking: Literal["best", "bm25", "cosine"] = "best"
     thesaurus: bool | None = Field(default=None, description=_SWITCH)
-    feedback: bool | None = Field(default=None, description=_SWITCH + "; off in order of date")
+    feedback: bool | None = Field(default=None, description=_SWITCH)
     pagerank: bool | None = Field(default=None, description=_SWITCH)
     meaning: bool | None = Field(default=None, description="By default on for `best`, where the model has vectors")
     limit: int = Field(default=10, ge=1, le=MOST_HITS)
@@ -73,8 +73,7 @@ class Asked(BaseModel):
         return not (self.q.strip() or self.similar or self.filters)
 
     def is_on(self, switch: str) -> bool:
-        usual = self.ranking == "best" and (switch != "feedback" or self.sort == "score")
-        return usual if (chosen := getattr(self, switch)) is None else bool(chosen)
+        return self.ranking == "best" if (chosen := getattr(self, switch)) is None else bool(chosen)
 
     def parameters(self, **changes: Any) -> dict[str, str]:
         """What differs from the defaults. Any change starts again from the first page."""

@@ -58,7 +58,9 @@ def feed(request: Request, asked: AskedInUrl) -> Response:
     holdings = holdings_of(request)
     asked = asked.model_copy(update={"sort": "seen"})
     searcher = holdings.searcher()
-    hits = asked.or_everything().answer(searcher, limit=FEED_ENTRIES, offset=0).hits
+    # A subscriber does not want to hear of articles that only resemble the hits of the day.
+    plain = asked.model_copy(update={"feedback": bool(asked.feedback)})
+    hits = plain.or_everything().answer(searcher, limit=FEED_ENTRIES, offset=0).hits
     now = datetime.now(UTC).replace(microsecond=0)
     fetched = _fetch_times(holdings, [hit for hit in hits if not (hit.first_seen or hit.published)])
     entries = [

@@ -1,6 +1,5 @@
 """Where synonyms come from, and which forms of a word reach them."""
 
-import numpy as np
 import pytest
 
 from indexer import Searcher
@@ -9,12 +8,9 @@ from indexer.build import build_model
 from indexer.build.synonyms.formats import read_synonyms
 from indexer.build.synonyms.writing import find_thesaurus, starter_rules
 from indexer.errors import IndexerError
-from indexer.model.mapped import Model
 from indexer.model.options import IndexOptions
 from indexer.query.inflection import other_forms
-from indexer.query.parsing import parse_query
-from indexer.query.words import QueryReader, Reading
-from indexer.ranking.pipeline import Method, rank
+from indexer.query.words import Reading
 
 MYTHES = "{}\ncafé|3\n(noun)|bistro|shop (generic term)|desert (antonym)\n[ant]|office\n-|coffee house\n"
 WORDNET = (
@@ -175,15 +171,12 @@ def test_loose_matches_alone_are_announced_and_feed_nothing(indexed, office):
         assert result.notices[0].startswith("No article matches the query itself")
 
 
-@pytest.mark.parametrize(("real", "total", "by_date"), [(0, 10, 10), (4, 10, 4), (12, 12, 12)])
-def test_loose_synonyms_only_fill_the_first_page(indexed, data, office, real, total, by_date):
+@pytest.mark.parametrize(("real", "total"), [(0, 10), (4, 10), (12, 12)])
+def test_loose_synonyms_only_fill_the_first_page(indexed, office, real, total):
     office("en", big="large", large="big")
     searcher = indexed(english(*["big"] * real, *["large"] * 15))
-    reader, method = (
-        QueryReader(Model.open(data / "model")),
-        Method("best", True, False, True, 1, 1, False, by_score=False),
-    )
-    assert np.count_nonzero(rank(reader, parse_query("big"), method, None, np.zeros(0, int)).scores.values) == by_date
+    by_date = searcher.search("big", sort="date")
+    assert (by_date.matches, by_date.total) == (real, total)
     assert searcher.search("big", feedback=False, counts=True).counts["language"] == {"en": total}
 
 

@@ -131,7 +131,9 @@ PIECES = ['"', "-", "+", " ", "site:", "title:", "after:", "lang:", "gaji", "gur
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=8), st.sampled_from(["best", "bm25", "cosine"]))
 def test_no_query_is_an_error_and_the_total_can_be_paged_through(searcher, pieces, ranking):
     result = searcher.search("".join(pieces), ranking=ranking, limit=100, counts=True, explain=True)
-    assert result.total == len(result.hits) == sum(result.counts["site"].values())
+    assert result.total == len(result.hits) == sum(result.counts["language"].values())
+    for site, count in result.counts["site"].items():
+        assert searcher.search("".join(pieces), ranking=ranking, filters=f"site:{site}").total == count
 
 
 def test_pages_follow_on_from_each_other(searcher):

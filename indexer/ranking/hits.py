@@ -1,0 +1,39 @@
+"""Makes the hits of ranked articles."""
+
+from collections.abc import Iterator
+
+from indexer.model.arrays import Array
+from indexer.model.mapped import Model
+from indexer.ranking.pipeline import Ranked
+from indexer.ranking.results import Hit
+from indexer.ranking.snippets import Snippets
+
+
+def hits_of(model: Model, documents: Array, ranked: Ranked, with_snippets: bool) -> Iterator[Hit]:
+    scores = ranked.scores
+    snippets = Snippets(model, ranked.words, ranked.related_words) if with_snippets else None
+    names, languages = model.names("language"), model.column("language").take(documents).tolist()
+    numbers, values = documents.tolist(), scores.values.take(documents).tolist()
+    for document, record, score, language in zip(numbers, model.records(numbers), values, languages, strict=True):
+        by_meaning = ranked.is_by_meaning(document)
+        if snippets and (by_meaning or (ranked.is_foreign and document in ranked.near)):
+            snippet, highlights = snippets.of_passage(document, ranked.near[document])
+        else:
+            snippet, highlights = snippets.of(document) if snippets else ("", [])
+        yield Hit(
+            record["url"],
+            record.get("title", ""),
+            snippet,
+            highlights,
+            score,
+            record.get("site", ""),
+            record.get("published"),
+            record.get("also_at", []),
+            names[language] or None,
+            scores.parts_of(document),
+            by_meaning,
+            record.get("first_seen"),
+            record.get("topics", []),
+            record.get("first_url"),
+            is_match=ranked.is_match(document),
+        )
