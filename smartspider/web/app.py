@@ -5,7 +5,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from fastapi import FastAPI, Request, Response
+from fastapi import Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
@@ -20,6 +20,7 @@ from smartspider.web import (
     console_pages,
     digests,
     downloads,
+    embedding,
     marking_pages,
     search_pages,
     topic_pages,
@@ -29,6 +30,7 @@ from smartspider.web.asking import LONGEST_QUERY, MOST_HITS, MOST_OFFSET
 from smartspider.web.holdings import Holdings
 from smartspider.web.jobs import Jobs
 from smartspider.web.languages import Words, words_for, words_in
+from smartspider.web.limits import TooManyError
 from smartspider.web.rendering import access_of, render
 from smartspider.web.turns import Turns
 
@@ -47,7 +49,8 @@ def create_app(data: Path, access: Access, database: str | None = None) -> FastA
     app.state.digests = digests.Digests(collection)
     app.state.receipts = {}
     for module in (search_pages, api, downloads, digests, marking_pages, collection_pages, topic_pages, console_pages):
-        app.include_router(module.router)
+        app.include_router(module.router, dependencies=[Depends(access.admit)])
+    app.include_router(embedding.router)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     app.add_middleware(Guard, access=access)
     for kind in (HTTPException, RequestValidationError, UserError, IndexerError):
@@ -58,12 +61,15 @@ def create_app(data: Path, access: Access, database: str | None = None) -> FastA
 def _explain(request: Request, error: Exception) -> Response:
     for_program = request.url.path.startswith("/api/")
     words = words_in("en") if for_program else words_for(request)
-    # A cause may name the server's folders, which are not for the public.
-    detail = str(error) if isinstance(error, UserError | IndexerError) and access_of(request).may_act(request) else None
+    # A cause may name the server's folders, which are not for the public, nor for another site's script.
+    is_owner = access_of(request).may_act(request) and not (for_program and "origin" in request.headers)
+    detail = str(error) if isinstance(error, UserError | IndexerError) and is_owner else None
     if isinstance(error, NoCollectionError) and not for_program:
         return render(request, "no_collection.html", detail=detail)
     if isinstance(error, RequestValidationError):
         code, message = 400, _remedy(error.errors()[0], words)
+    elif isinstance(error, TooManyError):
+        code, message = error.status_code, words(error.detail, n=error.seconds)
     elif isinstance(error, HTTPException):
         code, message = error.status_code, words(error.detail if error.detail in words.messages else "error_no_page")
     elif isinstance(error, NoMeaningError):
@@ -73,8 +79,11 @@ def _explain(request: Request, error: Exception) -> Response:
     else:
         code, message = 503, words("error_no_model" if isinstance(error, IndexerError) else "error_unavailable")
     if for_program:
-        return api.json_response({"error": detail or message}, code)
-    return render(request, "error.html", code, message=message, detail=detail)
+        response = api.json_response({"error": detail or message}, code)
+    else:
+        response = render(request, "error.html", code, message=message, detail=detail)
+    response.headers.update(getattr(error, "headers", None) or {})
+    return response
 
 
 def _remedy(mistake: dict[str, Any], words: Words) -> str:

@@ -39,6 +39,7 @@ def access_of(request: Request) -> Access:
 def render(request: Request, template: str, code: int = 200, media_type: str = "text/html", **values: Any) -> Response:
     words, access = words_for(request), access_of(request)
     common = {"request": request, "t": words, "may_act": access.may_act(request), "csrf": access.form_token(request)}
+    common["may_see_collection"] = access.may_see_collection(request)
     text = _TEMPLATES.get_template(template).render(common | values)
     response = Response(text, code, {"Vary": "Accept-Language, Cookie"}, media_type)
     if request.query_params.get("hl") == words.language:

@@ -7,6 +7,8 @@ from typing import Any, TypeVar
 
 from fastapi import Request, Response
 
+from smartspider.web.limits import account
+
 _LONGEST_TURN_SECONDS = 0.25
 
 Answer = TypeVar("Answer")
@@ -18,8 +20,10 @@ class Turns:
     def __init__(self) -> None:
         self._turn = asyncio.Lock()
 
-    async def take(self, work: Callable[[], Answer]) -> Answer:
+    async def take(self, work: Callable[[], Answer], is_first: bool = True) -> Answer:
         """Slow work carries on beside the next, so that it holds nobody up."""
+        if paying := account.get():
+            work = partial(paying.timed, work, is_first)
         async with self._turn:
             running = asyncio.get_running_loop().run_in_executor(None, work)
             await asyncio.wait([running], timeout=_LONGEST_TURN_SECONDS)
@@ -28,7 +32,7 @@ class Turns:
     async def stream(self, first: bytes, rest: Iterator[bytes]) -> AsyncIterator[bytes]:
         """A turn for each further chunk, taken only once the last one is sent."""
         yield first
-        while (chunk := await self.take(lambda: next(rest, None))) is not None:
+        while (chunk := await self.take(lambda: next(rest, None), is_first=False)) is not None:
             yield chunk
 
 
