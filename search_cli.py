@@ -234,7 +234,7 @@ def _print_text(result: SearchResult, explain: bool) -> None:
         title = printable(hit.title).strip() or "(untitled)"
         print(f"{rank:>2}. " + (f"\x1b[1m{title}\x1b[0m" if styled else title))
         print(f"    {printable(hit.url)}")
-        how = ", found by meaning" if hit.by_meaning else ""
+        how = ", found by meaning" if hit.by_meaning else "" if hit.is_match else ", only related"
         print(f"    {printable((hit.published or 'no date')[:10])}, score {hit.score:.4f}{how}")
         if hit.parts:
             print("    = " + " + ".join(f"{part} {amount:.4f}" for part, amount in hit.parts.items()))
@@ -246,7 +246,9 @@ def _print_text(result: SearchResult, explain: bool) -> None:
         print()
     asked = f' for "{printable(result.query)}"' if result.query else ""
     if result.total:
-        print(f"{len(result.hits):,} of {result.total:,} hit{'s' * (result.total != 1)}{asked}")
+        related = result.total - result.matches
+        apart = f": {result.matches:,} match{'es' * (result.matches != 1)}, {related:,} related" if related else ""
+        print(f"{len(result.hits):,} of {result.total:,} hit{'s' * (result.total != 1)}{asked}{apart}")
     else:
         print(f"No hits{asked}")
     for kind, counts in (result.counts or {}).items():

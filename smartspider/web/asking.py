@@ -87,6 +87,10 @@ class Asked(BaseModel):
     def link(self, path: str = "/", **changes: Any) -> str:
         return address(path, self.parameters(**changes))
 
+    def days_within(self, start: date, end: date | None) -> dict[str, date | None]:
+        """`after` and `before` for the part of a period that is within the dates already chosen."""
+        return {"after": max(start, self.after or start), "before": min(filter(None, (end, self.before)), default=None)}
+
     def answer(self, searcher: Searcher, **changes: Any) -> SearchResult:
         self._check(searcher)
         operators = self._operators

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from fastapi import APIRouter, HTTPException, Request, Response
 
 from indexer.errors import IndexerError
-from indexer.model.labels import LABELS
+from indexer.model.labels import LABELS, label_key
 from indexer.ranking.results import SearchResult, Term
 from smartspider.api.collection import NoCollectionError
 from smartspider.base.errors import UserError
@@ -52,7 +52,7 @@ def search(request: Request) -> Response:
         asked=asked,
         result=result,
         said=_marks_on(request, [hit.url for hit in result.hits]),
-        meant=_topics_of_every_hit(result)[:1],
+        meant=_topics_of_every_hit(asked, result)[:1],
         condition=condition,
         busy=busy,
         original=searcher.article(asked.similar) if asked.similar else None,
@@ -89,9 +89,12 @@ def _marks_on(request: Request, urls: Sequence[str]) -> dict[str, dict[str, bool
         return {}
 
 
-def _topics_of_every_hit(result: SearchResult) -> list[str]:
+def _topics_of_every_hit(asked: Asked, result: SearchResult) -> list[str]:
     """A mark on a hit is most likely meant for the topic that the search was narrowed to."""
-    return [name for name, hits in (result.counts or {}).get("topic", {}).items() if hits == result.total]
+    topics = (result.counts or {}).get("topic", {})
+    if asked.topic:
+        return [name for name in topics if label_key(name) == label_key(asked.topic)]
+    return [name for name, hits in topics.items() if hits == result.total]
 
 
 def _facets(counts: Mapping[str, dict[str, int]]) -> dict[str, dict[str, int]]:

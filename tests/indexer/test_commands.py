@@ -90,6 +90,7 @@ def test_json_output(search):
     assert result == {
         "query": "-guru beras",
         "total": 1,
+        "matches": 1,
         "offset": 0,
         "did_you_mean": None,
         "notices": [],
@@ -107,6 +108,7 @@ def test_json_output(search):
                 "language": "id",
                 "parts": None,
                 "by_meaning": False,
+                "is_match": True,
                 "first_seen": "2024-01-01T00:00:00+00:00",
                 "topics": [],
                 "first_url": None,

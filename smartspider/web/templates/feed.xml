@@ -23,6 +23,8 @@
     {% endfor %}
     {% if hit.by_meaning %}
     <category term="by-meaning" label="{{ t('by_meaning') }}"/>
+    {% elif not hit.is_match %}
+    <category term="related" label="{{ t('related') }}"/>
     {% endif %}
     <summary type="text">{{ hit.snippet }}</summary>
   </entry>
