@@ -8,6 +8,7 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 from twisted.python.failure import Failure
 
+from smartspider.base.phrases import phrase
 from smartspider.crawl.component import CrawlComponent
 from smartspider.items import PageItem
 from smartspider.visits.outcomes import Cause, Status
@@ -56,13 +57,15 @@ class OpenPages(CrawlComponent):
         return visit, outcome
 
     async def _scraped(self, item: Any) -> None:
-        await self._unstored(item, Status.EXCLUDED, "not stored, as the storage stage is left out", Cause.LEFT_OUT)
+        await self._unstored(item, Status.EXCLUDED, phrase("stage.no_storage"), Cause.LEFT_OUT)
 
     async def _dropped(self, item: Any, exception: Exception) -> None:
-        await self._unstored(item, Status.EXCLUDED, f"dropped by a pipeline: {exception!s:.500}", Cause.DROPPED)
+        await self._unstored(item, Status.EXCLUDED, phrase("stage.dropped", error=str(exception)[:500]), Cause.DROPPED)
 
     async def _failed(self, item: Any, failure: Failure) -> None:
-        await self._unstored(item, Status.FAILED, f"a pipeline failed: {failure.value!r:.500}", Cause.TEMPORARY)
+        await self._unstored(
+            item, Status.FAILED, phrase("stage.failed", error=repr(failure.value)[:500]), Cause.TEMPORARY
+        )
 
     async def _unstored(self, item: Any, status: Status, reason: str, cause: Cause) -> None:
         """A page that had no article to lose keeps its own outcome."""
@@ -74,7 +77,7 @@ class OpenPages(CrawlComponent):
 
     async def _sweep(self) -> None:
         """No signal tells of an item that a spider middleware kept back."""
-        lost = Status.EXCLUDED, "dropped by a spider middleware, or replaced by another item", Cause.DROPPED
+        lost = Status.EXCLUDED, phrase("stage.lost"), Cause.DROPPED
         while True:
             await asyncio.sleep(_SWEEP_SECONDS)
             if (scraper := self.crawler.engine.scraper.slot) and scraper.is_idle():

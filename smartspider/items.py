@@ -7,6 +7,7 @@ from typing import Any
 from scrapy.http import Response
 
 from smartspider.base.article import Article
+from smartspider.base.phrases import phrase, plain
 from smartspider.collection.rules import Stage
 from smartspider.exchange.fields import visit_from
 from smartspider.pages import Document, File
@@ -41,7 +42,9 @@ class PageItem(dict[str, Any]):
         self._shown |= {name: getattr(visit.article, name, None) or None for name in _ARTICLE}
         if visit.article and visit.article.text:
             self._shown["title"] = visit.article.title
-        self.update(self._shown, status=visit.status and visit.status.value, reason=visit.reason, score=visit.score)
+        self.update(
+            self._shown, status=visit.status and visit.status.value, reason=plain(visit.reason), score=visit.score
+        )
 
     def take_edits(self) -> None:
         """Brings the visit up to date with the fields. Raises ValueError for a value that cannot be stored."""
@@ -59,7 +62,7 @@ class PageItem(dict[str, Any]):
             visit.target = visit.target if self.moved_to else visit.target._replace(url=edited.target.url)
         if not (visit.article and visit.article.text):
             if visit.status != Status.NO_CONTENT:
-                visit.decide(Status.NO_CONTENT, "a pipeline left it without text")
+                visit.decide(Status.NO_CONTENT, phrase("stage.no_text"))
         elif visit.status == Status.NO_CONTENT:
             visit.status, visit.reason, visit.cause = None, "", None
         self.show()
@@ -71,7 +74,7 @@ class PageItem(dict[str, Any]):
             return [visit]
         moved = replace(visit, target=self.moved_to, lease=None, fetch=None, leads=[], paging=None, canonical=None)
         left = replace(visit, article=None, paging=None)
-        return [moved, left.decide(Status.REDIRECTED, f"a pipeline gave it the address {self.moved_to.url}")]
+        return [moved, left.decide(Status.REDIRECTED, phrase("stage.moved", url=self.moved_to.url))]
 
 
 def _refuse(problem: str) -> None:

@@ -12,6 +12,7 @@ from scrapy.utils.conf import build_component_list
 from scrapy.utils.misc import load_object
 
 from smartspider.base.errors import UserError
+from smartspider.base.phrases import phrase
 from smartspider.collection.rules import Rules, Stage
 from smartspider.crawl.own_spiders import OwnArticles
 from smartspider.crawl.stages import do_stage
@@ -124,7 +125,7 @@ class StoragePipeline(_Pipeline):
         page.take_edits()
         visit = page.visit
         if not (visit.status or visit.article or visit.unchanged):
-            visit.turn_away(Status.EXCLUDED, "not read, as the cleaning stage is left out", Cause.LEFT_OUT)
+            visit.turn_away(Status.EXCLUDED, phrase("stage.no_cleaning"), Cause.LEFT_OUT)
         # For a text that a pipeline gave it after those stages. The rules of a stage that is left out do nothing.
         if not visit.reason:
             await _do(Stage.RELEVANCE, visit, pages.crawl.rules)

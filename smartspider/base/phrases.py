@@ -50,10 +50,17 @@ def in_language(text: str, language: str) -> str:
     return _worded(text.code, text.values, language) if isinstance(text, Phrase) and language != "en" else text
 
 
+def plain(text: str) -> str:
+    """For what leaves the product: some writers, such as marshal and YAML, refuse a subclass."""
+    return str.__str__(text)
+
+
 def cleaned(text: str, clean: Callable[[str], str]) -> str:
     """Applies a filter of unsafe characters or secrets to plain text, or to the text among a phrase's values."""
     if not isinstance(text, Phrase):
         return clean(text)
+    if clean(text) == text:
+        return text
 
     def within(value: Any) -> Any:
         if isinstance(value, list):
@@ -83,6 +90,13 @@ def to_json(value: Any) -> str:
 
 def from_json(text: str) -> Any:
     return unpacked(json.loads(text))
+
+
+def described(value: Any) -> Any:
+    """The form that users are given: a phrase is its `code` and `values`, and plain text is itself."""
+    if isinstance(value, Phrase):
+        return {"code": value.code, "values": {name: described(inner) for name, inner in value.values.items()}}
+    return [described(part) for part in value] if isinstance(value, list) else value
 
 
 @cache

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from smartspider.base.article import Article
+from smartspider.base.phrases import phrase
 from smartspider.collection.candidates import CandidateIndex
 from smartspider.collection.reasons import because
 from smartspider.duplicates import Detector, Fingerprint
@@ -92,7 +93,7 @@ class Copies:
 
     def promote(self, orphans: Sequence[int]) -> None:
         """Judges copies afresh, so that the fullest of them takes the place of a page that went."""
-        kept = because("the page that it was a copy of went or changed", status=Status.KEPT, duplicate_of=None)
+        kept = because(phrase("copy.promoted"), status=Status.KEPT, duplicate_of=None)
         for url_id in orphans:
             frontier.change(self._connection, url_id, **kept)
         articles.note_change(self._connection, orphans)  # or alerts, which passed over them as copies, would miss them
@@ -166,7 +167,7 @@ class Copies:
 
 
 def copy_reason(kept_url: str) -> str:
-    return f"a copy of {kept_url}"
+    return phrase("copy.of", url=kept_url)
 
 
 def _is_better(new: _Copy, old: _Copy) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from smartspider.base.article import Article
+from smartspider.base.phrases import joined, phrase
 from smartspider.collection.by_meaning import MeaningJudge
 from smartspider.topics import Relevance, Scorer, Topic
 from smartspider.topics.belief import EXCLUDED, belief_from, strength_of
@@ -62,7 +63,8 @@ def conclude(visit: Visit) -> None:
     if len(visit.opinions) == 1:
         visit.reason = best.reason
     elif fitting:
-        visit.reason = ". ".join(f"{opinion.name}: {opinion.reason}" for opinion in fitting)
+        visit.reason = joined(". ", (joined(": ", [opinion.name, opinion.reason]) for opinion in fitting))
+    elif best.belief:
+        visit.reason = phrase("topic.nearest", n=len(visit.opinions), topic=best.name, reason=best.reason)
     else:
-        nearest = f". The nearest is {best.name}: {best.reason}" if best.belief else ""
-        visit.reason = f"fits none of the {len(visit.opinions)} topics{nearest}"
+        visit.reason = phrase("topic.none_fits", n=len(visit.opinions))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from smartspider.base.phrases import phrase
 from smartspider.collection.copies import Copies
 from smartspider.collection.queueing import exclusion
 from smartspider.collection.reasons import FORGOTTEN, because
@@ -79,7 +80,7 @@ def allow_again(connection: Connection, url_id: int) -> bool:
     """The next crawl of its site judges it by its own scope and patterns, like any address that is new to it."""
     if frontier.row(connection, url_id).cause != Cause.FORGOTTEN:
         return False
-    reason = "no longer forgotten; the next crawl of its site may fetch it"
+    reason = phrase("forget.undone")
     frontier.change(connection, url_id, **because(reason, cause=Cause.SCOPE))
     return True
 

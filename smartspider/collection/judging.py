@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from smartspider.base import console
 from smartspider.base.article import Article
+from smartspider.base.phrases import phrase
 from smartspider.collection import lessons
 from smartspider.collection.page_writer import PageWriter, visit_of
 from smartspider.collection.reasons import Reason
@@ -29,7 +30,6 @@ if TYPE_CHECKING:
 MOST_EXAMPLES = 3000
 MOST_TEXTS = 1000  # in reserve
 LONGEST_TEXT = 100_000
-SPARED = "stored under an earlier topic or threshold"
 _GROWTH = 0.3
 
 
@@ -201,7 +201,7 @@ class Judging:
             earlier = Reason.stored(frontier.row(connection, row.id))
             if self._is_spared(visit, articles.load(connection, row.id), earlier.learned):
                 visit.status, visit.learned, visit.topics = None, earlier.learned, tags.of(connection, row.id)
-                visit.reason = earlier.verdict if earlier.learned else f"{SPARED}; now {visit.reason}"
+                visit.reason = earlier.verdict if earlier.learned else phrase("topic.spared", reason=visit.reason)
         visit.topics = [name for name in visit.topics if name != self._former_name]
         if not visit.fingerprint:
             self._rules.fingerprint(visit)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from smartspider.base.article import Article
 from smartspider.base.errors import UserError
+from smartspider.base.phrases import phrase
 from smartspider.collection.copies import Copies
 from smartspider.collection.explaining import find_row, topic_key
 from smartspider.collection.followed import conclude, saved_topics, topic_names
@@ -161,7 +162,7 @@ class Marking:
         for key, opinion in visit.opinions.items():
             had_it = fitted if key == self._topic else opinion.name in held
             if had_it and not opinion.on_topic:
-                reason = f"kept as it was before it was marked; now {opinion.reason}"
+                reason = phrase("mark.undone", reason=opinion.reason)
                 visit.opinions[key] = opinion._replace(on_topic=True, reason=reason)
         if visit.opinions:
             conclude(visit)

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from smartspider.base.article import Article
+from smartspider.base.phrases import joined, phrase
 from smartspider.collection.copies import Copies
 from smartspider.collection.followed import topic_names
 from smartspider.store import Connection, Row, frontier, marks, options, tags
@@ -63,7 +64,7 @@ class Overruling:
         is_kept = bool(topics) or any(said.values())
         if visit.status and not is_kept and None not in said and set(tags.of(self._connection, row.id)) - said.keys():
             return visit  # it was stored for another topic, and may yet be spared for that
-        reason = "; ".join([*(f"fits {name}" for name in others), *map(self._reason, found)])
+        reason = joined("; ", [*(phrase("topic.fits", topic=name) for name in others), *map(self._reason, found)])
         status = None if is_kept else Status.OFF_TOPIC
         ruled = replace(visit, status=status, topics=topics, reason=reason, marked=True, learned=False)
         if is_kept and not ruled.fingerprint:
@@ -72,9 +73,12 @@ class Overruling:
 
     def _reason(self, mark: Mark) -> str:
         name = self._names.get(mark.topic) if len(self._names) > 1 else None
-        said = f"marked {'relevant' if mark.relevant else 'irrelevant'}" + (f" to {name}" if name else "")
+        if name:
+            said = phrase("mark.relevant_to" if mark.relevant else "mark.irrelevant_to", topic=name)
+        else:
+            said = phrase("mark.relevant" if mark.relevant else "mark.irrelevant")
         if mark.copy_of:
-            return f"a copy of {frontier.row(self._connection, mark.copy_of).url}, which was {said}"
+            return phrase("mark.copy", url=frontier.row(self._connection, mark.copy_of).url, reason=said)
         return said
 
     def _follow(self, row: Row[Any], onward: int) -> None:

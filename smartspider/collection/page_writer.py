@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from smartspider.base.article import Article
+from smartspider.base.phrases import cleaned, phrase
 from smartspider.collection.copies import Copies, copy_reason
 from smartspider.collection.overruling import Overruling
 from smartspider.collection.queueing import QUEUE_AGAIN
@@ -54,18 +55,16 @@ def doubt_loss(connection: Connection, visit: Visit, row: Row[Any]) -> None:
         frontier.change(connection, row.id, doubts=doubts)
     if reason and doubts:
         visit.redirect, visit.leads = None, []
-        visit.decide(
-            Status.FAILED, f"{reason}, which is believed on check {CHECKS_TO_BELIEVE} in a row", Cause.TEMPORARY
-        )
+        visit.decide(Status.FAILED, phrase("check.doubted", reason=reason, n=CHECKS_TO_BELIEVE), Cause.TEMPORARY)
 
 
 def _suspicion(connection: Connection, visit: Visit, row: Row[Any]) -> str | None:
     if visit.redirect:
         temporary = visit.fetch and visit.fetch.http_status in TEMPORARY_REDIRECTS
-        return f"a temporary redirect to {visit.redirect.url}" if temporary else None
+        return phrase("redirect.temporary", url=visit.redirect.url) if temporary else None
     stored = articles.load(connection, row.id) if visit.article else None
     if stored and visit.article and _COLLAPSE * len(visit.article.text) < len(stored.text):
-        return "most of its text is gone"
+        return phrase("check.shrunk")
     return None
 
 
@@ -101,7 +100,7 @@ class PageWriter:
         is_spared = leaves_page_as_it_was(visit, row)
         values["retry_at"] = next_try(visit, row, time.time(), is_spared=is_spared)
         if is_spared:
-            failure = storable(visit.reason) if visit.cause and row.cause != Cause.FORGOTTEN else None
+            failure = cleaned(visit.reason, storable) if visit.cause and row.cause != Cause.FORGOTTEN else None
             if visit.cause:
                 values.pop("fetched_at", None)  # the stored page is as old as it was, for --older-than
             return self._stay(row, values, failure)
@@ -204,7 +203,7 @@ def record_redirect(connection: Connection, source: Row[Any], target_id: int, ca
     """
     target = frontier.row(connection, target_id)
     if source.hops >= MOST_HOPS:
-        failure = _failure(f"more than {MOST_HOPS} redirects in a row")
+        failure = _failure(phrase("redirect.too_many", n=MOST_HOPS))
         if target.status == Status.QUEUED and target.lease is None:
             frontier.change(connection, target.id, due=False, **failure)  # or the chain would go on from there
         return failure
@@ -219,7 +218,7 @@ def record_redirect(connection: Connection, source: Row[Any], target_id: int, ca
     end = target.redirect_to or target.id
     if end == source.id:
         if target.failures:
-            return _failure(f"a redirect loop through {target.url}")
+            return _failure(phrase("redirect.loop", url=target.url))
         # Once round is no loop yet: the detour may have set a cookie, or the site has turned its redirect about.
         frontier.change(connection, target.id, hops=source.hops + 1, **_ONCE_MORE)
         end = target.id

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from smartspider.base.phrases import cleaned, phrase, to_json
 from smartspider.collection import pagination
 from smartspider.collection.reasons import Reason, because
 from smartspider.collection.retries import MOST_FAILED_RUNS
@@ -14,7 +15,7 @@ from smartspider.visits.scope import Scope, Target
 
 REFRESH_RESUMES_FOR = 7 * 24 * 3600
 _CROWD = 3
-_WAITING = "waiting its turn"
+_WAITING = phrase("queue.waiting")
 
 QUEUE_AGAIN = because(_WAITING, status=Status.QUEUED, cause=None, due=True)
 
@@ -47,11 +48,12 @@ def plant_seeds(connection: Connection, seeds: Sequence[Target]) -> list[int]:
 
 def hold_back(connection: Connection, run: int, origin: str, cause: Cause, reason: str) -> None:
     """Leaves a server's URLs due for the next run. Its seeds have failed, though one that was read loses nothing."""
+    reason = cleaned(reason, storable)
     for seed in frontier.hold_back(connection, run, origin, cause, reason):
         if seed.status in (Status.QUEUED, Status.FAILED):
-            values = because(storable(reason), status=Status.FAILED, cause=cause, changed_by=run)
+            values = because(reason, status=Status.FAILED, cause=cause, changed_by=run)
         else:
-            values = Reason.stored(seed)._replace(failed_check=storable(reason)).columns()
+            values = Reason.stored(seed)._replace(failed_check=reason).columns()
         frontier.change(connection, seed.id, seen_by=run, **values)
 
 
@@ -122,5 +124,6 @@ def _admit(connection: Connection, url_id: int, target: Target) -> None:
 def _new_row(target: Target, kind: str) -> tuple[Any, ...]:
     identity = target.key, target.url, target.origin, target.site, str(kind)
     if target.cause:
-        return *identity, None, Status.EXCLUDED.value, target.cause.value, storable(target.reason), False
-    return *identity, shape_of(target.key), Status.QUEUED.value, None, _WAITING, True
+        reason = cleaned(target.reason, storable)
+        return *identity, None, Status.EXCLUDED.value, target.cause.value, reason, to_json(reason), False
+    return *identity, shape_of(target.key), Status.QUEUED.value, None, _WAITING, QUEUE_AGAIN["reason_code"], True

@@ -1,13 +1,14 @@
-"""The parts of a URL's reason. Each has a column, so the sentence that people see is never read back."""
+"""The parts of a URL's reason. Each has a column and a code, so a crawl never reads back the whole sentence."""
 
 from typing import Any, NamedTuple, Self
 
+from smartspider.base.phrases import Phrase, cleaned, from_json, joined, phrase, to_json
 from smartspider.store import Row
 from smartspider.store.statements import storable
 from smartspider.visits.visit import Visit
 
-FORGOTTEN = "forgotten at the user's request"
-OUTDATED = "judged before the topic or its scoring changed: "
+FORGOTTEN = phrase("forget.forgotten")
+OUTDATED = phrase("topic.outdated")
 
 
 class Reason(NamedTuple):
@@ -19,22 +20,33 @@ class Reason(NamedTuple):
 
     @classmethod
     def stored(cls, row: Row[Any]) -> Self:
-        verdict = row.reason if row.verdict is None else row.verdict
-        return cls(verdict, row.split_note, row.failed_check, row.learned, row.outdated)
+        if row.reason_code is None:  # plain text, as earlier releases wrote
+            parts = [row.reason if row.verdict is None else row.verdict, row.split_note, row.failed_check]
+        else:
+            parts = from_json(row.reason_code)
+        verdict, split_note, failed_check = parts if isinstance(parts, list) else (parts, None, None)
+        return cls(verdict, split_note, failed_check, row.learned, row.outdated)
 
     @classmethod
     def given(cls, visit: Visit) -> Self:
-        verdict = storable("; ".join(filter(None, [visit.reason, visit.note])))
+        verdict = cleaned(joined("; ", [visit.reason, visit.note]), storable)
         return cls(verdict, visit.split_note, learned=visit.learned and not visit.status)
 
     def __str__(self) -> str:
-        check = self.failed_check and f"the last check failed: {self.failed_check}"
-        return OUTDATED * self.outdated + "; ".join(filter(None, [self.verdict, self.split_note, check]))
+        check = self.failed_check and phrase("check.failed", reason=self.failed_check)
+        sentence = joined("; ", [self.verdict, self.split_note, check])
+        return joined("", [OUTDATED, sentence]) if self.outdated else sentence
 
     def columns(self) -> dict[str, Any]:
         """Most verdicts are the whole sentence, and are stored once."""
         sentence = str(self)
-        return self._asdict() | {"reason": sentence, "verdict": None if sentence == self.verdict else self.verdict}
+        parts = [self.verdict, self.split_note, self.failed_check]
+        code = to_json(parts if any(parts[1:]) else self.verdict)
+        return self._asdict() | {
+            "reason": sentence,
+            "verdict": None if sentence == self.verdict else self.verdict,
+            "reason_code": code if any(isinstance(part, Phrase) for part in parts) else None,
+        }
 
 
 def because(verdict: str, **others: Any) -> dict[str, Any]:

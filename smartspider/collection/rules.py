@@ -12,6 +12,7 @@ from typing import Any
 from smartspider.base import console
 from smartspider.base.article import Article
 from smartspider.base.errors import UsageError, UserError
+from smartspider.base.phrases import phrase
 from smartspider.collection.by_meaning import MeaningJudge, chosen_model
 from smartspider.collection.choices import RuleChoices
 from smartspider.collection.copies import Copies
@@ -80,8 +81,8 @@ class Rules:
         if visit.status or not visit.article:
             return
         if not self.judges:
-            left_out = "not judged, as the relevance stage is left out"
-            visit.reason = left_out if self.topics else "there is no topic, so every article is on topic"
+            left_out = phrase("stage.no_relevance")
+            visit.reason = left_out if self.topics else phrase("topic.none")
             return
         visit.opinions = {followed.key: followed.opinion(visit.article) for followed in self.topics}
         conclude(visit)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from smartspider.base.article import Article
+from smartspider.base.phrases import joined, phrase
 from smartspider.collection.page_writer import PageWriter, leaves_page_as_it_was, visit_of
 from smartspider.pages.paging import MOST_PAGES, SHOW_ALL, place_of, same_title
 from smartspider.store import Connection, Row, frontier, links, parts
@@ -14,7 +15,6 @@ from smartspider.visits.scope import Target
 from smartspider.visits.visit import Outcome, Visit
 
 Judge = Callable[[Visit], None]
-NOTE_START = "split over pages: "
 # A standfirst or a caption may stand on every page. Shorter lines, as of code or a table, recur by right.
 _SHORTEST_REPEAT = 40
 # A show-all page lacks only what each page adds around its text.
@@ -82,14 +82,14 @@ class Splits:
         judged = replace(visit, status=None, score=None, fingerprint=None, article=page.article, note=page.note)
         if whole and page in whole.others:
             first = frontier.row(self._connection, whole.first.url_id)
-            which = "the show-all page" if page.number == SHOW_ALL else f"page {page.number}"
+            code = "split.show_all" if page.number == SHOW_ALL else "split.page"
             judged.part_of = first.id
-            return judged.decide(Status.REDIRECTED, f"{which} of the article at {first.url}", Cause.PART)
+            return judged.decide(Status.REDIRECTED, phrase(code, n=page.number, url=first.url), Cause.PART)
         if whole and page is whole.first:
             judged.article, judged.split_note = whole.article, whole.note
-            judged.note = "; ".join(dict.fromkeys(part.note for part in (page, *whole.others) if part.note))
+            judged.note = joined("; ", dict.fromkeys(part.note for part in (page, *whole.others)))
         elif not whole and page.number > 1 and page.pager and visit.kind == Kind.PAGE:
-            judged.split_note = f"{NOTE_START}this seems to be page {page.number}, but it is joined to no first page"
+            judged.split_note = phrase("split.stray", n=page.number)
         self._judge(judged)
         return judged
 
@@ -138,9 +138,9 @@ def join(parts: Sequence[Part]) -> Whole | None:
     shown = max((part.article.text for part in others if part.number == SHOW_ALL), key=len, default="")
     note = _note(numbers, set(pager.values()) - strangers, strangers)
     if len(shown) >= _SHOW_ALL_SHARE * len(text) and len(shown) > len(first.article.text):
-        text, note = shown, "read from its show-all page"
+        text, note = shown, phrase("split.read_whole")
     within_limit = {url_id: number for url_id, number in pager.items() if number <= MOST_PAGES}
-    return Whole(first, others, replace(first.article, text=text), NOTE_START + note, within_limit)
+    return Whole(first, others, replace(first.article, text=text), note, within_limit)
 
 
 def _text_of(pages: Sequence[Part]) -> str:
@@ -151,12 +151,14 @@ def _text_of(pages: Sequence[Part]) -> str:
     return "\n".join(lines)
 
 
-def _note(joined: set[int], linked: set[int], strangers: set[int]) -> str:
-    last = max(joined | linked)
-    missing = [str(n) for n in range(2, min(last, MOST_PAGES) + 1) if n not in joined | strangers]
-    note = f"{len(joined)} joined"
+def _note(read: set[int], linked: set[int], strangers: set[int]) -> str:
+    last = max(read | linked)
+    missing = [str(n) for n in range(2, min(last, MOST_PAGES) + 1) if n not in read | strangers]
+    notes = [phrase("split.joined", n=len(read))]
     if missing:
-        note += f", incomplete without page {', '.join(missing)}"
+        notes.append(phrase("split.missing", pages=", ".join(missing)))
     elif last == 1 and SHOW_ALL in linked:
-        note += ", incomplete without its show-all page"
-    return note + (f", cut at the limit of {MOST_PAGES} pages" if last > MOST_PAGES else "")
+        notes.append(phrase("split.missing_show_all"))
+    if last > MOST_PAGES:
+        notes.append(phrase("split.cut", n=MOST_PAGES))
+    return joined(", ", notes)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 from urllib.parse import unquote
 
+from smartspider.base.phrases import phrase
 from smartspider.collection.queueing import QUEUE_AGAIN, exclusion
 from smartspider.collection.reasons import because
 from smartspider.store import Connection, Row, frontier, links, shapes
@@ -23,7 +24,7 @@ _PROMISING_LINKS, _PROMISING_COST = 3, 0.25
 # An archive may run a long way through articles that other pages led to, or through files, before it reaches its own.
 _RETRACING_LINKS, _RETRACING_COST = 2, 0.02
 _PROVEN_PAGES = 4
-_SAMPLED = QUEUE_AGAIN | because("a sample of a pattern that was set aside", cause=Cause.SAMPLE)
+_SAMPLED = QUEUE_AGAIN | because(phrase("queue.sample"), cause=Cause.SAMPLE)
 NEW_PHRASES_NEEDED = 6
 _MOST_PATTERNS = 200
 _MOST_PHRASES = 5000
@@ -136,7 +137,7 @@ class _Ledger:
         return self._reopened
 
     def _set_aside(self, shape: str, record: Yield) -> None:
-        reason = f"set aside as a trap: pages like {shape} kept yielding nothing new"
+        reason = phrase("queue.trap", pattern=shape)
         shapes.change_queued(self._connection, shape, exclusion(Cause.TRAP, reason))
         if record.scouted < len(SCOUT_PLACES) and not shapes.has_due(self._connection, shape):
             if aside := shapes.trapped(self._connection, shape):

@@ -2,6 +2,7 @@
 
 import logging
 
+from smartspider.base.phrases import phrase
 from smartspider.collection.rules import Rules, Stage
 from smartspider.pages import Document, File
 from smartspider.pages.empty import Likeness
@@ -31,4 +32,4 @@ def do_stage(
 def give_up_reading(visit: Visit, error: Exception) -> None:
     """The page still needs an outcome, or every later run would stumble on it too."""
     logger.debug("Could not read %s", visit.target.url, exc_info=True)
-    visit.decide(Status.FAILED, f"could not be read: {error!r:.200}", Cause.LIMIT)
+    visit.decide(Status.FAILED, phrase("page.unreadable", error=repr(error)[:200]), Cause.LIMIT)

@@ -8,6 +8,7 @@ from typing import Any
 from indexer.errors import IndexerError
 from indexer.io.when import parse_when
 from smartspider.base.article import Article
+from smartspider.base.phrases import phrase
 from smartspider.exchange.entries import FIELD_OF, bare_name
 from smartspider.pages import detect_language, normalise_date
 from smartspider.store.statements import storable
@@ -78,7 +79,7 @@ def visit_from(record: Any, warn: Callable[..., None], date_order: str | None = 
     if isinstance(original := fields.get("duplicateof"), str):
         name_original(visit, original)
     if not text.strip() and not title:
-        visit.decide(Status.NO_CONTENT, "the imported record has neither title nor text")
+        visit.decide(Status.NO_CONTENT, phrase("page.empty_record"))
     return visit
 
 

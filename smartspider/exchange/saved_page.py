@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
+from smartspider.base.phrases import phrase
 from smartspider.exchange.entries import Entry
 from smartspider.exchange.fields import name_original, target_of
 from smartspider.pages import Document, File
@@ -57,7 +58,7 @@ def page_entry(
         visit.article, visit.note = found.article, found.note
         name_original(visit, page.canonical)
         if not found.article.text:
-            visit.decide(Status.NO_CONTENT, LISTS_POSTS if found.lists_posts else "it has no article text")
+            visit.decide(Status.NO_CONTENT, LISTS_POSTS if found.lists_posts else phrase("page.no_text"))
         else:
             note_paging(visit, page)
     return Entry(place, visit=visit)

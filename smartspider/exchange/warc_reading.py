@@ -12,6 +12,7 @@ from warcio.bufferedreaders import ChunkedDataReader
 from warcio.exceptions import ArchiveLoadFailed
 from warcio.recordloader import ArcWarcRecordLoader
 
+from smartspider.base.phrases import joined, phrase
 from smartspider.exchange.entries import Entry
 from smartspider.exchange.fields import target_of
 from smartspider.exchange.saved_page import MOST_PAGE_BYTES, TOO_LARGE, page_entry
@@ -92,7 +93,7 @@ def _page(place: str, url: str, record: Any, block: io.BytesIO, loader: Any) -> 
     page = parse_html(body, url, content_type) if form is Form.HTML else File(form, body, url)
     entry = page_entry(place, url, page, body, _directives(headers))
     if entry.visit and record.rec_headers.get_header("WARC-Truncated"):
-        entry.visit.note = "; ".join(filter(None, [entry.visit.note, "the archive holds only its start"]))
+        entry.visit.note = joined("; ", [entry.visit.note, phrase("page.archived_start")])
     return entry
 
 

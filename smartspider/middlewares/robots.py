@@ -14,6 +14,7 @@ from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
 from indexer.io.decoding import decode_text
+from smartspider.base.phrases import phrase
 from smartspider.crawl.component import RUNS, CrawlComponent
 from smartspider.crawl.fetch.failures import (
     Postponed,
@@ -74,7 +75,7 @@ class RobotsMiddleware(CrawlComponent):
         if rules.obstacle:
             raise rules.obstacle.with_traceback(None)
         if rules.parser and not rules.parser.can_fetch(request.url, PRODUCT):
-            raise Refusal(Cause.ROBOTS, "disallowed by robots.txt")
+            raise Refusal(Cause.ROBOTS, phrase("robots.disallowed"))
 
     def sitemaps(self, origin: str) -> list[str]:
         """Those named by a robots.txt that has already been read."""
@@ -117,8 +118,7 @@ class RobotsMiddleware(CrawlComponent):
         return response
 
     async def _keep_out(self, origin: str, why: str, silent: bool, answered: bool = True) -> _Rules:
-        problem = f"{origin}/robots.txt could not be read ({why})" if answered else f"{why} ({origin})"
-        reason = f"{problem}, so that server is left for the next run"
+        reason = phrase("robots.unread" if answered else "robots.no_answer", origin=origin, reason=why)
         if self.crawl.scope.site_of(origin):  # others only serve a rendered page's scripts
             await self.crawl.hold_back(origin, reason)
         return _Rules(obstacle=Unreachable(silent))

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from selectolax.lexbor import LexborHTMLParser
 
 from smartspider.base.article import Article
+from smartspider.base.phrases import phrase
 from smartspider.pages import Document, extract_article, parse_html
 
 _LONGEST_NOTICE = 1000
@@ -30,7 +31,7 @@ _TITLE = re.compile(
 )
 _OPENING = re.compile(rf"{_SORRY}(?:but )?{_PAGE} {_SOUGHT} {_NOT_THERE}")
 
-NEEDS_JAVASCRIPT = "needs JavaScript; --render browser runs its scripts"
+NEEDS_JAVASCRIPT = phrase("page.needs_javascript")
 _PLACEHOLDER = re.compile(r"\b(?:javascript|loading|please wait|memuat|(?:mohon|harap) tunggu)\b", re.IGNORECASE)
 _SCRIPT = re.compile(rb"<script\b(?![^<>]{0,200}json)|<body\b[^<>]{0,500}\bonload\b", re.IGNORECASE)
 _AROUND_CONTENT = "head, nav, header, footer, aside, noscript, template, script, svg, select"

@@ -6,6 +6,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from indexer.io.decoding import undoubled
 from smartspider.base.article import Article
+from smartspider.base.phrases import phrase
 from smartspider.pages.authors import find_author
 from smartspider.pages.body.blocks import read_line
 from smartspider.pages.body.selection import main_text
@@ -19,7 +20,7 @@ from smartspider.pages.publication import find_published
 from smartspider.pages.schema_org import Schema, advert_items, read_advert
 
 MOST_CHARACTERS = 8_000_000
-LISTS_POSTS = "a list of posts that have pages of their own"
+LISTS_POSTS = phrase("page.lists_posts")
 
 
 class Extract(NamedTuple):
@@ -51,7 +52,7 @@ def extract(document: Document) -> Extract:
     author = find_author(tree, meta, schema, items, near, site)
     text, note = "\n".join(without_byline(main.lines, published, author, day_first)), ""
     if len(text) > MOST_CHARACTERS:
-        text, note = text[:MOST_CHARACTERS], f"its text was cut at the limit of {MOST_CHARACTERS:,} characters"
+        text, note = text[:MOST_CHARACTERS], phrase("page.text_cut", n=MOST_CHARACTERS)
     article = Article(
         title=undoubled(title),
         text=text,

@@ -5,6 +5,8 @@ import re
 import numpy as np
 from selectolax.lexbor import LexborHTMLParser
 
+from smartspider.base.phrases import phrase
+
 MAX_NESTING = 512  # where browsers stop nesting too
 
 
@@ -12,7 +14,7 @@ class Unreadable(Exception):
     """A page that will not be read. The message is the reason, in plain words."""
 
 
-_TOO_DEEP = f"its markup is nested more than {MAX_NESTING} levels deep"
+_TOO_DEEP = phrase("page.too_deep", n=MAX_NESTING)
 # However so few tags nest, they parse quickly, and measuring the tree is cheaper than following the tags.
 _FEW_TAGS = 12_000
 _MAX_REOPENED = 1_000_000
@@ -97,7 +99,7 @@ def _check_tags(html: str) -> None:
             raise Unreadable(_TOO_DEEP)
         reopened += len(formatting)
         if reopened > _MAX_REOPENED:
-            raise Unreadable("its markup leaves too many formatting elements open")
+            raise Unreadable(phrase("page.left_open"))
 
 
 def _end_implied(stack: list[str], name: str) -> None:

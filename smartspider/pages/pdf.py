@@ -11,6 +11,7 @@ from itertools import dropwhile, takewhile
 from pathlib import Path
 from typing import Any
 
+from smartspider.base.phrases import joined, phrase
 from smartspider.pages.cleaning import one_line
 from smartspider.pages.dates import normalise_date
 from smartspider.pages.nesting import Unreadable
@@ -21,7 +22,7 @@ MOST_PAGES = 500
 SECONDS = 20.0  # half for reading pages, after which those read are kept; then the worker is ended
 WORKER = Path(__file__).with_name("pdf_worker.py")
 
-_PROBLEMS = {"encrypted": "an encrypted PDF, which needs a password", "damaged": "a damaged or incomplete PDF"}
+_PROBLEMS = {"encrypted": phrase("file.encrypted"), "damaged": phrase("file.damaged")}
 _LEAST_LETTERS_A_PAGE = 20
 _EDGE_LINES = 2
 _NOT_A_TITLE = re.compile(
@@ -53,19 +54,19 @@ def read_pdf(body: bytes) -> Reading:
     lines = _without_running_lines(pages)
     letters = sum(sum(map(str.isalpha, line)) for line in lines)
     if letters < _LEAST_LETTERS_A_PAGE * min(len(pages), 10):
-        raise NoArticle("a PDF with little or no text, such as a scan; it needs OCR")
+        raise NoArticle(phrase("file.scan"))
     if letters < 0.2 * sum(len(page) - page.count(" ") for page in found["pages"]):
-        raise NoArticle("a PDF of figures, or with fonts that do not tell their letters")
+        raise NoArticle(phrase("file.figures"))
     stated = {name: one_line(value) for name, value in found["stated"].items()}
     title, author = stated.get("Title", ""), stated.get("Author", "")[:200]
-    notes = [f"only its first {len(pages)} of {found['count']} pages were read"] if len(pages) < found["count"] else []
-    notes += [f"{found['damaged']} of its pages are damaged"] if found["damaged"] else []
+    notes = [phrase("file.pages_cut", n=len(pages), total=found["count"])] if len(pages) < found["count"] else []
+    notes += [phrase("file.pages_damaged", n=found["damaged"])] if found["damaged"] else []
     return reading_of(
         lines,
         title=_largest_lines(found["opening"]) if _NOT_A_TITLE.fullmatch(title[:300]) else title,
         created=_date(stated.get("CreationDate", "")),
         author=None if _NOT_AN_AUTHOR.fullmatch(author) else author,
-        note="; ".join(notes),
+        note=joined("; ", notes),
     )
 
 
@@ -86,11 +87,11 @@ def _ask_worker(body: bytes) -> Any:
             command, input=body, capture_output=True, timeout=SECONDS, start_new_session=True, env=environment
         )
     except subprocess.TimeoutExpired:
-        raise Unreadable(f"a PDF that takes over {SECONDS:g} s to read") from None
+        raise Unreadable(phrase("file.slow", seconds=SECONDS)) from None
     if b"ModuleNotFoundError" in done.stderr:
-        raise Unreadable("a PDF, and pypdfium2 is missing; install SmartSpider again")
+        raise Unreadable(phrase("file.no_reader"))
     if done.returncode:
-        raise Unreadable("a PDF that crashed the reader or needs over 1 GB of memory")
+        raise Unreadable(phrase("file.crashed"))
     return json.loads(done.stdout)
 
 

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from indexer.io.decoding import decode_page, undoubled
 from smartspider.base.article import Article
+from smartspider.base.phrases import phrase
 from smartspider.pages.bylines import byline_dates
 from smartspider.pages.cleaning import one_line
 from smartspider.pages.dates import writes_day_first
@@ -54,7 +55,7 @@ def read_plain_text(body: bytes, url: str) -> Reading:
     """Raises NoArticle for what is not prose."""
     text = decode_page(body)
     if text.startswith("#!") or _NOT_PROSE_NAME.search(urlsplit(url).path) or not _is_prose(text[:_SAMPLE]):
-        raise NoArticle("plain text that is not prose, such as code, a log or a list")
+        raise NoArticle(phrase("file.not_prose"))
     return reading_of(undoubled(text[: 2 * MOST_CHARACTERS]).splitlines())
 
 
@@ -72,7 +73,7 @@ def reading_of(
         del paragraphs[0]
     text = "\n".join(paragraphs)
     if len(text) > MOST_CHARACTERS:
-        text, note = text[:MOST_CHARACTERS], f"only its first {MOST_CHARACTERS:,} characters were read"
+        text, note = text[:MOST_CHARACTERS], phrase("file.cut", n=MOST_CHARACTERS)
     language = detect_language(f"{title}\n{text}")
     shown = byline_dates(
         [one_line(line) for line in lines if line.strip()][:_OPENING_LINES], writes_day_first(language, None)

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from selectolax.lexbor import LexborHTMLParser
 
+from smartspider.base.phrases import phrase
 from smartspider.pages import Document, Unreadable, parse_html
 from smartspider.pages.dates import dates_in
 from smartspider.pages.wall_phrases import (
@@ -21,11 +22,11 @@ from smartspider.pages.wall_phrases import (
 from smartspider.pages.wall_phrases import Wall as Wall
 
 REASONS = {
-    Wall.BOT_CHECK: "a bot check stands in its place; ask the site's owner to admit this crawler",
-    Wall.LOGIN: "a log-in wall stands in its place; ask the site's owner for a public address or an export",
-    Wall.CONSENT: "a consent wall stands in its place; ask the site's owner for a feed or an export",
-    Wall.MAINTENANCE: "a maintenance page stands in its place; try again later",
-    Wall.PARKED: "a parked domain's page stands in its place; check the address, as the site may have moved",
+    Wall.BOT_CHECK: phrase("wall.bot_check"),
+    Wall.LOGIN: phrase("wall.login"),
+    Wall.CONSENT: phrase("wall.consent"),
+    Wall.MAINTENANCE: phrase("wall.maintenance"),
+    Wall.PARKED: phrase("wall.parked"),
 }
 
 _LONGEST = 3000  # characters; consent walls are wordy

@@ -17,6 +17,7 @@ from twisted.python.failure import Failure
 
 from smartspider.base import console
 from smartspider.base.errors import UsageError, UserError
+from smartspider.base.phrases import phrase
 from smartspider.collection.rules import Rules, Stage
 from smartspider.crawl.component import RUNS
 from smartspider.crawl.fetch import discovery
@@ -149,7 +150,7 @@ class SmartSpider(Spider):
             self.crawl.tally.held_back.pop(visit.target.origin, None)
             visit.fetch = Fetch()  # as for any redirect, so that the target inherits the seed's depth
             visit.redirect = self.crawl.scope.target(lease.url.replace("https:", "http:", 1), False)
-            visit.decide(Status.REDIRECTED, "the seed named no scheme and https did not answer, so http was tried")
+            visit.decide(Status.REDIRECTED, phrase("redirect.http_tried"))
         elif isinstance(error, Postponed):
             self.crawl.postpone(lease)
             return None
@@ -204,7 +205,7 @@ class SmartSpider(Spider):
                 visit.decide(Status.NO_CONTENT, NEEDS_JAVASCRIPT, Cause.SCRIPT)
         elif rendered and rendered.worth_retrying and says_little(item.document):
             item.document = None
-            visit.decide(Status.FAILED, "it stayed empty", Cause.TEMPORARY)
+            visit.decide(Status.FAILED, phrase("render.stayed_empty"), Cause.TEMPORARY)
 
     def _request(self, lease: Lease, url: str) -> Request:
         request = page_request(self.crawl, lease, url, self.settings.getint("DEPTH_PRIORITY"))
@@ -220,7 +221,7 @@ class SmartSpider(Spider):
         assert item.visit.redirect
         if times >= _MOST_SELF_REDIRECTS:
             item.visit.redirect = None
-            item.visit.decide(Status.FAILED, "a redirect loop: it keeps redirecting to itself", Cause.LOOP)
+            item.visit.decide(Status.FAILED, phrase("redirect.to_itself"), Cause.LOOP)
             return self._pages.add(item)
         request = self._request(lease, item.visit.redirect.url)
         request.meta["self_redirects"] = times + 1

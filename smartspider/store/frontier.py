@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Executable, Row, bindparam, case, func, literal_column, select, update
 
+from smartspider.base.phrases import to_json
 from smartspider.store.schema import marks as mark_table
 from smartspider.store.schema import urls
 from smartspider.store.statements import EACH, in_chunks, insert_rows, marks, rows_for, storable
@@ -97,6 +98,7 @@ def hold_back(connection: Connection, run: int, origin: str, cause: str | None, 
     explained = {
         "cause": case((queued, cause), else_=urls.c.cause),
         "reason": case((queued, storable(reason)), else_=urls.c.reason),
+        "reason_code": case((queued, to_json(reason)), else_=urls.c.reason_code),
     }
     connection.execute(update(urls).where(mine).values(lease=run, **explained))
     return connection.execute(select(urls).where(mine, urls.c.depth == 0)).all()
@@ -107,7 +109,8 @@ def sites_with_work(connection: Connection) -> list[str]:
 
 
 def insert(connection: Connection, rows: Sequence[tuple[Any, ...]]) -> None:
-    insert_rows(connection, urls, "key, url, origin, site, kind, shape, status, cause, reason, due, changed_by", rows)
+    columns = "key, url, origin, site, kind, shape, status, cause, reason, reason_code, due, changed_by"
+    insert_rows(connection, urls, columns, rows)
 
 
 def known(connection: Connection, keys: Sequence[str]) -> dict[str, Row[Any]]:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, delete, insert, select
 
+from smartspider.base import phrases
 from smartspider.base.article import Article
 from smartspider.store.schema import parts, urls
 from smartspider.store.statements import EACH, rows_for, storable
@@ -24,7 +25,7 @@ class Part(NamedTuple):
 
 
 def save(connection: Connection, stem: str, part: Part) -> None:
-    fields = asdict(part.article) | ({"note": part.note} if part.note else {})
+    fields = asdict(part.article) | ({"note": phrases.packed(part.note)} if part.note else {})
     values = {"article": json.dumps(fields), "pager": json.dumps(list(part.pager.items()))}
     connection.execute(insert(parts).values(url_id=part.url_id, stem=storable(stem), number=part.number, **values))
 
@@ -38,7 +39,7 @@ def load(connection: Connection, stem: str) -> list[Part]:
 
 def _part(row: Row[*tuple[Any, ...]]) -> Part:
     fields = json.loads(row.article)
-    note = fields.pop("note", "")
+    note = phrases.unpacked(fields.pop("note", ""))
     return Part(row.url_id, row.number, Article(**fields), dict(json.loads(row.pager)), note)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, Select, func, select
 
 from indexer.io.fields import NAMES
+from smartspider.base.phrases import plain
 from smartspider.store.schema import articles, tags, urls
 from smartspider.visits.outcomes import Status
 from smartspider.visits.visit import Outcome, Visit
@@ -59,5 +60,5 @@ def _record(row: Row[Any]) -> dict[str, Any]:
 
 def visit_record(visit: Visit, outcome: Outcome) -> dict[str, Any]:
     known = outcome._asdict() | {"url": visit.target.url, "site": visit.target.site, "score": visit.score}
-    known |= {"status": outcome.status.value, "topics": sorted(visit.topics)}
+    known |= {"status": outcome.status.value, "reason": plain(outcome.reason), "topics": sorted(visit.topics)}
     return {name: known[name] if name in known else getattr(visit.article, name, None) for name in FIELDS}

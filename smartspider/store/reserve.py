@@ -9,6 +9,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, bindparam, delete, select, update
 
 from smartspider.base.article import Article
+from smartspider.base.phrases import from_json, to_json
 from smartspider.store.examples import Strengths, strength_columns, strengths_in
 from smartspider.store.schema import reserve
 from smartspider.store.statements import in_chunks, insert_rows
@@ -33,7 +34,13 @@ def belief_at(connection: Connection, place: int) -> float | None:
 def add(connection: Connection, pages: Sequence[Held], most: int) -> None:
     """Leaves the `most` best."""
     rows = [
-        (url_id, belief, *(strength_columns(strengths) if strengths else (None, None)), note, packed(article))
+        (
+            url_id,
+            belief,
+            *(strength_columns(strengths) if strengths else (None, None)),
+            note and to_json(note),
+            packed(article),
+        )
         for url_id, belief, strengths, note, article in pages
     ]
     insert_rows(connection, reserve, "url_id, belief, strength, strengths, note, article", rows)
@@ -50,7 +57,7 @@ def held(connection: Connection) -> Iterator[Held]:
     for chunk in in_chunks(ids(connection), 100):
         for row in connection.execute(select(reserve).where(reserve.c.url_id.in_(chunk))).all():
             strengths = None if row.strength is None else strengths_in(row.strength, row.strengths)
-            yield Held(row.url_id, row.belief, strengths, row.note, unpacked(row.article))
+            yield Held(row.url_id, row.belief, strengths, row.note and from_json(row.note), unpacked(row.article))
 
 
 def article(connection: Connection, url_id: int) -> Article | None:

@@ -161,6 +161,7 @@ urls = Table(
     Column("failed_check", Text),
     Column("learned", Boolean, nullable=False, server_default=false()),
     Column("outdated", Boolean, nullable=False, server_default=false()),
+    Column("reason_code", Text),  # the parts of the reason as codes with values, in JSON
     # The marks of the latest crawls or imports that came to it, and that gave it an outcome.
     Column("seen_by", BigInteger),
     Column("changed_by", BigInteger),

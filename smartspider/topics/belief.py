@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from indexer.analysis import stop_words, tokenize
 from smartspider.base.article import Article
+from smartspider.base.phrases import phrase
 from smartspider.topics.scoring import Relevance
 
 if TYPE_CHECKING:
     from smartspider.topics.classifier import Classifier
 
-LEARNED = "learned to be on topic"
 EXCLUDED = -1.0  # the strength of a page that excluding terms speak against: nothing learned can keep it
 _EXCLUDING_SHARE = 0.25
 _BEYOND_DOUBT = 1.5
@@ -71,18 +71,18 @@ def weigh(relevance: Relevance, strength: float, words: str, classifier: Classif
     belief = classifier.corrected(words, strength, before)
     if relevance.on_topic and (belief >= 0.5 or not may_reject):
         return Verdict(True, max(belief, 0.5), relevance.reason)
-    despite = relevance.reason if relevance.meaning else f"it {relevance.reason}"
+    despite = relevance.reason if relevance.meaning else phrase("learned.it", reason=relevance.reason)
     if belief < 0.5 <= before:
-        why = f"though {despite}" if relevance.on_topic else f"and {despite}"
-        return Verdict(False, belief, f"your marks on other pages speak against it, {why}")
+        code = "learned.marks_overrule" if relevance.on_topic else "learned.marks_against"
+        return Verdict(False, belief, phrase(code, reason=despite))
     if relevance.on_topic:
-        return Verdict(False, belief, f"the pages most like it are off topic, though {despite}")
+        return Verdict(False, belief, phrase("learned.unlike", reason=despite))
     if belief < 0.5:
         return Verdict(False, belief, relevance.reason)
     if before < 0.5:
-        return Verdict(True, belief, f"{LEARNED}, from your marks on other pages; by itself, {relevance.reason}")
+        return Verdict(True, belief, phrase("learned.from_marks", reason=relevance.reason))
     telling = ", ".join(classifier.telling_words(words)[:_WORDS_IN_REASON])
-    return Verdict(True, belief, f"{LEARNED}, from words such as {telling}; by itself, {relevance.reason}")
+    return Verdict(True, belief, phrase("learned.from_words", words=telling, reason=relevance.reason))
 
 
 class Example(NamedTuple):

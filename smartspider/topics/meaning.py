@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from indexer.meaning import Encoder
 from smartspider.base.article import Article
+from smartspider.base.phrases import phrase
 from smartspider.topics.belief import EXCLUDED
 from smartspider.topics.openings import OPENINGS
 from smartspider.topics.scoring import Relevance
@@ -90,10 +91,9 @@ def _in_groups(terms: list[str]) -> list[str]:
 def with_meaning(relevance: Relevance, strength: float) -> Relevance:
     """Lays the strength by meaning over a verdict of the terms that went against the page."""
     if strength == EXCLUDED:
-        verdict = "it is nearer in meaning to what the topic excludes"
+        reason = phrase("meaning.excluded", reason=relevance.reason)
     elif strength >= 1:
-        verdict = f"it is close in meaning to the topic ({strength:.2f}, where 1 is needed)"
+        reason = phrase("meaning.close", strength=round(float(strength), 2), reason=relevance.reason)
     else:
-        verdict = f"it is too far in meaning from the topic ({min(strength, 0.99):.2f}, where 1 is needed)"
-    reason = f"{verdict}; by its words, {relevance.reason}"
+        reason = phrase("meaning.far", strength=round(min(float(strength), 0.99), 2), reason=relevance.reason)
     return replace(relevance, on_topic=strength >= 1, meaning=strength, reason=reason)

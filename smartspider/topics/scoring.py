@@ -12,6 +12,7 @@ from typing import NamedTuple
 from indexer.analysis import stem, tokenize
 from smartspider.base.article import Article
 from smartspider.base.errors import UsageError
+from smartspider.base.phrases import joined, phrase
 from smartspider.topics.matching import Acronyms, Match, Stems, Term, TermTrie, longest_first, words_and_breaks
 from smartspider.topics.topic import Concept, Label, Topic
 
@@ -49,21 +50,19 @@ class Scorer(ABC):
 
     def _reason(self, score: float, on_topic: bool, points: dict[str, float]) -> str:
         if not points and not on_topic:
-            return "none of the topic's terms appears"
+            return phrase("score.no_terms")
         digits = next((n for n in range(2, 10) if round(score, n) != round(self.threshold, n)), 2)
-        scored, needed = f"{score:.{digits}f}", f"{self.threshold:.{digits}f}"
-        if score == self.threshold and not on_topic:
-            verdict = f"scored {scored}, and more than that is needed"
-        else:
-            verdict = f"scored {scored}, {'reaching' if on_topic else 'below'} the {needed} needed"
         wanted = [term for term in points if points[term] >= 0]
         against = [term for term in reversed(points) if points[term] < 0]
-        return f"{verdict}; matched: {_some(wanted) or 'nothing'}" + f"; against it: {_some(against)}" * bool(against)
+        code = "score.reaching" if on_topic else "score.level" if score == self.threshold else "score.below"
+        figures = {"score": round(score, digits), "needed": round(self.threshold, digits), "digits": digits}
+        verdict = phrase(code, **figures, terms=_some(wanted) or phrase("score.nothing"))
+        return joined("; ", [verdict, phrase("score.against", terms=_some(against))]) if against else verdict
 
 
 def _some(terms: list[str]) -> str:
-    more = f" and {len(terms) - _TERMS_IN_REASON} more" if len(terms) > _TERMS_IN_REASON else ""
-    return ", ".join(terms[:_TERMS_IN_REASON]) + more
+    first, more = ", ".join(terms[:_TERMS_IN_REASON]), len(terms) - _TERMS_IN_REASON
+    return phrase("list.more", items=first, n=more) if more > 0 else first
 
 
 def make_scorer(topic: Topic, method: str = "balanced", threshold: float | None = None) -> Scorer:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from smartspider.base.article import Article
+from smartspider.base.phrases import joined, phrase
 from smartspider.pages import MAX_LINKS, Document, File, NoArticle, Unreadable
 from smartspider.pages.empty import Likeness, says_it_is_missing
 from smartspider.pages.extraction import LISTS_POSTS, extract
@@ -25,7 +26,7 @@ def clean(visit: Visit, document: Document, missing_page: Likeness | None) -> No
         missing_page = None  # such a site sends one shell for every address
     if says_it_is_missing(article) or (missing_page and missing_page.resembles(Likeness.of(document, article))):
         visit.leads = []
-        visit.decide(Status.FAILED, "a missing page, although it answers HTTP 200", Cause.MISSING)
+        visit.decide(Status.FAILED, phrase("page.missing"), Cause.MISSING)
         return
     if lists_posts or _announces_pages(visit, article):
         visit.kind = Kind.LISTING
@@ -35,22 +36,22 @@ def clean(visit: Visit, document: Document, missing_page: Likeness | None) -> No
     if lists_posts:
         visit.decide(Status.NO_CONTENT, LISTS_POSTS)
     elif not article.text:
-        visit.decide(Status.NO_CONTENT, "a list of links with no article" if visit.leads else "it has no article text")
+        visit.decide(Status.NO_CONTENT, phrase("page.only_links") if visit.leads else phrase("page.no_text"))
     # A short last page can look like a listing, so only the first page has to look like an article.
     elif paging and (visit.kind == Kind.PAGE or paging.place.number != 1):
         visit.paging = paging
-    links_note = f"only its first {MAX_LINKS} links were read" * document.links_cut
-    visit.note = "; ".join(filter(None, [visit.note, note, links_note]))
+    links_note = phrase("page.links_cut", n=MAX_LINKS) if document.links_cut else None
+    visit.note = joined("; ", [visit.note, note, links_note])
 
 
 def stop_at_wall(visit: Visit, wall: Wall, redirected_to: str | None = None) -> None:
     visit.redirect = None
     is_seed = visit.lease is not None and visit.lease.depth == 0
     if wall == Wall.LOGIN and not redirected_to and not is_seed and names_login_page(visit.target.url):
-        visit.decide(Status.EXCLUDED, "the site's log-in page", Cause.LOGIN)  # it stands in no other page's place
+        visit.decide(Status.EXCLUDED, phrase("wall.login_page"), Cause.LOGIN)  # it stands in no other page's place
         return
-    way = f"it redirects to {redirected_to}: " if redirected_to else ""
-    visit.decide(Status.FAILED, way + REASONS[wall], Cause(wall))
+    reason = phrase("redirect.ends", url=redirected_to, reason=REASONS[wall]) if redirected_to else REASONS[wall]
+    visit.decide(Status.FAILED, reason, Cause(wall))
 
 
 def _announces_pages(visit: Visit, article: Article) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from smartspider.base.phrases import phrase
 from smartspider.visits.outcomes import Cause, Status
 from smartspider.visits.visit import Visit
 
@@ -27,7 +28,7 @@ def header_directives(values: Iterable[str]) -> frozenset[str]:
 
 
 def heed_noindex(visit: Visit, in_headers: frozenset[str], in_page: frozenset[str] = frozenset()) -> None:
-    outcome = Status.EXCLUDED, "its robots directive says noindex", Cause.NOINDEX
+    outcome = Status.EXCLUDED, phrase("robots.noindex"), Cause.NOINDEX
     if in_headers & {"noindex", "none"}:
         visit.turn_away(*outcome)  # a header can be lifted while the page stays "not modified"
     elif "noindex" in in_page:

@@ -7,12 +7,14 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from smartspider.base.errors import UsageError
+from smartspider.base.phrases import phrase
 from smartspider.urls.address import Address, parse_address
 from smartspider.urls.sites import enclosing_sites, site_name
 from smartspider.visits.outcomes import Cause
 
 MAX_URL_LENGTH = 2048
 
+_OUTSIDE = phrase("scope.outside")
 _NOT_TEXT = re.compile(
     r"\.(?:jpe?g|png|gif|webp|avif|svg|ico|bmp|tiff?|psd|mp[34]|m4[av]|mov|avi|mkv|webm|flv|wmv|wav|ogg|flac|zip|rar|7z"
     r"|tar|tar\.gz|tgz|bz2|xz|iso|dmg|exe|msi|apk|deb|rpm|jar|css|woff2?|ttf|eot|epub|docx?|xlsx?|pptx?|od[tsp])$",
@@ -62,9 +64,9 @@ class _Patterns:
     def objection(self, spellings: Sequence[str], needs_include: bool) -> str:
         for text, pattern in self._exclude.items():
             if any(map(pattern.search, spellings)):
-                return f"matches --exclude {text}"
+                return phrase("scope.excluded", pattern=text)
         if needs_include and self._include and not any(p.search(s) for p in self._include for s in spellings):
-            return "matches no --include pattern"
+            return phrase("scope.not_included")
         return ""
 
 
@@ -131,16 +133,16 @@ class Scope:
         site = self.site_of(address.origin)
         if max(len(address.url), len(address.key)) > MAX_URL_LENGTH:
             cut = address.key[: MAX_URL_LENGTH - 1] + "…"
-            return Target(cut, cut, address.origin, site, Cause.LIMIT, f"longer than {MAX_URL_LENGTH} characters")
+            return Target(cut, cut, address.origin, site, Cause.LIMIT, phrase("scope.too_long", n=MAX_URL_LENGTH))
         if site is None:
-            return Target(address.url, address.key, address.origin, None, Cause.SCOPE, "outside the seeds' sites")
+            return Target(address.url, address.key, address.origin, None, Cause.SCOPE, _OUTSIDE)
         return Target(address.url, address.key, address.origin, site, *self._objection(address, needs_include))
 
     def _objection(self, address: Address, needs_include: bool) -> tuple[Cause | None, str]:
         if address.key in self._seed_keys:
             return None, ""
         if "?" not in address.key and (ending := _NOT_TEXT.search(address.key)) and not _is_wiki_page(address.key):
-            return Cause.FILE_TYPE, f"a {ending[0].lower()} file, not a web page"
+            return Cause.FILE_TYPE, phrase("scope.file", ending=ending[0].lower())
         if self.has_patterns:
             spellings = address.url, unquote(address.url), address.url[len(address.origin) :]
             own = [one for site in enclosing_sites(address) for one in self._patterns.get(site, {}).values()]

@@ -9,6 +9,7 @@ from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IResolutionReceiver
 from zope.interface import implementer
 
+from smartspider.base.phrases import phrase
 from smartspider.crawl.fetch.failures import Refusal
 from smartspider.urls.address import ip_literal
 from smartspider.visits.outcomes import Cause
@@ -35,7 +36,7 @@ async def refuse_private(host: str, *, may_be_unknown: bool) -> None:
     for text in addresses:
         address = ip_literal(text.partition("%")[0])
         if not address or not is_public(address):
-            raise Refusal(Cause.PRIVATE, f"{host} has the private address {text}; allow it with --allow-host {host}")
+            raise Refusal(Cause.PRIVATE, phrase("fetch.private", host=host, address=text))
 
 
 @implementer(IResolutionReceiver)

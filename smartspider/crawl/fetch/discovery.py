@@ -17,6 +17,7 @@ from typing import NamedTuple
 
 from w3lib.encoding import html_body_declared_encoding, http_content_type_encoding, read_bom, to_unicode
 
+from smartspider.base.phrases import phrase
 from smartspider.pages.cleaning import one_line
 from smartspider.urls.resolving import Resolver
 from smartspider.visits.outcomes import Kind
@@ -89,9 +90,9 @@ def read_listing(body: bytes, url: str, content_type: str = "", *, expected: boo
         return None
     if body.startswith(_GZIP):
         if body.count(_GZIP) > MOST_GZIP_MEMBERS:
-            raise TooLarge(f"is packed in over {MOST_GZIP_MEMBERS:,} parts")
+            raise TooLarge(phrase("listing.many_parts", n=MOST_GZIP_MEMBERS))
         if len(body := unpacked(body, MOST_BYTES)) > MOST_BYTES:
-            raise TooLarge(f"unpacks to over {MOST_BYTES >> 20} MB")
+            raise TooLarge(phrase("listing.too_large", n=MOST_BYTES >> 20))
     body = _as_utf8(body, content_type)
     if root := _root(body[:_HEAD_BYTES], expected):
         kind = Kind.SITEMAP if root["name"] in (b"urlset", b"sitemapindex") else Kind.FEED

@@ -7,6 +7,7 @@ from http import HTTPStatus
 from scrapy import exceptions
 from scrapy.exceptions import IgnoreRequest
 
+from smartspider.base.phrases import joined, phrase
 from smartspider.crawl.options import CrawlOptions
 from smartspider.visits.outcomes import Cause
 
@@ -41,9 +42,9 @@ class Unrendered(Exception):
 
 def describe_status(status: int) -> str:
     try:
-        return f"HTTP {status} {HTTPStatus(status).phrase}"
+        return phrase("fetch.http", status=status, name=HTTPStatus(status).phrase)
     except ValueError:
-        return f"HTTP {status}"
+        return phrase("fetch.http_unknown", status=status)
 
 
 def cause_of_status(status: int) -> Cause:
@@ -64,7 +65,9 @@ def _details(error: BaseException) -> str:
 
 
 def describe_excess(options: CrawlOptions, limit: str | None = None) -> str:
-    return f"larger than the limit of {limit or f'{options.max_size:g} MB (--max-size)'}"
+    return (
+        phrase("fetch.over_limit", size=limit) if limit else phrase("fetch.over_max_size", megabytes=options.max_size)
+    )
 
 
 def describe_exception(error: BaseException, options: CrawlOptions, limit: str | None = None) -> tuple[Cause, str]:
@@ -74,23 +77,23 @@ def describe_exception(error: BaseException, options: CrawlOptions, limit: str |
     if isinstance(error, exceptions.DownloadCancelledError) or "DOWNLOAD_MAXSIZE" in details:
         return Cause.LIMIT, describe_excess(options, limit)
     if isinstance(error, exceptions.DownloadTimeoutError):
-        return Cause.TEMPORARY, f"not downloaded within {options.timeout:g} s (--timeout)"
+        return Cause.TEMPORARY, phrase("fetch.timeout", seconds=options.timeout)
     if isinstance(error, exceptions.CannotResolveHostError):
-        return Cause.TEMPORARY, "the host name was not found"
+        return Cause.TEMPORARY, phrase("fetch.no_host")
     if isinstance(error, exceptions.DownloadConnectionRefusedError):
-        return Cause.TEMPORARY, "the connection was refused" + (" by the proxy (--proxy)" if options.proxy else "")
+        return Cause.TEMPORARY, phrase("fetch.proxy_refused" if options.proxy else "fetch.refused")
     if "TunnelError" in details:
-        status = re.search(r"status\W+(\d{3})", details)
-        answer = f" ({describe_status(int(status[1]))})" if status else ""
-        return Cause.TEMPORARY, f"the proxy would not connect to it{answer}"
+        if status := re.search(r"status\W+(\d{3})", details):
+            return Cause.TEMPORARY, phrase("fetch.no_tunnel_because", reason=describe_status(int(status[1])))
+        return Cause.TEMPORARY, phrase("fetch.no_tunnel")
     if _CERTIFICATE.search(details):
-        return Cause.TEMPORARY, "its TLS certificate could not be verified; --insecure accepts it anyway"
+        return Cause.TEMPORARY, phrase("fetch.certificate")
     if _TLS.search(details):
-        return Cause.TEMPORARY, "the TLS handshake failed"
+        return Cause.TEMPORARY, phrase("fetch.handshake")
     if isinstance(error, exceptions.ResponseDataLossError | exceptions.DownloadFailedError):
-        return Cause.TEMPORARY, "the connection broke before the reply was complete"
+        return Cause.TEMPORARY, phrase("fetch.broke")
     if isinstance(error, zlib.error | EOFError) or "gzip" in details.lower():
-        return Cause.TEMPORARY, "its compressed body is damaged"
+        return Cause.TEMPORARY, phrase("fetch.damaged")
     if isinstance(error, IgnoreRequest):
-        return Cause.DROPPED, f"ignored by a downloader middleware: {error!s:.200}".removesuffix(": ")
-    return Cause.TEMPORARY, f"the download failed: {type(error).__name__}: {error!s:.200}"
+        return Cause.DROPPED, joined(": ", [phrase("stage.ignored"), str(error)[:200]])
+    return Cause.TEMPORARY, phrase("fetch.failed", error=f"{type(error).__name__}: {error!s:.200}")

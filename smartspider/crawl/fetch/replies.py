@@ -6,6 +6,7 @@ from typing import Self
 
 from scrapy.http import Response
 
+from smartspider.base.phrases import phrase
 from smartspider.crawl.fetch import discovery
 from smartspider.crawl.fetch.failures import cause_of_status, describe_status
 from smartspider.crawl.fetch.requests import REDIRECTS, header, location, served_in
@@ -47,7 +48,7 @@ class ReplyReader:
             if visit.redirect and response.status in TEMPORARY_REDIRECTS and "Set-Cookie" in response.headers:
                 visit.cause = Cause.DETOUR
         elif response.status == 200 and (to := _refresh(response)):
-            self._redirect(visit, lease, to, "Refresh header")
+            self._redirect(visit, lease, to, phrase("redirect.refresh_header"))
         elif not 200 <= response.status < 300:
             self._failure(visit, lease, response.status)
         else:
@@ -66,7 +67,7 @@ class ReplyReader:
             and lease.url.endswith("/sitemap.xml")
             and cause_of_status(status) != Cause.TEMPORARY
         ):
-            visit.decide(Status.NO_CONTENT, f"there is no sitemap at the usual address ({describe_status(status)})")
+            visit.decide(Status.NO_CONTENT, phrase("listing.no_sitemap", reason=describe_status(status)))
         else:
             visit.decide(Status.FAILED, describe_status(status), cause_of_status(status))
 
@@ -74,14 +75,13 @@ class ReplyReader:
         scope = self._scope.seen_from(lease.site)
         target = visit.redirect = scope.target(url, lease.depth > 0 and lease.kind not in DISCOVERY)
         if not target:
-            visit.decide(Status.FAILED, f"redirects ({how}) to something that is not a web address", Cause.REFUSED)
+            visit.decide(Status.FAILED, phrase("redirect.no_address", how=how), Cause.REFUSED)
         elif target.cause == Cause.SCOPE and (wall := wall_at(target.url)):
             stop_at_wall(visit, wall, target.url)
         elif target.cause == Cause.SCOPE:
-            remedy = "to go there, give it as a seed or add --follow-external"
-            visit.decide(Status.REDIRECTED, f"redirects to {target.url}, which is another site; {remedy}")
+            visit.decide(Status.REDIRECTED, phrase("redirect.other_site", url=target.url))
         else:
-            visit.decide(Status.REDIRECTED, f"redirects ({how}) to {target.url}")
+            visit.decide(Status.REDIRECTED, phrase("redirect.to", how=how, url=target.url))
 
     def _content(
         self, visit: Visit, lease: Lease, response: Response, sitemaps: Sequence[str]
@@ -92,11 +92,11 @@ class ReplyReader:
         ):
             self._listing(visit, listing)
         elif lease.kind in DISCOVERY:
-            visit.decide(Status.NO_CONTENT, f"it was expected to be a {lease.kind}, but is not one")
+            visit.decide(Status.NO_CONTENT, phrase("listing.not_one", kind=phrase(f"kind.{lease.kind}")))
         elif not (form := form_of(response.body, content_type)):
             named = content_type.partition(";")[0].strip()[:100]
-            kind = "a binary file" if not named or named in HTML_TYPES else named
-            visit.decide(Status.EXCLUDED, f"{kind}, not a web page", Cause.FILE_TYPE)
+            kind = phrase("kind.binary") if not named or named in HTML_TYPES else named
+            visit.decide(Status.EXCLUDED, phrase("file.not_a_page", kind=kind), Cause.FILE_TYPE)
         elif form is not Form.HTML:
             heed_noindex(visit, _header_directives(response))
             return None if visit.status else File(form, response.body, response.url)
@@ -118,9 +118,9 @@ class ReplyReader:
             if target := scope.target(entry.url, entry.kind == Kind.PAGE):
                 relation = Relation.LISTED if entry.kind == Kind.PAGE else Relation.SAME_DEPTH
                 visit.leads.append(Lead(target, entry.title, relation, entry.kind))
-        visit.decide(Status.NO_CONTENT, f"a {listing.kind} with {len(visit.leads)} addresses")
+        visit.decide(Status.NO_CONTENT, phrase("listing.read", kind=phrase(f"kind.{listing.kind}"), n=len(visit.leads)))
         if listing.cut:
-            visit.note = f"those beyond the limit of {discovery.MOST_ENTRIES} were not read"
+            visit.note = phrase("listing.cut", n=discovery.MOST_ENTRIES)
 
     def _page(self, visit: Visit, lease: Lease, page: Document, response: Response, sitemaps: Sequence[str]) -> None:
         visit.kind = Kind.PAGE
@@ -133,7 +133,7 @@ class ReplyReader:
             if all(lead.target.cause == Cause.SCOPE for lead in visit.leads):
                 visit.leads += self._listings(lease, [f"{visit.target.origin}/sitemap.xml"], Kind.SITEMAP)
         if (in_headers | page.robots) & {"nofollow", "none"}:
-            visit.note = "its links were not followed, as its robots directive says nofollow"
+            visit.note = phrase("robots.nofollow")
             return
         visit.leads += [
             Lead(target, anchor, Relation.NOFOLLOW if nofollow else Relation.LINK)

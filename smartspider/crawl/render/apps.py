@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from smartspider.base.phrases import phrase
 from smartspider.pages import Unreadable
 from smartspider.pages.cleaning import letters, one_line
 from smartspider.pages.metadata import MAX_TITLE, find_title, meta_values
@@ -23,7 +24,7 @@ def unfollowed_routes(drawn: bytes) -> str:
     """A note, if the app tells its pages apart only after the #."""
     route = _ROUTE.search(drawn)
     example = one_line(route[1].decode(errors="replace")) if route else ""
-    return example and f"links such as {example} were not followed, as what comes after # is no address of its own"
+    return example and phrase("render.routes", example=example)
 
 
 class Shown(NamedTuple):

@@ -17,6 +17,7 @@ from scrapy_playwright._loop import _ThreadedLoopAdapter  # type: ignore[import-
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler  # type: ignore[import-untyped, unused-ignore]
 
 from smartspider.base.errors import UserError
+from smartspider.base.phrases import phrase
 from smartspider.crawl.fetch.failures import Postponed, Unrendered
 from smartspider.crawl.options import CrawlOptions
 from smartspider.crawl.render.renderer import DRAWN_SIZE, HTML, MOST_TICKS, QUIET_TICKS, TICK_SECONDS, Drawing, Renderer
@@ -141,7 +142,7 @@ class BrowserRenderer(Renderer):
             await asyncio.wait_for((await asyncio.wait_for(browser.new_context(), 30)).close(), 30)
         except Exception:
             return UserError("Chromium stopped in the middle of the crawl; the same command carries on")
-        return Unrendered(Cause.TEMPORARY, f"the browser could not draw it: {what}")
+        return Unrendered(Cause.TEMPORARY, phrase("render.browser_failed", error=what))
 
 
 class _Tab:

@@ -9,6 +9,7 @@ from scrapy.http import Response
 
 from indexer.io.decoding import decode_page
 from smartspider.base.errors import UserError
+from smartspider.base.phrases import joined, phrase
 from smartspider.crawl.component import RUNS
 from smartspider.crawl.fetch.discovery import is_listing
 from smartspider.crawl.fetch.failures import Postponed, Unrendered
@@ -45,7 +46,7 @@ class Rendered(NamedTuple):
 
 class Renderer(ABC):
     pages_at_once = 4
-    if_blank = "its scripts drew nothing"
+    if_blank = phrase("render.blank")
 
     def __init__(self, options: CrawlOptions) -> None:
         self.options = options
@@ -88,7 +89,7 @@ class Renderer(ABC):
             raise Postponed
         if drawing.moved_to:
             moved = Response(page.url, status=302, headers={"Location": drawing.moved_to})
-            return Rendered(moved, "it is a script that redirects", False)
+            return Rendered(moved, phrase("render.redirects"), False)
         body = drawing.html.encode(errors="replace")
         if len(body) > self.options.max_size * 2**20:
             raise self.too_large()
@@ -96,7 +97,7 @@ class Renderer(ABC):
         response = Response(page.url, status=page.status, headers=page.headers, body=shown.html)
         response.headers["Content-Type"] = HTML
         response.flags.append(SERVED_IN + encoding_in_a_browser(page.body, header(page, "Content-Type")))
-        note = "; ".join(filter(None, [resources.note or self.if_blank * shown.is_blank, unfollowed_routes(body)]))
+        note = joined("; ", [resources.note or (self.if_blank if shown.is_blank else None), unfollowed_routes(body)])
         return Rendered(response, note, resources.worth_retrying)
 
     def give_up(self, error: UserError) -> None:
@@ -109,7 +110,7 @@ class Renderer(ABC):
             raise Postponed
 
     def too_slow(self) -> Unrendered:
-        return Unrendered(Cause.TEMPORARY, f"its scripts did not finish within {self.options.timeout:g} s (--timeout)")
+        return Unrendered(Cause.TEMPORARY, phrase("render.timeout", seconds=self.options.timeout))
 
     def too_large(self) -> Unrendered:
-        return Unrendered(Cause.LIMIT, f"drawn larger than the limit of {self.options.max_size:g} MB (--max-size)")
+        return Unrendered(Cause.LIMIT, phrase("render.too_large", megabytes=self.options.max_size))

@@ -10,6 +10,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
+from smartspider.base.phrases import phrase
 from smartspider.crawl.component import RUNS
 from smartspider.crawl.fetch.addresses import refuse_private
 from smartspider.crawl.fetch.failures import Postponed, Refusal, cause_of_status, describe_exception, describe_status
@@ -87,7 +88,7 @@ class PageResources:
         except Postponed:
             ending = self._crawl.ending or self._crawl.time_left() <= 0 or not self._crawler.engine.running
             self.postponed |= bool(ending) or _origin(wish.url) == self._origin
-            self._lacks(wish, Cause.TEMPORARY, "its server could not be reached")
+            self._lacks(wish, Cause.TEMPORARY, phrase("render.unreachable"))
         except Exception as error:
             self._lacks(wish, *describe_exception(error, self._crawl.options))
         finally:
@@ -96,21 +97,21 @@ class PageResources:
 
     def _lacks(self, wish: Wish, cause: Cause, why: str) -> None:
         self.worth_retrying |= cause == Cause.TEMPORARY
-        self.note = self.note or f"drawn without {wish.url[:200]} ({why})"
+        self.note = self.note or phrase("render.without", url=wish.url[:200], reason=why)
 
     def _count(self, wish: Wish) -> None:
         likeness = _LONG_NUMBER.sub("", f"{wish.url} {wish.body!r}")
         if self._asked[likeness] >= MOST_POLLS:
-            raise Refusal(Cause.LIMIT, f"asked for more than {MOST_POLLS} times")
+            raise Refusal(Cause.LIMIT, phrase("render.polled", n=MOST_POLLS))
         if self._asked.total() >= MOST_REQUESTS:
-            raise Refusal(Cause.LIMIT, f"beyond the limit of {MOST_REQUESTS} requests a page")
+            raise Refusal(Cause.LIMIT, phrase("render.many_requests", n=MOST_REQUESTS))
         self._asked[likeness] += 1
 
     def _check_sharing(self, response: Response) -> None:
         """CORS, which neither renderer applies to a reply that it is handed."""
         shared_with = header(response, "Access-Control-Allow-Origin").strip()
         if _origin(response.url) != self._origin and shared_with not in ("*", self._origin):
-            raise Refusal(Cause.REFUSED, "its server does not share it with this page")
+            raise Refusal(Cause.REFUSED, phrase("render.not_shared"))
 
     async def _script(self, wish: Wish) -> Response:
         key = self._site, wish.url
@@ -127,12 +128,12 @@ class PageResources:
             if response.status not in (307, 308):
                 wish = wish._replace(method="GET", body=b"")
             wish = wish._replace(url=url, headers=wish.headers if _origin(url) == _origin(wish.url) else {})
-        raise Refusal(Cause.LOOP, "too many redirects")
+        raise Refusal(Cause.LOOP, phrase("render.many_redirects"))
 
     async def _request(self, wish: Wish) -> Request:
         address, target = parse_address(wish.url), self._crawl.scope.target(wish.url, False)
         if not address or not target or wish.method not in ("GET", "HEAD", "POST"):
-            raise Refusal(Cause.REFUSED, "not a request to read from the web")
+            raise Refusal(Cause.REFUSED, phrase("render.not_a_read"))
         if target.cause == Cause.PATTERN:
             raise Refusal(target.cause, target.reason)
         at_home = target.site == self._site

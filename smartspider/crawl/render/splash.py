@@ -20,6 +20,7 @@ from w3lib.encoding import html_to_unicode
 from w3lib.http import basic_auth_header
 
 from smartspider.base.errors import UserError
+from smartspider.base.phrases import phrase
 from smartspider.crawl.fetch.failures import Unrendered, describe_exception
 from smartspider.crawl.fetch.requests import header
 from smartspider.crawl.options import DEFAULT_SPLASH_URL, CrawlOptions
@@ -35,7 +36,7 @@ _LUA, _XHR = (files(__package__).joinpath(name).read_text("utf-8") for name in (
 
 
 class SplashRenderer(Renderer):
-    if_blank = "its scripts drew nothing in Splash, which runs only old JavaScript; try --refresh --render browser"
+    if_blank = phrase("render.blank_in_splash")
 
     def __init__(self, options: CrawlOptions) -> None:
         super().__init__(options)
@@ -94,7 +95,9 @@ class SplashRenderer(Renderer):
         if b"GlobalTimeoutError" in reply.body:
             raise self.too_slow()
         if b"ScriptError" in reply.body:
-            raise Unrendered(Cause.TEMPORARY, f"Splash could not draw it: {json.loads(reply.body)['info']!s:.200}")
+            raise Unrendered(
+                Cause.TEMPORARY, phrase("render.splash_failed", error=str(json.loads(reply.body)["info"])[:200])
+            )
         raise self._stopped(f"HTTP {reply.status}")
 
     async def _execute(self, url: str, arguments: dict[str, Any]) -> Response:

@@ -1,5 +1,7 @@
 """What a search site for one field needs."""
 
+import json
+
 import sqlalchemy as sa
 from alembic import op
 
@@ -43,4 +45,9 @@ def _sections() -> None:
 
 
 def _reasons() -> None:
-    """A reason as a code with values."""
+    """A reason as a code with values. A note in the reserve becomes JSON, to hold one too."""
+    op.add_column("urls", sa.Column("reason_code", sa.Text()))
+    connection = op.get_bind()
+    for url_id, note in connection.execute(sa.text("SELECT url_id, note FROM reserve WHERE note <> ''")).all():
+        values = {"id": url_id, "note": json.dumps(note)}
+        connection.execute(sa.text("UPDATE reserve SET note = :note WHERE url_id = :id"), values)
