@@ -22,6 +22,7 @@ from indexer.io.views import damage_notice
 from indexer.io.when import parse_when
 from indexer.model.options import FEEDBACK_DOCUMENTS, FEEDBACK_TERMS, MOST_FEEDBACK, RANKINGS, SORTS
 from indexer.query.notices import OF_MEANING, Notice
+from indexer.ranking.facts import facts_in_english
 from indexer.ranking.results import Hit, SearchResult
 
 _SWITCHES = {
@@ -30,7 +31,9 @@ _SWITCHES = {
     "pagerank": "count links and their text",
 }
 _MARK = "\0"  # No argument can hold it.
-_UNQUOTED_BY_THE_SHELL = re.compile(r'\A([-+]|[-+]?(?:title|topic):)(\w[^\s":]*(?: \w[^\s":]*)+)\Z')
+_UNQUOTED_BY_THE_SHELL = re.compile(
+    r'\A([-+]|[-+]?(?:title|topic|author|org|place|employment):=?)(\w[^\s":]*(?: \w[^\s":]*)+)\Z'
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -57,7 +60,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     for name, default in (("documents", FEEDBACK_DOCUMENTS), ("terms", FEEDBACK_TERMS)):
         parser.add_argument(f"--feedback-{name}", type=_count, default=default, metavar="N", help=f"default: {default}")
     parser.add_argument("--explain", action="store_true", help="show the terms added, and each score in parts")
-    parser.add_argument("--counts", action="store_true", help="count the hits by site, language, month and topic")
+    parser.add_argument(
+        "--counts", action="store_true", help="count the hits by site, language, month, topic and field"
+    )
     parser.add_argument("--similar", metavar="URL", help="find articles like this one; a query narrows them")
     parser.add_argument(
         "--queries", type=Path, metavar="FILE", help="answer each query of a JSON Lines file (_id, text)"
@@ -234,6 +239,8 @@ def _print_text(result: SearchResult, explain: bool) -> None:
         title = printable(hit.title).strip() or "(untitled)"
         print(f"{rank:>2}. " + (f"\x1b[1m{title}\x1b[0m" if styled else title))
         print(f"    {printable(hit.url)}")
+        if facts := facts_in_english(hit.fields):
+            print(f"    {printable(' | '.join(facts))}")
         how = ", found by meaning" if hit.by_meaning else "" if hit.is_match else ", only related"
         print(f"    {printable((hit.published or 'no date')[:10])}, score {hit.score:.4f}{how}")
         if hit.parts:

@@ -10,10 +10,10 @@ from xxhash import xxh3_64_intdigest
 
 from indexer.analysis.stemming import ANALYSES, analysis_of
 from indexer.build.batches import Numbering
+from indexer.build.fields import named_columns, packed_field_words, packed_pay
 from indexer.io.views import Article
 from indexer.model.arrays import Arrays, narrowest
 from indexer.model.articles import NO_DATE, NO_DAY, address_hash
-from indexer.model.labels import LABELS, joined
 from indexer.model.strings import Strings, Texts
 
 _RECORD_FIELDS = [name for name in Article._fields if name not in ("id", "stamp", "text", "language", "outline")]
@@ -25,7 +25,7 @@ def packed_documents(articles: Sequence[Article], texts: Sequence[bytes]) -> Arr
         "site": [article.site for article in articles],
         "host": [article.url.partition("//")[2].partition("/")[0].lower() for article in articles],
         "language": [_language(article.language) for article in articles],
-    } | {label: [joined(getattr(article, field)) for article in articles] for label, field in LABELS.items()}
+    } | named_columns(articles)
     addresses = [1 + len(article.also_at) for article in articles]
     arrays = {
         "documents.id": np.array([article.id for article in articles], np.int64),
@@ -46,7 +46,7 @@ def packed_documents(articles: Sequence[Article], texts: Sequence[bytes]) -> Arr
     if any(article.outline for article in articles):
         arrays |= Texts.packed("outlines", [(article.outline or "").encode() for article in articles])
     records = [_as_json({name: value for name in _RECORD_FIELDS if (value := getattr(one, name))}) for one in articles]
-    return arrays | Strings.packed("records", records)
+    return arrays | Strings.packed("records", records) | packed_field_words(named) | packed_pay(articles)
 
 
 def _digest(article: Article, text: bytes) -> int:

@@ -46,6 +46,7 @@ class SegmentSet:
             live[live] = stamps[places[live]] == segment.arrays["documents.stamp"][live]
             if segment.live is not None:
                 live &= segment.live
+            live &= segment.field_words is not None  # An earlier release indexed no fields.
             is_new[places[live]] = False
             if live.any():
                 self._packs[Segment(segment.arrays, None if live.all() else live)] = pack

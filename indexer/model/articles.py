@@ -18,7 +18,7 @@ from indexer.model.strings import Strings
 NO_DATE = np.iinfo(np.int64).min
 NO_DAY = 0
 _DELETED = -1
-_NAMED = ("site", "host", "language", *LABELS)
+_NAMED = ("site", "host", "language", "currency_code", *LABELS)
 
 
 def address_hash(url: str) -> int:

@@ -3,21 +3,33 @@
 import unicodedata
 from collections.abc import Iterable
 
-# By the name of its operator and column, the field of the views' Article. It holds one name, or a list of them.
-LABELS = {"topic": "topics"}
+from indexer.analysis import tokenize
+from indexer.io.fields import FIELDS, Field
+
+_TOPICS = Field("topics", "code", "topic", facet=True)  # An article has them as a list.
+# By the name of its operator and column.
+LABELS = {field.operator: field for field in (_TOPICS, *FIELDS) if field.operator and field.kind in ("text", "code")}
+SEARCHABLE = tuple(label for label, field in LABELS.items() if field.searchable)
+LONGEST_NAME = 300  # that a facet offers
 _BETWEEN = "\x1f"
+_UNTYPABLE = dict.fromkeys(map(ord, '"“”„«»,;'), " ")
 
 
-def joined(names: str | Iterable[str] | None) -> str:
+def joined(field: Field, stored: str | Iterable[str] | None) -> str:
     """An article's names as one value of a column, which so needs only one number an article."""
-    return names if isinstance(names, str) else _BETWEEN.join(names or ())
+    return _BETWEEN.join(field.values(stored) if isinstance(stored, str) else stored or ())
 
 
 def names_in(value: str) -> list[str]:
     return value.split(_BETWEEN) if value else []
 
 
+def name_words(label: str, name: str) -> list[str]:
+    """A code is one word, so that `time` does not find full-time."""
+    words = tokenize(name)
+    return ["".join(words)] if words and LABELS[label].kind == "code" else words
+
+
 def label_key(name: str) -> str:
     """A name as it is compared: without case, and without the marks that a query cannot hold."""
-    words = unicodedata.normalize("NFKC", name).casefold().translate(dict.fromkeys(map(ord, '"“”„«»,;'), " "))
-    return " ".join(words.split())
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().translate(_UNTYPABLE).split())

@@ -211,6 +211,10 @@ class Model(Articles):
     def has_anchors(self) -> bool:
         return len(self.whole.get("anchor_postings.documents", ())) > 0
 
+    @cached_property
+    def has_field_words(self) -> bool:
+        return any(segment.field_words for segment in self.segments)
+
     def _weighed(self, documents: Array, counts: Array) -> Postings:
         saturation, divisors = counts.astype(np.float32), self._length_norms.take(documents)
         divisors += saturation

@@ -67,6 +67,15 @@ class Segment:
         self._codes = self.arrays["tokens.codes"]
 
     @cached_property
+    def field_words(self) -> Vocabulary | None:
+        """None in a segment of an earlier release."""
+        return Vocabulary(self.arrays, "field_words") if "field_words.starts" in self.arrays else None
+
+    @cached_property
+    def field_lists(self) -> Lists:
+        return Lists(self.arrays, "field_postings")
+
+    @cached_property
     def live_documents(self) -> Array:
         return np.arange(self.size) if self.live is None else np.flatnonzero(self.live)
 

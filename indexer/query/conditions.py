@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from indexer.model.labels import LABELS
 
-FILTERS = ("site", "lang", "after", "before", *LABELS)
+PAY = "salary"
+FIELD_FILTERS = (*LABELS, PAY)
+FILTERS = ("site", "lang", "after", "before", *FIELD_FILTERS)
 CONNECTIVES = ("AND", "OR", "NOT")
 
 
@@ -15,6 +17,7 @@ class Condition(NamedTuple):
     negated: bool = False
     value: str = ""  # as typed
     span: tuple[int, int] = (0, 0)  # in the query, with its minus or NOT
+    is_exact: bool = False  # place:=Medan asks for a whole name
 
 
 class Group(NamedTuple):

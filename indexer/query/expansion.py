@@ -57,7 +57,7 @@ def stand_ins(reader: QueryReader, tokens: Sequence[str], words: Sequence[QueryW
             sources["office"] = [phrase for phrase in office if _is_plausible(reader, original[-1], phrase)]
         sources["spelling"] = _spellings(model, span)
         # Alone, a misspelt word is better answered by "did you mean".
-        is_unknown = len(span) == 1 and not original[0].terms and not sources["spelling"]
+        is_unknown = len(span) == 1 and not original[0].is_held and not sources["spelling"]
         if is_unknown and 1 < len(words) <= _WORDS_FOR_GUESSES and (near := nearest_word(model, span[0])):
             sources["guess"] = [(near,)]
         if len(span) == 1 and len(words) >= _WORDS_FOR_COGNATES:

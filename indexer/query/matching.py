@@ -11,11 +11,13 @@ from indexer.errors import IndexerError
 from indexer.io.when import When, parse_when
 from indexer.model.arrays import Array
 from indexer.model.articles import NO_DAY
+from indexer.model.fields import with_field_phrase, with_field_word
 from indexer.model.labels import LABELS
 from indexer.model.mapped import Model
 from indexer.model.memory import remembered
-from indexer.query.conditions import Condition, Group
+from indexer.query.conditions import PAY, Condition, Group
 from indexer.query.labels import labelled
+from indexer.query.pay import paying
 from indexer.query.variants import inflections, spellings
 
 Masks = dict[Condition, Array]
@@ -93,7 +95,9 @@ class Filter:
             case "since":
                 meeting = model.column("first_seen") >= int(value)
             case field if field in LABELS:
-                meeting = labelled(model, field, value)
+                meeting = labelled(model, condition)
+            case field if field == PAY:
+                meeting = paying(model, value)
             case _:
                 meeting = np.zeros(model.size, bool)
                 meeting[self._holding(condition)] = True
@@ -106,6 +110,8 @@ class Filter:
             forms += spellings(model, condition.words)
             forms = [(*words[:-1], last) for words in forms for last in inflections(model, words[-1])]
         found = [np.zeros(0, np.int64)]
+        if condition.field != "title":
+            found += [with_field_phrase(model, condition.words), with_field_word(model, "".join(condition.words))]
         for words in forms:
             if len(words) == 1 and condition.field != "title":
                 found.append(model.word_postings(words[0]).documents)

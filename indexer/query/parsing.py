@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from indexer.analysis import ANALYSIS_VERSION, tokenize
 from indexer.model.labels import LABELS, label_key
+from indexer.query.amounts import SPACED_AMOUNT, parse_pay
 from indexer.query.conditions import (
     CONNECTIVES,
     FILTERS,
+    PAY,
     Condition,
     Connective,
     Group,
@@ -25,13 +27,19 @@ MOST_OPERATORS = 30
 MOST_BOOLEAN_TERMS = 100
 
 _QUOTES = str.maketrans(dict.fromkeys("“”„«»＂", '"'))
-_FIELD = rf"(?:(?P<field>title|{'|'.join(FILTERS)}):\s?)?"
+# Ordinary sentences have a blank after these too, as "unhashable type: list" has.
+_NO_BLANK = "".join(f"(?<!{label}:)" for label in LABELS if label != "topic") + rf"(?!(?<={PAY}:)\s(?![<>]))"
+_FIELD = rf"(?:(?P<field>title|{'|'.join(FILTERS)}):(?:(?P<exact>=)|{_NO_BLANK}\s)?)?"
+_AMOUNT = rf"(?:(?<={PAY}:)|(?<={PAY}:[\s=])){SPACED_AMOUNT}"
 _INITIAL = r"(?<![\w.])[a-z]\. (?=[a-z]\.(?!\w))"  # J. K. is one word
 # Most queries need neither, so they are compiled when they are first used.
-_PIECE = rf'(?i)(?P<sign>(?<!\S)[-+](?=[\w".]))?{_FIELD}(?:"(?P<quoted>[^"]*)"|(?P<bare>(?:{_INITIAL}|[^\s"])+))'
+_PIECE = (
+    rf'(?i)(?P<sign>(?<!\S)[-+](?=[\w".]))?{_FIELD}'
+    rf'(?:"(?P<quoted>[^"]*)"|(?P<bare>{_AMOUNT}|(?:{_INITIAL}|[^\s"])+))'
+)
 _BOOLEAN_PIECE = (
     rf'(?i)(?P<sign>(?<![^\s(])[-+](?=[\w".(]))?{_FIELD}'
-    rf'(?:"(?P<quoted>[^"]*)"|(?P<bare>(?:{_INITIAL}|[^\s"()])+|\())|\)'
+    rf'(?:"(?P<quoted>[^"]*)"|(?P<bare>{_AMOUNT}|(?:{_INITIAL}|[^\s"()])+|\())|\)'
 )
 _OPERATOR_SIGN = re.compile("|".join(['[-+:"]', *CONNECTIVES]))
 _WORD = re.compile(r"\.?\w.*")
@@ -155,8 +163,11 @@ def _condition(piece: re.Match[str], outer_field: str, query: Query) -> Conditio
     field, negated = (piece["field"] or outer_field).lower(), piece["sign"] == "-"
     value = piece["bare"] or piece["quoted"]
     if field in FILTERS:
-        if setting := _setting(field, value):
-            return Condition(field, (setting,), negated, value, piece.span())
+        is_exact = bool(piece["exact"])
+        if setting := _setting(field, "=" * (is_exact and field == PAY) + value):
+            return Condition(field, (setting,), negated, value, piece.span(), is_exact)
+        if field == PAY:
+            query.notices.append(notice("no_amount", typed=f"{field}:{'=' * is_exact}{value[:30]}"))
         if field in ("after", "before"):
             query.notices.append(notice("no_date", typed=f"{field}:{value[:20]}", field=field))
     kind = "title" if field == "title" else "phrase" if piece["quoted"] else "text" if piece["sign"] else "word"
@@ -172,6 +183,8 @@ def _setting(field: str, value: str) -> str | None:
     value = value.strip().rstrip(",;")
     if field in LABELS:
         return label_key(value)
+    if field == PAY:
+        return value if parse_pay(value) else None
     if field == "site":
         host, slash, path = re.sub(r"^\w+://", "", value).partition("/")
         host = site_key(host)

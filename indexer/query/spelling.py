@@ -12,6 +12,7 @@ from indexer.model.mapped import Model
 from indexer.model.memory import remembered
 from indexer.model.segment import Segment
 from indexer.model.strings import letter_bits
+from indexer.query.conditions import FILTERS
 from indexer.query.words import QueryWord
 
 _SHORTEST = 4
@@ -25,7 +26,7 @@ _ODDS = {5: 40, 6: 15}
 _ODDS_IF_LONG = 10
 _ODDS_IF_UNUSUAL = 25
 _KEYS_SIDE_BY_SIDE = {frozenset(pair) for row in ("qwertyuiop", "asdfghjkl", "zxcvbnm") for pair in pairwise(row)}
-_OPERATOR = re.compile(r"\b(?:site|lang|after|before):\s?\S*|\btitle:", re.IGNORECASE)
+_OPERATOR = re.compile(rf'\b(?:{"|".join(FILTERS)}):\s?=?(?:"[^"]*"|\S*)|\btitle:', re.IGNORECASE)
 
 
 @remembered()
@@ -99,8 +100,8 @@ def _is_usual_slip(typed: str, meant: str) -> bool:
 
 def corrected(model: Model, text: str, words: Sequence[QueryWord]) -> str | None:
     """The query as typed, with its unknown words and likely slips replaced where the collection has a near one."""
-    held = {word: sum(map(model.frequency, word.terms)) for word in words}
-    doubtful = sorted((word for word in words if held[word] <= _RARE), key=held.__getitem__)[:_MOST_CORRECTIONS]
+    held = {word: sum(map(model.frequency, word.terms)) for word in words if not word.is_in_a_field}
+    doubtful = sorted((word for word in held if held[word] <= _RARE), key=held.__getitem__)[:_MOST_CORRECTIONS]
     better = {word.text: _meant(model, word) if word.terms else nearest_word(model, word.text) for word in doubtful}
     if not any(better.values()):
         return None

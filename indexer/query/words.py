@@ -6,6 +6,7 @@ from typing import NamedTuple
 from unicodedata import east_asian_width
 
 from indexer.analysis.stemming import stem_in
+from indexer.model.fields import field_spans
 from indexer.model.mapped import Model
 from indexer.model.memory import remembered
 from indexer.model.vectors import Vectors
@@ -26,6 +27,12 @@ class QueryWord(NamedTuple):
     readings: tuple[Reading, ...]
     terms: tuple[str, ...]  # those of the readings that are to be matched
     forms: tuple[str, ...] = ()  # for a snippet: in place of the terms, words that must stand together
+    is_in_a_field: bool = False
+
+    @property
+    def is_held(self) -> bool:
+        """Whether some article has it, in its text or in a field."""
+        return bool(self.terms) or self.is_in_a_field
 
 
 class QueryReader:
@@ -48,7 +55,9 @@ class QueryReader:
         for word in tokens:
             counts[word] += 1
         has_content = frozenset().union(*map(self._is_content_in, counts))
-        return [one for word, count in counts.items() if (one := self._word(word, count, has_content))]
+        words = [one for word, count in counts.items() if (one := self._word(word, count, has_content))]
+        in_fields = {token for span in field_spans(self.model, tokens) for token in span}
+        return [word._replace(is_in_a_field=True) if word.text in in_fields else word for word in words]
 
     @remembered()
     def _is_content_in(self, word: str) -> set[str]:
@@ -78,7 +87,7 @@ class QueryReader:
 
 def known_share(words: Sequence[QueryWord]) -> float:
     """How many of them the collection has. One language's stop word is not counted as another's unknown word."""
-    held = [bool(word.terms) for word in words if word.terms or not any(one.is_stop_word for one in word.readings)]
+    held = [word.is_held for word in words if word.is_held or not any(one.is_stop_word for one in word.readings)]
     return sum(held) / len(held) if held else 0.0
 
 

@@ -41,4 +41,4 @@ def _is_loose(ranked: Ranked) -> bool:
 
 
 def _missing(typed: list[QueryWord]) -> list[str]:
-    return [word.text for word in typed if not word.terms and not any(one.is_stop_word for one in word.readings)]
+    return [word.text for word in typed if not word.is_held and not any(one.is_stop_word for one in word.readings)]

@@ -1,9 +1,8 @@
-"""How a search's hits divide by site, language, month and label. Each count is what its filter gives."""
+"""How a search's hits divide by site, language, month, label and pay. Each count is what its filter gives."""
 
 from collections import Counter
 from collections.abc import Mapping
 from datetime import date
-from itertools import islice
 
 import numpy as np
 
@@ -11,25 +10,33 @@ from indexer.model.arrays import Array
 from indexer.model.articles import NO_DAY
 from indexer.model.labels import LABELS
 from indexer.model.mapped import Model
-from indexer.query.labels import count_labels
+from indexer.query.conditions import PAY
+from indexer.query.labels import count_labels, known_names
 from indexer.query.matching import sites_around
 from indexer.query.parsing import site_key
+from indexer.query.pay import count_pay
 
 MOST_VALUES = 100
 _EPOCH = date(1970, 1, 1).toordinal()
 
 
 def count_hits(model: Model, documents: Array, without: Mapping[str, Array]) -> dict[str, dict[str, int]]:
-    """A label is there only if some hit has one.
+    """A field is there only if some hit has a value, and the type only if the collection has more than articles.
 
-    A site or a label takes the place of one that is chosen already, so it is counted among the hits `without` that.
+    A site or a value takes the place of one that is chosen already, so it is counted among the hits `without` that.
     """
-    labels = {field: count_labels(model, field, without.get(field, documents)) for field in LABELS}
+    facets = [label for label, field in LABELS.items() if field.facet and not _says_nothing(model, label)]
+    fields = {label: count_labels(model, label, without.get(label, documents), MOST_VALUES) for label in facets}
+    fields[PAY] = count_pay(model, without.get(PAY, documents))
     return {
         "site": _by_site(model, documents, without.get("site", documents)),
         "language": _commonest(model.names("language"), model.column("language").take(documents)),
         "month": _by_month(model.column("day").take(documents)),
-    } | {field: dict(islice(counts.items(), MOST_VALUES)) for field, counts in labels.items() if counts}
+    } | {name: counts for name, counts in fields.items() if counts}
+
+
+def _says_nothing(model: Model, label: str) -> bool:
+    return label == "type" and known_names(model, label) == ["article"]
 
 
 def _by_site(model: Model, documents: Array, among: Array) -> dict[str, int]:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from indexer.io.fields import NAMES
 from indexer.ranking.results import Hit
 
 _COLUMNS = ("rank", "title", "url", "site", "published", "language", "score", "snippet", "also_at")
 
 
 def hit_columns(with_meaning: bool) -> tuple[str, ...]:
-    return (*_COLUMNS, *["by_meaning"] * with_meaning, "topics", "published_day", "first_seen")
+    return (*_COLUMNS, *["by_meaning"] * with_meaning, "topics", "published_day", "first_seen", *NAMES)
 
 
 def hit_rows(hits: Iterable[Hit], columns: Sequence[str], first_rank: int = 1) -> Iterator[list[object]]:
@@ -22,4 +23,10 @@ def hit_rows(hits: Iterable[Hit], columns: Sequence[str], first_rank: int = 1) -
             "published_day": (hit.published or "")[:10],
             "first_seen": (hit.first_seen or "")[:19].replace("T", " "),
         }
+        cells |= {name: _cell(hit.fields.get(name)) for name in NAMES}
         yield [cells[name] for name in columns]
+
+
+def _cell(value: object) -> object:
+    """Where the point sets off thousands, a spreadsheet would misread 8000000.0."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value

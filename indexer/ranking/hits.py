@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from indexer.io.fields import NAMES
 from indexer.model.arrays import Array
 from indexer.model.mapped import Model
 from indexer.ranking.pipeline import Ranked
@@ -36,4 +37,5 @@ def hits_of(model: Model, documents: Array, ranked: Ranked, with_snippets: bool)
             record.get("topics", []),
             record.get("first_url"),
             is_match=ranked.is_match(document),
+            fields={name: record[name] for name in NAMES if name in record},
         )

@@ -11,6 +11,7 @@ from indexer.query.parsing import Query
 from indexer.query.variants import is_reduplication
 from indexer.query.words import QueryWord
 from indexer.ranking.compounds import only_parts
+from indexer.ranking.fields import field_matches
 
 
 def holders(model: Model, query: Query, words: Sequence[QueryWord], others: Sequence[StandIn]) -> Array:
@@ -23,6 +24,8 @@ def holders(model: Model, query: Query, words: Sequence[QueryWord], others: Sequ
             holding[model.term_postings(term)[0]] = True
     for phrase in (*joined, *(one.words for one in others if _respells(one, parts))):
         holding[model.phrase_places(phrase)[0]] = True
+    for _, documents in field_matches(model, query, words, parts):
+        holding[documents] = True
     return holding
 
 

@@ -14,6 +14,7 @@ from indexer.query.parsing import Query
 from indexer.query.scope import Scope, in_all
 from indexer.query.words import QueryReader, QueryWord, is_foreign, known_share
 from indexer.ranking import compounds, feedback, lexical, textbook
+from indexer.ranking.fields import add_fields
 from indexer.ranking.holders import holders
 from indexer.ranking.results import Term
 from indexer.ranking.scores import Scores, top_documents
@@ -197,6 +198,7 @@ def _match(
 
     add([word for word in words if word.text not in parts], 1)
     compounds.add_compounds(scores, model, joined, words)
+    add_fields(scores, model, query, words, parts)
     if not parts and not others:
         return None
     if not parts and not any(one.is_loose for one in others):

@@ -25,6 +25,7 @@ class Hit(NamedTuple):
     topics: list[str] = []  # noqa: RUF012 - a default of a tuple's field
     first_url: str | None = None  # the address of the article whose place it took
     is_match: bool = True  # It holds the query's own words in some form. Otherwise it is only related.
+    fields: dict[str, Any] = {}  # noqa: RUF012 - those of indexer.io.fields that it has
 
 
 class StoredArticle(NamedTuple):
@@ -52,7 +53,7 @@ class SearchResult(NamedTuple):
     offset: int = 0
     did_you_mean: str | None = None
     notices: tuple[str, ...] = ()
-    counts: dict[str, dict[str, int]] | None = None  # by site, language, month and topic, when asked for
+    counts: dict[str, dict[str, int]] | None = None  # by site, language, month, topic and field, when asked for
     matches: int = 0  # how many of `total` hold the query's own words in some form
 
     def as_dict(self) -> dict[str, Any]:

@@ -12,7 +12,9 @@ from pydantic import BaseModel, Field, ValidationError, field_validator, model_v
 
 from indexer.errors import IndexerError
 from indexer.io.when import parse_when
-from indexer.model.labels import LABELS, label_key
+from indexer.model.labels import LABELS, LONGEST_NAME, SEARCHABLE, label_key
+from indexer.query.amounts import parse_pay
+from indexer.query.conditions import FIELD_FILTERS, PAY
 from indexer.query.suggesting import Suggestion
 from indexer.ranking.results import Hit, SearchResult
 from indexer.searcher import Searcher
@@ -23,7 +25,7 @@ MOST_HITS = 100
 MOST_OFFSET = 10_000
 # No site has this name (RFC 2606), and operators alone list the newest articles first.
 _EVERYTHING = "-site:invalid"
-_FILTERS = ("site", "lang", *LABELS, "after", "before", "since")
+_FILTERS = ("site", "lang", *FIELD_FILTERS, "after", "before", "since")
 _SWITCH = "By default on for the ranking `best`, and off for the others"
 # A page of results has some eighty links, which repeat the query and each hit's address.
 _quoted = lru_cache(maxsize=256)(quote_plus)
@@ -34,7 +36,13 @@ class Asked(BaseModel):
     similar: str = Field(default="", max_length=LONGEST_URL, description="List articles like the one at this address")
     site: str = Field(default="", max_length=300, pattern=r'^[^\s"]*$', description="Only this host and its subdomains")
     lang: str = Field(default="", pattern=r"^[a-zA-Z]{0,3}$", description="Only this language (ISO 639-1)")
-    topic: str = Field(default="", max_length=300, description="Only articles with this topic")
+    topic: str = Field(default="", max_length=LONGEST_NAME, description="Only articles with this topic")
+    author: str = Field(default="", max_length=LONGEST_NAME, description="Only this author, by the whole name")
+    org: str = Field(default="", max_length=LONGEST_NAME, description="Only this employer or organiser, likewise")
+    place: str = Field(default="", max_length=LONGEST_NAME, description="Only this place, likewise")
+    type: str = Field(default="", max_length=LONGEST_NAME, description="article, job or event")
+    employment: str = Field(default="", max_length=LONGEST_NAME, description="full-time, part-time, contract, …")
+    salary: str = Field(default="", max_length=60, description="Pay a month, as after salary: in a query")
     after: date | None = Field(default=None, description="Published on this day or later")
     before: date | None = Field(default=None, description="Published before this day")
     since: str = Field(default="", max_length=60, description="First seen since then: 24h, 7d, or an ISO 8601 time")
@@ -46,7 +54,7 @@ class Asked(BaseModel):
     meaning: bool | None = Field(default=None, description="By default on for `best`, where the model has vectors")
     limit: int = Field(default=10, ge=1, le=MOST_HITS)
     offset: int = Field(default=0, ge=0, le=MOST_OFFSET)
-    counts: bool = Field(default=False, description="Count the hits by site, language, month and topic")
+    counts: bool = Field(default=False, description="Count the hits by site, language, month, topic and field")
     explain: bool = Field(default=False, description="Give each score in parts")
 
     @model_validator(mode="before")
@@ -63,6 +71,13 @@ class Asked(BaseModel):
         except IndexerError as error:
             raise ValueError(error) from None
         return since
+
+    @field_validator(PAY)
+    @classmethod
+    def _an_amount(cls, amount: str) -> str:
+        if parse_pay(amount) is None:
+            raise ValueError("give an amount such as >=8000000, or a range such as 5jt..8jt")
+        return "".join(amount.split())
 
     @property
     def filters(self) -> dict[str, str]:
@@ -117,7 +132,7 @@ class Asked(BaseModel):
 
     @property
     def _operators(self) -> str:
-        values = {name: f'"{label_key(one)}"' if name in LABELS else one for name, one in self.filters.items()}
+        values = {name: _operand(name, one) for name, one in self.filters.items()}
         return "".join(f"{name}:{value} " for name, value in values.items() if name != "since")
 
     def _check(self, searcher: Searcher) -> None:
@@ -127,6 +142,11 @@ class Asked(BaseModel):
             raise HTTPException(409, "error_older_model")
         if self.similar and searcher.article(self.similar) is None:
             raise HTTPException(404, "error_no_article")
+
+
+def _operand(name: str, value: str) -> str:
+    """A parameter means a whole name, as a facet gives it."""
+    return f'{"=" * (name in SEARCHABLE)}"{label_key(value)}"' if name in LABELS else value
 
 
 def address(path: str, parameters: Mapping[str, str]) -> str:

@@ -2,12 +2,17 @@
 
 import re
 import tomllib
+from collections.abc import Mapping
 from datetime import date
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from fastapi import Request
+
+from indexer.query.amounts import parse_pay
+from indexer.query.conditions import PAY
+from indexer.ranking.facts import pay_in_words
 
 LANGUAGES = {"en": "English", "id": "Bahasa Indonesia"}
 LANGUAGE_COOKIE = "smartspider_language"
@@ -42,6 +47,19 @@ class Words:
 
     def language_name(self, code: str) -> str:
         return str(self.messages["languages"].get(code, code))
+
+    def pay(self, fields: Mapping[str, Any]) -> str:
+        return pay_in_words(fields, self.messages["pay"], self.number)
+
+    def value(self, name: str, value: str) -> str:
+        """A filter's value as it is shown."""
+        if name == PAY and (band := parse_pay(value)):
+            return self.pay({"salary_currency": band.currency, "salary_min": band.least, "salary_max": band.most})
+        if name in ("type", "employment"):
+            return str(self.messages[f"{name}s"].get(value, value))
+        return (
+            self.language_name(value) if name == "lang" else self.day(value) if name in ("after", "before") else value
+        )
 
 
 words_in = cache(Words)

@@ -10,6 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from indexer.io.printing import printable
+from indexer.model.labels import LABELS
 from indexer.ranking.results import Hit
 from smartspider.urls import parse_address
 from smartspider.web.access import Access
@@ -87,4 +88,4 @@ _TEMPLATES = Environment(
     auto_reload=False,
 )
 _TEMPLATES.filters.update(web_address=web_address, short_address=_short_address, snippet_pieces=_snippet_pieces)
-_TEMPLATES.globals.update(link=link, LANGUAGES=LANGUAGES, LONGEST_QUERY=LONGEST_QUERY)
+_TEMPLATES.globals.update(link=link, LABELS=LABELS, LANGUAGES=LANGUAGES, LONGEST_QUERY=LONGEST_QUERY)

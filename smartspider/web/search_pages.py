@@ -8,7 +8,8 @@ from typing import NamedTuple
 from fastapi import APIRouter, HTTPException, Request, Response
 
 from indexer.errors import IndexerError
-from indexer.model.labels import LABELS, label_key
+from indexer.model.labels import label_key
+from indexer.query.conditions import FIELD_FILTERS
 from indexer.ranking.results import SearchResult, Term
 from smartspider.api.collection import NoCollectionError
 from smartspider.base.errors import UserError
@@ -57,7 +58,7 @@ def search(request: Request) -> Response:
         busy=busy,
         original=searcher.article(asked.similar) if asked.similar else None,
         periods=periods((result.counts or {})["month"], words_for(request)),
-        facets=_facets(result.counts or {}),
+        facets=_facets(result.counts or {}, result.total),
         offers_since=searcher.knows_first_sight(),
         offers_meaning=searcher.has_vectors() and asked.ranking == "best",
         added=_added_words(result.terms),
@@ -97,9 +98,9 @@ def _topics_of_every_hit(asked: Asked, result: SearchResult) -> list[str]:
     return [name for name, hits in topics.items() if hits == result.total]
 
 
-def _facets(counts: Mapping[str, dict[str, int]]) -> dict[str, dict[str, int]]:
-    """By their parameters. A label is offered where the hits have several of its names."""
-    labels = {name: counts[name] for name in LABELS if len(counts.get(name, ())) > 1}
+def _facets(counts: Mapping[str, dict[str, int]], total: int) -> dict[str, dict[str, int]]:
+    """By their parameters. A field is not offered where its one value is that of every hit."""
+    labels = {name: counts[name] for name in FIELD_FILTERS if list(counts.get(name, {}).values()) not in ([], [total])}
     return {name: one for name, one in (labels | {"site": counts["site"], "lang": counts["language"]}).items() if one}
 
 
