@@ -19,6 +19,7 @@ from indexer.query.matching import Filter
 from indexer.query.suggesting import Suggestion, suggestions
 from indexer.query.words import QueryReader
 from indexer.ranking.choices import check, check_meaning, switches
+from indexer.ranking.highlighting import Highlighter, highlighter_for
 from indexer.ranking.pipeline import Method
 from indexer.ranking.results import Hit, SearchResult, StoredArticle
 from indexer.ranking.search import Search
@@ -192,7 +193,24 @@ class Searcher:
         with self._reading():
             return suggestions(self._reader, prefix, search.allowed(), limit)
 
-    # The two methods below serve alerts. They are not in the manual, and may change.
+    # The methods below serve the reader and alerts. They are not in the manual, and may change.
+
+    def highlighter(
+        self,
+        url: str,
+        query: str,
+        *,
+        ranking: str = "best",
+        thesaurus: bool | None = None,
+        feedback: bool | None = None,
+    ) -> Highlighter:
+        """Finds what that search matches in any text of the article at `url`."""
+        search, document = self._asking(query, "", None), self._model.document_at(url)
+        if document is None or not search.query.tokens:
+            return Highlighter([], self._model.analysis_version)
+        with self._reading():
+            found = search.by_words(Method(ranking, *switches(ranking, thesaurus, feedback, False)), False, "score")
+            return highlighter_for(self._model, document, search.query, found.ranked)
 
     def built_from(self) -> tuple[str, int]:
         """The id of the model's collection, and the change count that the model has caught up with."""

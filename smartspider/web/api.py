@@ -41,7 +41,8 @@ def json_response(value: object, code: int = 200) -> Response:
 
 
 _LISTS = {name: list[_described(kind)] for name, kind in (("terms", Term), ("hits", Hit))}  # type: ignore[misc]
-_SUGGESTIONS = create_model("Suggestions", query=(str, ...), suggestions=(list[_described(Suggestion)], ...))  # type: ignore[misc]
+_OFFERED: Any = list[_described(Suggestion)]  # type: ignore[misc]
+_SUGGESTIONS = create_model("Suggestions", query=(str, ...), suggestions=(_OFFERED, ...))
 
 router = APIRouter(responses={"4XX": {"model": Problem}, 503: {"model": Problem}})
 

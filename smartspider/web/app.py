@@ -22,6 +22,7 @@ from smartspider.web import (
     downloads,
     embedding,
     marking_pages,
+    reader,
     search_pages,
     topic_pages,
 )
@@ -48,7 +49,8 @@ def create_app(data: Path, access: Access, database: str | None = None) -> FastA
     app.state.turns, app.state.counted_job = Turns(), None
     app.state.digests = digests.Digests(collection)
     app.state.receipts = {}
-    for module in (search_pages, api, downloads, digests, marking_pages, collection_pages, topic_pages, console_pages):
+    searching = (search_pages, reader, api, downloads, digests)
+    for module in (*searching, marking_pages, collection_pages, topic_pages, console_pages):
         app.include_router(module.router, dependencies=[Depends(access.admit)])
     app.include_router(embedding.router)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))

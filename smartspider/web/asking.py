@@ -106,6 +106,10 @@ class Asked(BaseModel):
         """`after` and `before` for the part of a period that is within the dates already chosen."""
         return {"after": max(start, self.after or start), "before": min(filter(None, (end, self.before)), default=None)}
 
+    def reader_link(self, url: str) -> str:
+        """It carries the whole search, so that the reader can mark its words and lead back to this page."""
+        return self.link("/article", url=url, offset=self.offset) + ("#match" if self.q.strip() else "")
+
     def answer(self, searcher: Searcher, **changes: Any) -> SearchResult:
         self._check(searcher)
         operators = self._operators

@@ -2,6 +2,7 @@
 
 import re
 import secrets
+from collections.abc import Sequence
 from typing import Any
 
 from fastapi import APIRouter, HTTPException, Request, Response
@@ -13,7 +14,7 @@ from smartspider.api.collection import NoCollectionError
 from smartspider.base.errors import DamageError, UserError
 from smartspider.web.console_pages import AdminForm, require_admin
 from smartspider.web.languages import words_for
-from smartspider.web.rendering import holdings_of, link, render
+from smartspider.web.rendering import access_of, holdings_of, link, render
 
 _ANSWERS = {"relevant": True, "irrelevant": False, "clear": None}
 _ASKED_AT_ONCE = 10
@@ -58,6 +59,16 @@ def review(request: Request, topic: str = "") -> Response:
         detail = str(error)
     facts: dict[str, Any] = {"pages": pages, "marks": marks[:_MARKS_SHOWN], "count": len(marks), "detail": detail}
     return render(request, "review.html", names=names, topic=topic, **facts)
+
+
+def marks_on(request: Request, urls: Sequence[str]) -> dict[str, dict[str, bool]]:
+    if not urls or not access_of(request).may_act(request):
+        return {}
+    try:
+        with holdings_of(request).collection.snapshot() as snapshot:
+            return snapshot.marks_on(urls)
+    except UserError:  # a model is searched without its database too
+        return {}
 
 
 def _collection(request: Request) -> Collection:

@@ -1,29 +1,27 @@
-"""The search page and the reader."""
+"""The search page."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import MAXYEAR, date
 from typing import NamedTuple
 
-from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi import APIRouter, Request, Response
 
 from indexer.errors import IndexerError
 from indexer.model.labels import label_key
 from indexer.query.conditions import FIELD_FILTERS
 from indexer.ranking.results import SearchResult, Term
 from smartspider.api.collection import NoCollectionError
-from smartspider.base.errors import UserError
-from smartspider.web.asking import MOST_OFFSET, ArticleUrl, Asked, asked_in
+from smartspider.web.asking import MOST_OFFSET, Asked, asked_in
 from smartspider.web.digests import front_page
 from smartspider.web.holdings import Condition
 from smartspider.web.languages import Words, words_for
+from smartspider.web.marking_pages import marks_on
 from smartspider.web.rendering import access_of, holdings_of, jobs_of, render
 from smartspider.web.turns import in_turn
 
 _NEWEST_SHOWN = 6
-_SIMILAR_SHOWN = 4
 _PAGES_AROUND = 2
-_WORDS_A_MINUTE = 200
 
 router = APIRouter(include_in_schema=False)
 MOST_BARS = 36
@@ -52,7 +50,7 @@ def search(request: Request) -> Response:
         "results.html",
         asked=asked,
         result=result,
-        said=_marks_on(request, [hit.url for hit in result.hits]),
+        said=marks_on(request, [hit.url for hit in result.hits]),
         meant=_topics_of_every_hit(asked, result)[:1],
         condition=condition,
         busy=busy,
@@ -65,29 +63,6 @@ def search(request: Request) -> Response:
         page=page,
         pages=range(max(0, page - _PAGES_AROUND), min(last, page + _PAGES_AROUND) + 1),
     )
-
-
-@router.get("/article")
-@in_turn
-def read(request: Request, url: ArticleUrl) -> Response:
-    searcher = holdings_of(request).searcher()
-    article = searcher.article(url)
-    if article is None:
-        raise HTTPException(404, "error_no_article")
-    similar = Asked(similar=article.url, limit=_SIMILAR_SHOWN).answer(searcher)
-    minutes = max(1, round(len(article.text.split()) / _WORDS_A_MINUTE))
-    said = _marks_on(request, [article.url])
-    return render(request, "article.html", article=article, similar=similar, minutes=minutes, said=said)
-
-
-def _marks_on(request: Request, urls: Sequence[str]) -> dict[str, dict[str, bool]]:
-    if not urls or not access_of(request).may_act(request):
-        return {}
-    try:
-        with holdings_of(request).collection.snapshot() as snapshot:
-            return snapshot.marks_on(urls)
-    except UserError:  # a model is searched without its database too
-        return {}
 
 
 def _topics_of_every_hit(asked: Asked, result: SearchResult) -> list[str]:

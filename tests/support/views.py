@@ -14,7 +14,9 @@ _SCHEMA = """
     CREATE TABLE IF NOT EXISTS index_copies (article_id INTEGER, url);
     CREATE TABLE IF NOT EXISTS index_links (source_id INTEGER, target_id INTEGER, anchor);
     CREATE TABLE IF NOT EXISTS index_synonyms (group_id INTEGER, term);
+    CREATE TABLE IF NOT EXISTS index_outlines (article_id INTEGER, outline);
     DELETE FROM index_articles;
+    DELETE FROM index_outlines;
     DELETE FROM index_copies;
     DELETE FROM index_links;
     DELETE FROM index_synonyms;
@@ -22,7 +24,7 @@ _SCHEMA = """
 
 
 def write_views(data, articles, schema_version=1, links=(), synonyms=()):
-    """Makes `articles` the collection in `data`. Each is a text, or a dict of columns and perhaps `also_at`.
+    """Makes `articles` the collection in `data`. Each is a text, or a dict of columns and `also_at` or `outline`.
 
     A link is (source, target, anchor), by places in `articles`; a place beyond them is a page that is not kept.
     """
@@ -42,6 +44,8 @@ def write_views(data, articles, schema_version=1, links=(), synonyms=()):
             row.setdefault("site", urlsplit(row["url"]).netloc)
             copies = [(row["id"], url) for url in row.pop("also_at", [])]
             connection.executemany("INSERT INTO index_copies VALUES (?, ?)", copies)
+            if outline := row.pop("outline", None):
+                connection.execute("INSERT INTO index_outlines VALUES (?, ?)", (row["id"], outline))
             marks = ", ".join("?" * len(row))
             connection.execute(f"INSERT INTO index_articles ({', '.join(row)}) VALUES ({marks})", list(row.values()))
     return data

@@ -31,7 +31,7 @@ def test_from_an_empty_folder_to_a_search_result(collection, serve, open_web, ne
     page.get_by_role("button", name="Start crawling").click()
     expect(page.get_by_role("heading", name="Crawling…")).to_be_visible()
     page.get_by_role("link", name="Search 2 articles").click(timeout=90_000)
-    page.get_by_role("searchbox").fill("marker1")
+    page.get_by_role("combobox", name="Search the articles").fill("marker1")
     page.keyboard.press("Enter")
     expect(page.locator(".hit h2").first).to_have_text(f"River {MARKUP}")
     expect(page.locator(".hit mark").first).to_have_text("marker1")
@@ -39,7 +39,7 @@ def test_from_an_empty_folder_to_a_search_result(collection, serve, open_web, ne
     page.keyboard.press("j")
     expect(page.locator(".hit h2 a").first).to_be_focused()
     page.keyboard.press("/")
-    expect(page.get_by_role("searchbox")).to_be_focused()
+    expect(page.get_by_role("combobox", name="Search the articles")).to_be_focused()
     assert not complaints and all(url.startswith(str(web.base_url)) for url in asked)
 
 

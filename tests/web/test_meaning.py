@@ -12,6 +12,7 @@ def test_every_route_searches_by_meaning_and_has_the_switch(open_web, tmp_path, 
     assert 'name="meaning" value="0"' in page
     assert "Ditemukan lewat makna" in web.get("/?q=kiper&hl=id").text
     assert 'name="meaning"' not in web.get("/?q=goalkeeper&ranking=bm25").text
+    assert 'href="/?q=kiper&amp;ranking=bm25"' in web.get("/?q=kiper&meaning=1").text
     assert web.get("/api/search?q=kiper").json()["hits"][0]["by_meaning"] is True
     assert next(csv.DictReader(web.get("/search.csv?q=kiper").text.splitlines()))["by_meaning"] == "True"
     assert '<category term="by-meaning"' in web.get("/feed.atom?q=kiper").text

@@ -71,3 +71,5 @@ async function renewWhile(condition, address, parts) {
 }
 renewWhile("#watch:not([data-state=off])", "/crawl", ["#watch", "#sites", "#progress:not([data-live])"]);
 renewWhile("#digest[data-waiting]", location.href, ["#digest"]);
+
+if (document.getElementById("suggestions")) import("/static/suggest.js");
