@@ -24,14 +24,14 @@ class Field(NamedTuple):
 
 FIELDS = (
     Field("author", "text", "author", searchable=True, facet=True, other_names="penulis"),
-    Field("organisation", "text", "org", searchable=True, facet=True, other_names="organization"),
-    Field("place", "text", "place", searchable=True, facet=True, several=True),
+    Field("organisation", "text", "org", searchable=True, facet=True, other_names="organization employer"),
+    Field("place", "text", "place", searchable=True, facet=True, several=True, other_names="joblocation"),
     Field("expires", "date"),
     Field("type", "code", "type", facet=True),  # of TYPES; None for an advert that may be a job or an event
     Field("employment", "code", "employment", searchable=True, facet=True, several=True, other_names="employmenttype"),
-    Field("salary_min", "number"),
-    Field("salary_max", "number"),
-    Field("salary_currency", "code"),  # ISO 4217
+    Field("salary_min", "number", other_names="minsalary"),
+    Field("salary_max", "number", other_names="maxsalary"),
+    Field("salary_currency", "code", other_names="currency"),  # ISO 4217
     Field("salary_period", "code"),  # of PERIODS_A_YEAR
     Field("salary_monthly", "number", "salary"),  # a month's worth of salary_max, else of salary_min
 )

@@ -109,7 +109,7 @@ class PageWriter:
         values |= self._description(visit, row, article)
         stored = articles.load(self._connection, row.id) if row.status in STORED else None
         may_stay = not visit.status or (visit.status == Status.OFF_TOPIC and not visit.marked)
-        if stored and article and may_stay and stored.text == article.text:
+        if stored and article and may_stay and stored.text == article.text and not _is_other(stored, article, visit):
             if stored != article:
                 articles.remove(self._connection, row.id)
                 articles.add(self._connection, row.id, article, self.change)
@@ -189,6 +189,13 @@ class PageWriter:
             "duplicate_of": None,
             "redirect_to": visit.part_of,
         }
+
+
+def _is_other(stored: Article, article: Article, visit: Visit) -> bool:
+    """Adverts with one text are told apart by these fields, so when they change, copies are judged again."""
+    if visit.status or stored.type == article.type == "article":
+        return False
+    return any(getattr(stored, name) != getattr(article, name) for name in ("type", "title", "organisation", "place"))
 
 
 def _storable(article: Article) -> Article:

@@ -14,7 +14,7 @@ from smartspider.collection.followed import leading
 from smartspider.collection.lessons import revise
 from smartspider.collection.rules import Rules
 from smartspider.pages import File, Form, NoArticle, Unreadable, form_of, parse_html
-from smartspider.pages.empty import looks_empty
+from smartspider.pages.empty import needs_scripts
 from smartspider.pages.extraction import LISTS_POSTS, extract
 from smartspider.pages.files import saved_type
 from smartspider.pages.walls import REASONS, find_wall
@@ -52,7 +52,7 @@ def _article(source: str) -> Article:
             document = parse_html(body, url)
             if wall := find_wall(body, document):
                 raise UserError(f"{source}: {REASONS[wall]}")
-            if looks_empty(body, document):
+            if needs_scripts(body, document):
                 console.say(f"{source}: needs JavaScript; `crawl --render browser` runs its scripts")
             article, note, lists_posts = extract(document)
             note = LISTS_POSTS if lists_posts else note

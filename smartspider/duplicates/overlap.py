@@ -39,6 +39,16 @@ _QUOTATION_RATIO = 3
 # A text that is this many times as long as another has room for a second article.
 _ROOM_RATIO = 1.25
 
+# Model-written: what a vacancy's title adds to the post's name, and what makes it another post.
+_AROUND_A_POST = frozenset(
+    {"job", "jobs", "vacancy", "hiring", "wanted", "urgent", "at", "in", "for", "a", "an", "the"}
+    | {"lowongan", "loker", "kerja", "dicari", "dibutuhkan", "segera", "di", "pt"}
+)
+_RANKS = frozenset(
+    {"senior", "sr", "junior", "jr", "lead", "head", "chief", "principal", "assistant", "deputy", "intern", "trainee"}
+    | {"manager", "supervisor", "kepala", "asisten", "wakil", "magang", "manajer", "ii", "iii"}
+)
+
 _LONG_RUN = 4
 _KEYS = 28
 _MOST_KEYS = 2000
@@ -124,7 +134,7 @@ class OverlapDetector:
     def is_copy(self, a: Fingerprint, b: Fingerprint, *, same_site: bool) -> bool:
         assert isinstance(a, Shingles) and isinstance(b, Shingles)
         if a.exact == b.exact:
-            return not _other_adverts(a.article, b.article)
+            return not _other_adverts(a.article, b.article, same_site)
         short, long = sorted((a, b), key=lambda each: (each.size, each.exact))
         overlap = _share(short, long)
         if overlap < (_OVERLAP_OF_BRIEFS if short.size < _BRIEF_WORDS else _OVERLAP):
@@ -132,7 +142,7 @@ class OverlapDetector:
         if same_site and _siblings(short, long, overlap):
             return False
         return not (
-            _other_adverts(a.article, b.article)
+            _other_adverts(a.article, b.article, same_site)
             or _is_part(short, long)
             or _other_figures(a, b, same_site)
             or _other_subjects(short, long, overlap)
@@ -151,13 +161,28 @@ def _share(part: Shingles, whole: Shingles) -> float:
     return len(part.distinct & whole.distinct) / max(len(part.distinct), 1)
 
 
-def _other_adverts(a: Article, b: Article) -> bool:
-    """Names differ unless one is a fuller form of the other, as "PT Maju Tbk" is of "Maju"."""
-    for names in ((a.organisation, b.organisation), (a.place, b.place)):
-        one, other = (set(split_words(name or "")) for name in names)
-        if one - other and other - one:
-            return True
-    return False
+def _other_adverts(a: Article, b: Article, same_site: bool) -> bool:
+    """Names differ unless one is a fuller form of the other, as "PT Maju Tbk" is of "Maju".
+
+    One site has one way to write a town or a post, so there "Tangerang Selatan" is not "Tangerang".
+    """
+    employers, places = _words_of(a.organisation, b.organisation), _words_of(a.place, b.place)
+    if any(one - other and other - one for one, other in (employers, places)):
+        return True
+    if "article" in (a.type, b.type) or not (a.type or b.type):
+        return False
+    if same_site and all(places) and places[0] != places[1]:
+        return True
+    trimmings = _AROUND_A_POST.union(*employers, *places)
+    one, other = (title - trimmings for title in _words_of(a.title, b.title))
+    if not (one and other):
+        return False
+    return one != other if same_site else bool((one - other and other - one) or (one ^ other) & _RANKS)
+
+
+def _words_of(*names: str | None) -> list[set[str]]:
+    """C, C# and C++ are three words."""
+    return [set(split_words((name or "").replace("++", "pp").replace("#", "sharp"))) for name in names]
 
 
 def _siblings(short: Shingles, long: Shingles, overlap: float) -> bool:

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from indexer.io.fields import FIELDS
 from smartspider.visits.visit import Visit
 
 MOST_RECORD_BYTES = 20 * 2**20
@@ -16,9 +17,8 @@ _OTHER_NAMES = {
     "text": "content body fulltext articletext maintext isi teks konten",
     "language": "lang bahasa",
     "published": "date datepublished publisheddate publishdate publishedat publicationdate tanggal tanggalterbit",
-    "author": "penulis",
-    "organisation": "organization",
-}
+    "salary": "salary gaji",
+} | {field.name.replace("_", ""): field.other_names for field in FIELDS}
 FIELD_OF = {other: field for field, others in _OTHER_NAMES.items() for other in others.split()}
 
 

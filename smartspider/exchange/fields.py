@@ -6,11 +6,13 @@ from contextlib import suppress
 from typing import Any
 
 from indexer.errors import IndexerError
+from indexer.io.fields import EMPLOYMENTS, FIELDS, PERIODS_A_YEAR, TYPES
 from indexer.io.when import parse_when
 from smartspider.base.article import Article
 from smartspider.base.phrases import phrase
 from smartspider.exchange.entries import FIELD_OF, bare_name
 from smartspider.pages import detect_language, normalise_date
+from smartspider.pages.pay import read_employment, read_salary
 from smartspider.store.statements import storable
 from smartspider.urls import parse_address
 from smartspider.urls.sites import site_name
@@ -19,6 +21,8 @@ from smartspider.visits.scope import MAX_URL_LENGTH, Target
 from smartspider.visits.visit import Visit
 
 _LANGUAGE_NAMES = {"indonesian": "id", "indonesia": "id", "ind": "id", "in": "id", "english": "en", "eng": "en"}
+_TYPE_NAMES = {"jobposting": "job", "vacancy": "job", "lowongan": "job", "acara": "event", "artikel": "article"}
+_NOT_ONLY_TEXT = ("salary", "salarymin", "salarymax", "employment")
 _DAY_AND_MONTH = re.compile(r"^(\d\d?)([-/.])(\d\d?)(?=\2\d{4})")
 _WITHOUT_TEXT = tuple(status for status in Status if status not in STORED)
 
@@ -39,7 +43,7 @@ def visit_from(record: Any, warn: Callable[..., None], date_order: str | None = 
         raise ValueError("not a JSON object with url, title and text")
     fields = {bare_name(name): value for name, value in record.items()}
     for other in sorted(fields.keys() & FIELD_OF.keys()):
-        if isinstance(fields[other], str):
+        if isinstance(fields[other], str) or FIELD_OF[other] in _NOT_ONLY_TEXT:
             fields.setdefault(FIELD_OF[other], fields[other])
 
     def text_of(name: str) -> str:
@@ -71,8 +75,10 @@ def visit_from(record: Any, warn: Callable[..., None], date_order: str | None = 
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     language = _language(text_of("language")) or detect_language(f"{title}\n{text}")
-    extras = {name: text_of(name).strip() or None for name in ("author", "organisation", "place")}
-    visit.article = Article(title, text, language, date_of("published"), expires=date_of("expires"), **extras)
+    extras: dict[str, Any] = {one.name: text_of(one.name).strip() or None for one in FIELDS if one.kind == "text"}
+    extras |= {one.name: date_of(one.name) for one in FIELDS if one.kind == "date"} | _terms_of_work(fields, warn)
+    extras["type"] = _type_of(fields.get("type"), extras)
+    visit.article = Article(title, text, language, date_of("published"), **extras)
     if seen := date_of("first_seen"):
         with suppress(IndexerError):
             visit.first_seen = parse_when(seen).isoformat(timespec="seconds")
@@ -81,6 +87,36 @@ def visit_from(record: Any, warn: Callable[..., None], date_order: str | None = 
     if not text.strip() and not title:
         visit.decide(Status.NO_CONTENT, phrase("page.empty_record"))
     return visit
+
+
+def _terms_of_work(fields: dict[str, Any], warn: Callable[..., None]) -> dict[str, Any]:
+    """The monthly amount is always worked out anew, so that it cannot contradict the others."""
+    amounts = [fields.get(name) for name in ("salary", "salarymin", "salarymax")]
+    currency, period = (_joined(fields.get(name)) for name in ("salarycurrency", "salaryperiod"))
+    salary = read_salary(amounts[0], amounts[1], amounts[2], currency, period)
+    if not any(salary) and (unread := next((one for one in amounts if re.search("[1-9]", str(one))), None)):
+        warn(f"the salary is left empty, as {str(unread)[:60]!r} is not a clear amount; write it like 8000000")
+    elif any(salary) and period and not salary.salary_period:
+        warn(f'"salary_period" is left empty, as {period[:60]!r} is none of {", ".join(PERIODS_A_YEAR)}')
+    written = _joined(fields.get("employment"))
+    employment = read_employment([written])
+    if written and not employment:
+        warn(f'"employment" is left empty, as {written[:60]!r} is none of {", ".join(EMPLOYMENTS)}')
+    return salary._asdict() | {"employment": employment}
+
+
+def _joined(value: object) -> str:
+    return " ".join(one for one in (value if isinstance(value, list) else [value]) if isinstance(one, str)).strip()
+
+
+def _type_of(written: object, others: dict[str, Any]) -> str | None:
+    """A column of this name may well mean something else, so another word is no mistake."""
+    name = _joined(written).lower()
+    if (name := _TYPE_NAMES.get(name, name)) in TYPES:
+        return name
+    if others["employment"] or others["salary_min"] or others["salary_max"]:
+        return "job"
+    return None if others["organisation"] or others["place"] or others["expires"] else "article"
 
 
 def target_of(url: str) -> Target:

@@ -9,7 +9,7 @@ from smartspider.base.phrases import phrase
 from smartspider.exchange.entries import Entry
 from smartspider.exchange.fields import name_original, target_of
 from smartspider.pages import Document, File
-from smartspider.pages.empty import looks_empty, says_it_is_missing
+from smartspider.pages.empty import needs_scripts, says_it_is_missing
 from smartspider.pages.extraction import LISTS_POSTS, extract
 from smartspider.pages.walls import find_wall
 from smartspider.urls import parse_address
@@ -50,7 +50,7 @@ def page_entry(
         return Entry(place, visit=visit)
     if isinstance(page, File):
         read_file(visit, page)
-    elif looks_empty(body, page):  # not recorded, as that would replace an article that a crawl has drawn
+    elif needs_scripts(body, page):  # not recorded, as that would replace an article that a crawl has drawn
         return Entry(place, problem=f"{url} needs JavaScript; `crawl --render browser` runs its scripts")
     elif says_it_is_missing((found := extract(page)).article):
         return Entry(place)

@@ -10,6 +10,7 @@ from selectolax.lexbor import LexborHTMLParser
 from smartspider.base.article import Article
 from smartspider.base.phrases import phrase
 from smartspider.pages import Document, extract_article, parse_html
+from smartspider.pages.descriptions import PLACEHOLDER, SHORTEST_DESCRIPTION
 
 _LONGEST_NOTICE = 1000
 _MOST_WORDS = 2000
@@ -32,7 +33,6 @@ _TITLE = re.compile(
 _OPENING = re.compile(rf"{_SORRY}(?:but )?{_PAGE} {_SOUGHT} {_NOT_THERE}")
 
 NEEDS_JAVASCRIPT = phrase("page.needs_javascript")
-_PLACEHOLDER = re.compile(r"\b(?:javascript|loading|please wait|memuat|(?:mohon|harap) tunggu)\b", re.IGNORECASE)
 _SCRIPT = re.compile(rb"<script\b(?![^<>]{0,200}json)|<body\b[^<>]{0,500}\bonload\b", re.IGNORECASE)
 _AROUND_CONTENT = "head, nav, header, footer, aside, noscript, template, script, svg, select"
 _MOUNT_POINTS = "div[id], ul[id], section[id], tbody[id], main, article, app-root"
@@ -99,13 +99,23 @@ def looks_empty(body: bytes, document: Document) -> bool:
     content, text = _between_menus(document)
     if len(text) > _MOST_LETTERS:
         return False
-    if not text or _PLACEHOLDER.search(text):
+    if not text or PLACEHOLDER.search(text):
         return True
     if content.css_first("a[href]") or all(node.text(strip=True) for node in content.css(_MOUNT_POINTS)):
         return False
     # From a copy, as extraction may prune the tree.
     article = extract_article(parse_html(body, document.url))
     return article.text in ("", article.title)
+
+
+def needs_scripts(body: bytes, document: Document) -> bool:
+    """Whether it looks empty, and has no vacancy or event in its markup to be read instead."""
+    return looks_empty(body, document) and not (b"ld+json" in body.lower() and _describes_an_advert(body, document.url))
+
+
+def _describes_an_advert(body: bytes, url: str) -> bool:
+    article = extract_article(parse_html(body, url))
+    return article.type != "article" and len(article.text) >= SHORTEST_DESCRIPTION
 
 
 def says_little(document: Document) -> bool:

@@ -7,17 +7,19 @@ from selectolax.lexbor import LexborHTMLParser
 from indexer.io.decoding import undoubled
 from smartspider.base.article import Article
 from smartspider.base.phrases import phrase
+from smartspider.pages.adverts import advert_items, lone_advert_items, read_advert
 from smartspider.pages.authors import find_author
 from smartspider.pages.body.blocks import read_line
 from smartspider.pages.body.selection import main_text
 from smartspider.pages.bylines import without_byline
 from smartspider.pages.cleaning import one_line
 from smartspider.pages.dates import writes_day_first
+from smartspider.pages.descriptions import described, is_blank
 from smartspider.pages.document import Document
 from smartspider.pages.language import detect_language
-from smartspider.pages.metadata import find_description, find_title, meta_values, site_names
+from smartspider.pages.metadata import MAX_TITLE, find_description, find_title, meta_values, site_names
 from smartspider.pages.publication import find_published
-from smartspider.pages.schema_org import Schema, advert_items, read_advert
+from smartspider.pages.schema_org import Schema, name_of
 
 MOST_CHARACTERS = 8_000_000
 LISTS_POSTS = phrase("page.lists_posts")
@@ -40,6 +42,11 @@ def extract(document: Document) -> Extract:
     site = site_names(meta, document.url, schema)
     title = _with_marks_read(find_title(tree, meta, document.url, site), tree)
     main = main_text(tree, title, find_description(meta))
+    text = "\n".join(main.lines)
+    adverts = advert_items(schema, title, text)
+    likely = adverts or (lone_advert_items(schema, title, document.url) if is_blank(tree, title, text) else [])
+    if likely and (fuller := described(likely[0], main)):
+        adverts, main, title = likely, fuller, name_of(likely[0])[:MAX_TITLE] or title
     text, near = "\n".join(main.lines), main.around_headline
 
     declared = tree.root.attrs.get("lang") or tree.root.attrs.get("xml:lang") if tree.root else None
@@ -47,7 +54,6 @@ def extract(document: Document) -> Extract:
     language = detect_language(f"{title}\n{text}", locale, quick=not text)
     day_first = writes_day_first(language, locale)
     items = list(schema.articles(title))
-    adverts = advert_items(schema, title, text)
     published = find_published(tree, meta, items + adverts, title, near, day_first)
     author = find_author(tree, meta, schema, items, near, site)
     text, note = "\n".join(without_byline(main.lines, published, author, day_first)), ""
@@ -59,7 +65,7 @@ def extract(document: Document) -> Extract:
         language=language,
         published=published,
         author=author and undoubled(author),
-        **(read_advert(schema, adverts, day_first)._asdict() if adverts else {}),
+        **(read_advert(schema, adverts, day_first) if adverts else {}),
     )
     return Extract(article, note, main.lists_posts)
 

@@ -45,7 +45,7 @@ from smartspider.extensions import OpenPages
 from smartspider.items import PageItem
 from smartspider.middlewares.robots import RobotsMiddleware
 from smartspider.pages import Document
-from smartspider.pages.empty import NEEDS_JAVASCRIPT, looks_empty, says_little
+from smartspider.pages.empty import NEEDS_JAVASCRIPT, needs_scripts, says_little
 from smartspider.pipelines import FeedPipeline, leading_stages, stages_in
 from smartspider.store.frontier import is_stored
 from smartspider.urls import parse_address
@@ -197,7 +197,7 @@ class SmartSpider(Spider):
             visit.note = visit.note or rendered.note
         if visit.status or not isinstance(item.document, Document):
             return
-        if not renderer and looks_empty(response.body, item.document):
+        if not renderer and needs_scripts(response.body, item.document):
             if await self.crawl.transact(partial(is_stored, key=visit.target.key)):
                 visit.decide(Status.FAILED, NEEDS_JAVASCRIPT, Cause.LIMIT)  # which spares what an earlier run drew
                 item.document = None

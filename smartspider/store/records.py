@@ -6,13 +6,14 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, Select, func, select
 
-from indexer.io.fields import NAMES
+from indexer.io import fields
 from smartspider.base.phrases import plain
 from smartspider.store.schema import articles, tags, urls
 from smartspider.visits.outcomes import Status
 from smartspider.visits.visit import Outcome, Visit
 
 _BEFORE_FIRST_SEEN = 4  # Fields after these go last, so that no column of an export ever moves.
+_AMOUNTS = [field.name for field in fields.FIELDS if field.kind == "number"]
 _BETWEEN = "\x1f"
 _TOPICS = select(func.aggregate_strings(tags.c.topic, _BETWEEN)).where(tags.c.url_id == urls.c.id)
 _kept = urls.alias("kept")
@@ -29,10 +30,10 @@ _RECORDS: Select[Any] = select(
     urls.c.score,
     _kept.c.url.label("duplicate_of"),
     urls.c.site,
-    *(articles.c[name] for name in NAMES[:_BEFORE_FIRST_SEEN]),
+    *(articles.c[name] for name in fields.NAMES[:_BEFORE_FIRST_SEEN]),
     urls.c.first_seen,
     _TOPICS.scalar_subquery().label("topics"),
-    *(articles.c[name] for name in NAMES[_BEFORE_FIRST_SEEN:]),
+    *(articles.c[name] for name in fields.NAMES[_BEFORE_FIRST_SEEN:]),
 ).select_from(
     urls.outerjoin(articles, articles.c.url_id == urls.c.id).outerjoin(_kept, _kept.c.id == urls.c.duplicate_of)
 )
@@ -55,7 +56,10 @@ def stored_record(connection: Connection, url_id: int) -> dict[str, Any]:
 
 
 def _record(row: Row[Any]) -> dict[str, Any]:
-    return dict(zip(FIELDS, row, strict=True)) | {"topics": sorted(row.topics.split(_BETWEEN)) if row.topics else []}
+    record = dict(zip(FIELDS, row, strict=True))
+    # A spreadsheet that takes the point for a mark of thousands would misread 8000000.0.
+    record |= {name: int(record[name]) for name in _AMOUNTS if record[name] and record[name].is_integer()}
+    return record | {"topics": sorted(row.topics.split(_BETWEEN)) if row.topics else []}
 
 
 def visit_record(visit: Visit, outcome: Outcome) -> dict[str, Any]:

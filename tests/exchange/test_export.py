@@ -16,6 +16,7 @@ RECORDS = [
     {"url": "https://a.test/1#b", "title": "=1+1", "text": ' Café, "x"\n\'=y', "published": "2024-04-03T10:15+07:00"},
     {"url": "https://a.test/2", "title": "@home", "text": LONG, "author": "-Nan", "expires": "2030-01-01"},
 ]
+RECORDS[0] |= {"type": "job", "employment": "contract; other", "salary": "€15.25-1.500 an hour", "place": "A; B"}
 
 
 @pytest.fixture(scope="module")
@@ -46,6 +47,7 @@ def test_export_then_import_gives_the_same_articles(source, expected, collection
     assert "left out" not in collection.run("import", flags[0]).err
     assert articles(collection) == expected
     assert sorted(page["status"] for page in expected.values()) == ["duplicate", "kept", "kept", "kept"]
+    assert expected[RECORDS[0]["url"]]["salary_monthly"] == 260_000
 
 
 def test_no_cell_is_a_formula_or_too_long_for_excel(source):

@@ -1,12 +1,17 @@
 """What a search site for one field needs."""
 
 import json
+import re
 
 import sqlalchemy as sa
 from alembic import op
 
 revision = "0004"
 down_revision = "0003"
+
+# Model-written.
+_VACANCY = re.compile(r"\b(?:jobs?|vacanc(?:y|ies)|careers?|hiring|lowongan|loker|karie?r|rekrutmen)\b")
+_EVENT = re.compile(r"\b(?:events?|tickets?|festival|concert|webinar|seminar|fair|expo|acara|agenda|tiket|konser)\b")
 
 
 def upgrade() -> None:
@@ -23,6 +28,30 @@ def _fields() -> None:
     for name in ("salary_min", "salary_max", "salary_monthly"):
         op.add_column("articles", sa.Column(name, sa.Float()))
     op.execute("UPDATE articles SET type = 'article' WHERE coalesce(organisation, place, expires) IS NULL")
+    _tell_adverts_apart()
+    # The rest is in the pages, and a refresh that sent these would be answered "not modified".
+    op.execute("""
+        UPDATE urls SET etag = NULL, last_modified = NULL
+        WHERE coalesce(etag, last_modified) IS NOT NULL AND (
+            status IN ('kept', 'duplicate') OR cause IN ('script', 'part') OR (status = 'no-content' AND kind = 'page')
+        )""")
+
+
+def _tell_adverts_apart() -> None:
+    """Whether an advert was a vacancy or an event was not stored, but its words often say."""
+    connection = op.get_bind()
+    adverts = """SELECT u.id, u.url, a.title, a.place FROM articles a JOIN urls u ON u.id = a.url_id
+        WHERE a.type IS NULL AND u.status = 'kept'"""
+    typed = []
+    for url_id, url, title, place in connection.execute(sa.text(adverts)):
+        words, places = f"{url} {title}".lower().replace("_", " "), (place or "").split("; ")
+        is_event = "Online" in places or bool(_EVENT.search(words))
+        if "Remote" in places or is_event != bool(_VACANCY.search(words)):
+            typed.append({"id": url_id, "type": "event" if is_event and "Remote" not in places else "job"})
+    if typed:
+        op.execute("UPDATE collection SET changes = changes + 1")
+        typing = "UPDATE articles SET type = :type, change = (SELECT changes FROM collection) WHERE url_id = :id"
+        connection.execute(sa.text(typing), typed)
 
 
 def _view_of_articles() -> None:
