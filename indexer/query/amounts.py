@@ -9,16 +9,19 @@ _MULTIPLES = {"k": 10**3, "rb": 10**3, "ribu": 10**3, "jt": 10**6, "juta": 10**6
 _OF_RUPIAH = ("rb", "ribu", "jt", "juta", "miliar")
 _SIGNS = {"rp": "IDR", "rp.": "IDR", "$": "USD", "us$": "USD", "s$": "SGD", "rm": "MYR", "€": "EUR", "£": "GBP"}
 _SIGN, _MULTIPLE = "|".join(map(re.escape, _SIGNS)), "|".join(_MULTIPLES)
+_AFTER = "idr|usd|eur"  # the codes that may also follow an amount
 _BETWEEN = r"\.\.|[-–]"
 # How far an amount with blanks in it reaches in a query. Only a code in capitals is taken from the next word.
 SPACED_AMOUNT = (
-    rf"(?:[<>]=?|[≥≤])? ?(?:(?:{_SIGN}|(?-i:[A-Z]{{3}})) ?)?\d[\d.,]*+(?: \d{{3}}\b)*+(?: ?(?:{_MULTIPLE})\b)?+"
-    rf"(?:(?:{_BETWEEN}| (?:{_BETWEEN}) )(?:(?:{_SIGN}) ?)?\d[\d.,]*+(?: ?(?:{_MULTIPLE})\b)?+)?+(?![^\s)])"
+    rf"(?:[<>]=?|[≥≤])? ?(?:(?:{_SIGN}|(?-i:[A-Z]{{3}})) ?)?(?:\d{{1,3}}(?: \d{{3}}\b)+|\d[\d.,]*+)"
+    rf"(?: ?(?:{_MULTIPLE})\b)?+"
+    rf"(?:(?:{_BETWEEN}| (?:{_BETWEEN}) )(?:(?:{_SIGN}) ?)?\d[\d.,]*+(?: ?(?:{_MULTIPLE})\b)?+)?+"
+    rf"(?: (?:{_AFTER}))?(?![^\s)])"
 )
 _AMOUNT = (
     rf"(?P<before>{_SIGN}|[a-z]{{3}})?"
     r"(?P<whole>[1-9]\d{0,2}(?P<mark>[.,])\d{3}(?:(?P=mark)\d{3}){0,3}|\d{1,15})(?P<fraction>[.,]\d{1,2})?"
-    rf"(?P<multiple>{_MULTIPLE})?(?P<after>idr|usd|eur)?"
+    rf"(?P<multiple>{_MULTIPLE})?(?P<after>{_AFTER})?"
 )
 
 

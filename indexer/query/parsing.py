@@ -28,7 +28,7 @@ MOST_BOOLEAN_TERMS = 100
 
 _QUOTES = str.maketrans(dict.fromkeys("“”„«»＂", '"'))
 # Ordinary sentences have a blank after these too, as "unhashable type: list" has.
-_NO_BLANK = "".join(f"(?<!{label}:)" for label in LABELS if label != "topic") + rf"(?!(?<={PAY}:)\s(?![<>]))"
+_NO_BLANK = "".join(f"(?<!{label}:)" for label in LABELS if label != "topic") + rf"(?!(?<={PAY}:)\s(?![<>\d$]|rp))"
 _FIELD = rf"(?:(?P<field>title|{'|'.join(FILTERS)}):(?:(?P<exact>=)|{_NO_BLANK}\s)?)?"
 _AMOUNT = rf"(?:(?<={PAY}:)|(?<={PAY}:[\s=])){SPACED_AMOUNT}"
 _INITIAL = r"(?<![\w.])[a-z]\. (?=[a-z]\.(?!\w))"  # J. K. is one word

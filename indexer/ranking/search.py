@@ -57,7 +57,9 @@ class Search:
         document = self._model.document_at(url)
         if document is None:
             raise IndexerError(f"The model has no article at {url}. Give an address as a search shows it.")
-        return self._found(rank_similar(self._model, document, scope, self._expired(), sense.is_on), scope, sort, sense)
+        ranked = rank_similar(self._model, document, scope, self._expired(), sense.is_on)
+        found = self._found(ranked, scope, sort, sense)
+        return found._replace(notices=(*self.query.notices, *found.notices))
 
     def with_advice(self, result: SearchResult, found: Found, suggests: bool) -> SearchResult:
         """Adds what there is to say about the query's words."""

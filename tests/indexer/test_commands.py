@@ -112,6 +112,7 @@ def test_json_output(search):
                 "first_seen": "2024-01-01T00:00:00+00:00",
                 "topics": [],
                 "first_url": None,
+                "fields": {"type": "article"},
             }
         ],
     }

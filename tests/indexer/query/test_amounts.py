@@ -17,6 +17,8 @@ READ = {
     "Rp5 juta - Rp8 juta": ("IDR", 5_000_000, 8_000_000),
     ">=$3.5k": ("USD", 3500, None),
     "SGD 3,000..4,000": ("SGD", 3000, 4000),
+    " 8jt": ("IDR", 8_000_000, None),
+    " >= 5000 USD": ("USD", 5000, None),
     "8 000 000": ("", 8_000_000, None),
 }
 
@@ -41,4 +43,7 @@ def test_a_sentence_with_a_colon_is_words():
     for text in ("unhashable type: list", "author: Budi", "salary: negotiable"):
         query = parse_query(text)
         assert query.tokens == text.lower().replace(":", "").split() and not query.conditions and not query.notices
-    assert parse_query("salary: >= 8jt").conditions[0].field == "salary"
+
+
+def test_a_number_after_a_whole_amount_is_a_word():
+    assert parse_query("salary:8000000 100 persen").tokens == ["100", "persen"]

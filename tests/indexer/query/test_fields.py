@@ -103,6 +103,7 @@ def test_what_an_operator_could_not_mean_is_said(searcher, indexed):
     cases = {"salary:>5": "assumed_currency", "salary:>€5": "unknown_currency", "place:Bogor": "unknown_label"}
     assert {query: searcher.search(query).notices[0].code for query in cases} == cases
     assert not searcher.search("salary:>5jt place:medan").notices
+    assert searcher.similar("https://news.test/0", query="salary:tinggi").notices[0].code == "no_amount"
     plain = indexed(["teknisi"])
     assert [plain.search(query).notices[0].code for query in ("salary:>5", "org:x")] == ["no_labels"] * 2
     assert list(plain.search("teknisi", counts=True).counts) == ["site", "language", "month"]
