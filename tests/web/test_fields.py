@@ -31,7 +31,7 @@ def test_a_vacancy_shows_its_fields_in_both_languages(portal):
         "id": "Tokobaru Medan, Sumatera Utara Penuh waktu IDR 7.000.000–9.000.000 per bulan Ditutup 31 Jan 2099",
     }
     for language, line in lines.items():
-        assert page(portal, q="org:tokobaru", hl=language).css(".facts").xpath("normalize-space()").get() == line
+        assert page(portal, q="org:tokobaru", hl=language).css(".hit-fields").xpath("normalize-space()").get() == line
     assert "mulai USD 25,50 per jam" in page(portal, q="place:surabaya", hl="id").get()
     assert "bukan jumlah" in page(portal, q="salary:tinggi", hl="id").get()
 
@@ -49,7 +49,7 @@ def test_each_value_of_a_facet_gives_what_it_counts(portal):
 def test_a_collection_without_fields_has_no_such_facets(web):
     shown = page(web, q="river")
     links = "".join(shown.css("#filters a::attr(href)").getall())
-    assert shown.css(".hit") and not shown.css(".facts") and not any(f"{name}=" in links for name in FIELD_FILTERS)
+    assert shown.css(".hit") and not shown.css(".hit-fields") and not any(f"{name}=" in links for name in FIELD_FILTERS)
 
 
 def test_a_bad_amount_in_the_address_is_refused(portal):
@@ -59,7 +59,7 @@ def test_a_bad_amount_in_the_address_is_refused(portal):
 def test_hostile_fields_stay_text(portal):
     shown = page(portal, q="teknisi", org=HOSTILE)
     assert not shown.css("[onerror]") and "\u202e" not in shown.get() and "\x1b" not in shown.get()
-    assert shown.css(".facts").xpath("string()").get().count("<img src=x") == 6
+    assert shown.css(".hit-fields").xpath("string()").get().count("<img src=x") == 6
     assert portal.get("/search.csv?q=%2Baneh").text.count("'=1+1") == 7
     sheet = openpyxl.load_workbook(io.BytesIO(portal.get("/search.xlsx?q=%2Baneh").content)).active
     cells = {heading.value: cell for heading, cell in zip(*sheet.rows, strict=True)}
