@@ -9,7 +9,7 @@ _COLUMNS = ("rank", "title", "url", "site", "published", "language", "score", "s
 
 
 def hit_columns(with_meaning: bool) -> tuple[str, ...]:
-    return (*_COLUMNS, *["by_meaning"] * with_meaning, "topics", "published_day", "first_seen", *NAMES)
+    return (*_COLUMNS, *["by_meaning"] * with_meaning, "topics", "published_day", "first_seen", *NAMES, "is_match")
 
 
 def hit_rows(hits: Iterable[Hit], columns: Sequence[str], first_rank: int = 1) -> Iterator[list[object]]:

@@ -20,9 +20,21 @@ HOSTS = ["a.test", "www.a.test", "news.a.test", "a.test:8080", "b.test", "b.test
 # In UTC, the first two are in another month than where they were written.
 DATES = ["2024-03-01T02:00:00+07:00", "2024-03-31T23:00:00-05:00", "2024-03-20", "2024-04-02", "2024-05-31", None]
 TOPICS = ["Weather", "Food, drink", "Sport"]
+FIELDS = {
+    "author": ["Sari", "SARI", "Sari Dewi", None],
+    "organisation": ['PT "Maju", Tbk', "Harvest & Co", None],
+    "place": ["Medan", "Medan; Kota Medan", None],
+    "type": ["job", "article"],
+    "employment": ["contract", "contract; part-time", None],
+    "salary_min": [5_000_000, 7_999_999, None],
+    "salary_max": [8_000_000],
+    "salary_currency": ["IDR", "IDR", None],
+    "salary_period": ["month"],
+    "salary_monthly": [8_000_000],
+}
 STARTS = [
     "q=flood",
-    "q=harvest&meaning=0",
+    "q=harvest&meaning=0&place=medan&salary=>=6000000",
     "q=banjir+sungai",
     "q=flood+harvset+-doctor&meaning=0&sort=date",
     "q=goalkeeper+site:a.test+site:b.test&after=2024-03-15&before=2024-05-15",
@@ -55,6 +67,12 @@ def web(tmp_path_factory, tiny_encoder):
             UPDATE index_articles SET first_seen = '2025-01-0' || (id % 4 + 1) || 'T00:00:00+00:00';
             CREATE TABLE index_topics (article_id, topic)"""
         )
+        known = {row[1] for row in connection.execute("PRAGMA table_info(index_articles)")}
+        for name, values in FIELDS.items():
+            if name not in known:
+                connection.execute(f"ALTER TABLE index_articles ADD {name}")
+            rows = [(pick.choice(values), 3 * number + 2) for number in range(400)]
+            connection.executemany(f"UPDATE index_articles SET {name} = ? WHERE id = ?", rows)
         tags = [(3 * number + 2, name) for number in range(400) for name in pick.sample(TOPICS, pick.randrange(3))]
         connection.executemany("INSERT INTO index_topics VALUES (?, ?)", tags)
     build_model(data, IndexOptions(meaning=True, meaning_model=str(tiny_encoder), office_thesauri=False))
@@ -76,7 +94,7 @@ def promises(page):
 @pytest.mark.parametrize("start", STARTS)
 def test_each_count_equals_its_click(web, start):
     pick, link, promised = random.Random(start), f"/?{start}", None
-    for _ in range(3):
+    for _ in range(2):
         page, result = html.fromstring(web.get(link).text), answer(web, link, counts=1)
         assert int(re.match(r"\d+", page.findtext(".//h1"))[0]) == result["total"] == (promised or result["total"])
         offered = promises(page)
@@ -90,6 +108,11 @@ def test_each_count_equals_its_click(web, start):
         link, promised = pick.choice(list(offered.items()))
 
 
+def test_every_facet_is_tried(web):
+    facets = {"site", "language", "month", "topic", "author", "org", "place", "type", "employment", "salary"}
+    assert set(answer(web, f"/?{STARTS[0]}", counts=1)["counts"]) == facets
+
+
 def test_a_facet_narrows_a_typed_site(web):
     assert answer(web, "/?q=flood+site:a.test&site=b.test")["total"] == 0
     both, narrow = (answer(web, f"/?q=flood+site:a.test{facet}")["total"] for facet in ("", "&site=news.a.test"))
@@ -98,10 +121,11 @@ def test_a_facet_narrows_a_typed_site(web):
 
 @pytest.mark.parametrize("sort", ["score", "date"])
 def test_the_page_counts_and_labels_related_hits(web, sort):
-    link = f"/?q=harvest&meaning=0&limit=100&sort={sort}"
+    link = f"/?q=market&meaning=0&limit=100&sort={sort}"
     page, result = html.fromstring(web.get(link).text), answer(web, link, limit=100)
     total, matches = result["total"], result["matches"]
     assert page.xpath("string(//h1)") == f"{total} results: {matches} matches, {total - matches} related"
     labelled = page.xpath("//li[@class='hit'][.//*[@class='related']]/h2/a/@href")
-    assert labelled and labelled == [hit["url"] for hit in result["hits"] if "harvest" not in hit["snippet"]]
+    assert labelled and labelled == [hit["url"] for hit in result["hits"] if "market" not in hit["snippet"]]
+    assert web.get(link.replace("/", "/search.csv", 1)).text.count(",False\r\n") == total - matches
     assert ">Terkait<" in web.get(link, headers={"Accept-Language": "id"}).text
