@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from indexer.io.fields import NAMES
 from indexer.io.location import DATABASE_NAME, MODEL_NAME
 from indexer.io.postgres import VARIABLE
 from indexer.io.when import When
@@ -178,7 +179,9 @@ class Searcher:
         document = self._model.document_at(url)
         if document is None:
             return None
-        known = {"title": "", "site": "", "also_at": [], "topics": []} | self._model.record(document)
+        record = self._model.record(document)
+        known = {"title": "", "site": "", "also_at": [], "topics": []} | record
+        known["fields"] = {name: record[name] for name in NAMES if name in record}
         known |= {"text": self._model.text(document), "language": self._model.language(document)}
         known["outline"] = self._model.outline(document)
         return StoredArticle._make(known.get(name) for name in StoredArticle._fields)

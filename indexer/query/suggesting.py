@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -10,9 +10,11 @@ import numpy as np
 
 from indexer.analysis.tokens import token_spans
 from indexer.model.arrays import Array, ranges
+from indexer.model.fields import with_field_word
 from indexer.model.mapped import Model
 from indexer.model.memory import remembered
 from indexer.model.segment import Segment
+from indexer.model.strings import Strings
 from indexer.query.conditions import CONNECTIVES, FILTERS
 from indexer.query.matching import Filter
 from indexer.query.parsing import parse_query
@@ -67,8 +69,9 @@ def _completions(model: Model, begun: str, previous: str, context: Sequence[Quer
     """First those that follow the previous word, then those in the most articles with the other words."""
     near = allowed.copy()
     for word in context:
-        if word.terms:
+        if word.is_held:
             holding = np.zeros(model.size, bool)
+            holding[with_field_word(model, word.text)] = True
             for term in word.terms:
                 holding[model.term_postings(term).documents] = True
             near &= holding
@@ -81,7 +84,7 @@ def _completions(model: Model, begun: str, previous: str, context: Sequence[Quer
             following.update(after_previous)
     candidates -= {begun, *(word.text for word in context if not following[word.text])}
     wanted = sorted(word for word in candidates if not any(word in listed for listed in model.stop_words.values()))
-    holders = {word: model.word_counts(word)[0] for word in wanted}
+    holders = {word: np.append(model.word_counts(word)[0], with_field_word(model, word)) for word in wanted}
     for mask in (near, allowed):
         if counts := {word: count for word in wanted if (count := np.count_nonzero(mask.take(holders[word])))}:
             return sorted(counts, key=lambda word: (-following[word], -counts[word]))
@@ -89,10 +92,16 @@ def _completions(model: Model, begun: str, previous: str, context: Sequence[Quer
 
 
 def _commonest(segment: Segment, begun: str) -> list[str]:
-    words = np.arange(*segment.words.range_of(begun))
-    if len(words) > _CANDIDATES:
-        words = words[np.argsort(-segment.word_frequencies(words), kind="stable")[:_CANDIDATES]]
-    return segment.words.at(words.tolist())
+    """In the texts, and in the fields."""
+
+    def among(vocabulary: Strings, frequencies: Callable[[Array], Array]) -> list[str]:
+        words = np.arange(*vocabulary.range_of(begun))
+        if len(words) > _CANDIDATES:
+            words = words[np.argsort(-frequencies(words), kind="stable")[:_CANDIDATES]]
+        return vocabulary.at(words.tolist())
+
+    in_fields = among(segment.field_words, segment.field_lists.sizes_of) if segment.field_words else []
+    return among(segment.words, segment.word_frequencies) + in_fields
 
 
 def _in_sample(segment: Segment, documents: Array, begun: str, previous: str) -> list[dict[str, int]]:

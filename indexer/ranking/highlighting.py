@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from indexer.analysis.stemming import ANALYSES
 from indexer.analysis.tokens import token_spans, tokenize
+from indexer.model.fields import with_field_word
 from indexer.model.mapped import Model
 from indexer.query.conditions import leaves
 from indexer.query.parsing import Query
@@ -41,7 +42,8 @@ def highlighter_for(model: Model, document: int, query: Query, ranked: Ranked) -
     quoted = [one.words for one, negated in leaves(query.conditions) if one.field == "phrase" and not negated]
     phrases = [*quoted, *query.joined, *_forms(model, ranked.words, analysis)]
     held = set(tokenize(f"{model.record(document).get('title', '')}\n{model.text(document)}", version))
-    if not any(map(held.issuperset, phrases)):
+    in_a_field = any(document in with_field_word(model, word.text) for word in ranked.words if word.is_in_a_field)
+    if not in_a_field and not any(map(held.issuperset, phrases)):
         phrases += _forms(model, ranked.related_words, analysis)
     return Highlighter(phrases, version)
 

@@ -43,6 +43,7 @@ class StoredArticle(NamedTuple):
     first_seen: str | None = None
     topics: list[str] = []  # noqa: RUF012
     outline: str | None = None  # indexer.io.outline.blocks reads it
+    fields: dict[str, Any] = {}  # noqa: RUF012 - as a hit's
 
 
 class SearchResult(NamedTuple):

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from indexer.build import build_model
 from smartspider.web.reader import Marker, arranged
+from tests.support.vacancies import FIELDS, TEXTS, index_vacancies
 from tests.support.views import write_views
 from tests.web.conftest import serving
 from tests.web.test_in_a_browser import MARKUP, new_page  # noqa: F401
@@ -82,6 +83,22 @@ def test_each_form_that_the_search_matched_is_marked(tmp_path, open_web):
         assert [one.text_content() for one in shown.xpath("//div[@class='prose']/p")] == text.split("\n")
 
 
+def test_the_reader_shows_the_fields(tmp_path, open_web):
+    odd = dict.fromkeys(("author", "organisation", "place", "employment", "salary_currency"), MARKUP)
+    web = open_web(index_vacancies(tmp_path, [FIELDS[0], FIELDS[0] | odd], TEXTS[:2]))
+    shown = page(web, "/article", url="https://news.test/0", q="tokobaru", hl="id")
+    assert [one.text_content() for one in shown.xpath("//p[contains(@class, 'byline')]/span")] == [
+        "Tokobaru",
+        "Medan, Sumatera Utara",
+        "Penuh waktu",
+        "IDR 7.000.000–9.000.000 per bulan",
+        "Berlaku hingga 31 Jan 2099",
+    ]
+    assert shown.xpath("//mark/text()") == ["Tokobaru"]
+    shown = page(web, "/article", url="https://news.test/1", q="script")
+    assert shown.xpath("string(//article)").count(MARKUP) == len(odd) and not shown.xpath("//main//script|//main//img")
+
+
 def test_the_reader_leads_back_to_the_same_results_and_the_ranking_is_kept(web):
     first = page(web, "/", q="river", sort="date", site="a.example", limit=3)
     results = follow(web, follow(web, first, "//a[.='BM25']"), "//a[@rel='next']")
@@ -123,8 +140,8 @@ def test_reading_without_javascript(manual, new_page, width, language, read, bac
 
 
 def test_suggestions_by_keyboard_and_by_touch(manual, new_page):  # noqa: F811
-    tab, held = new_page(manual, bypass_csp=True, locale="id", viewport={"width": 340, "height": 700}), []
-    tab.route(lambda url: "/api/suggest?q=note&" in url, lambda route: held.append(route))
+    tab = new_page(manual, bypass_csp=True, locale="id", viewport={"width": 340, "height": 700})
+    tab.route(lambda url: "/api/suggest?q=note&" in url, lambda route: None)  # never answered
     tab.goto("/")
     box, options = tab.get_by_role("combobox"), tab.get_by_role("listbox", name="Saran").get_by_role("option")
     with tab.expect_request(lambda request: "q=note&" in request.url):

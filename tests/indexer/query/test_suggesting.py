@@ -10,7 +10,7 @@ ARTICLES = [
     {"title": "Banjir bandang di Garut", "text": "Banjir bandang merusak bangunan yang lama."},
     {"title": "Bantuan datang", "text": "Bantuan bagi korban banjir.", "url": "https://other.test/1"},
     {"title": "Bantuan datang", "text": "Bantuan bank untuk korban banjir."},
-    {"title": "Bank sentral menahan bunga", "text": "Bank memberi bantuan di café."},
+    {"title": "Bank sentral menahan bunga", "text": "Bank memberi bantuan di café.", "place": "Surabaya"},
     {"title": "Lowongan bankir", "text": "Dicari bankir.", "expires": "2001-01-01T00:00:00+00:00"},
 ]
 
@@ -30,6 +30,8 @@ def offered(searcher, prefix, kind, **options):
     ("prefix", "words", "titles"),
     [
         ("bant", ["bantuan"], ["Bantuan datang"]),
+        ("sura", ["surabaya"], []),
+        ("surabaya ban", ["surabaya bank", "surabaya bantuan"], []),
         ("CAF", ["CAFE"], []),
         ("Banjir ban", ["Banjir bandang", "Banjir bantuan", "Banjir bangunan", "Banjir bank"], [ARTICLES[0]["title"]]),
         ("garut banjir ", [], ["Banjir bandang di Garut"]),
@@ -49,7 +51,19 @@ def test_the_last_word_is_completed_and_titles_hold_every_word(searcher, prefix,
 
 @pytest.mark.parametrize(
     "prefix",
-    ["", " ", '-"', "yan", "lowo", "site:ban", "site: ban", 'topic:"korban ban', "bank OR", "x " * 100 + "ban"],
+    [
+        "",
+        " ",
+        '-"',
+        "yan",
+        "lowo",
+        "site:ban",
+        "place:sur",
+        "site: ban",
+        'topic:"korban ban',
+        "bank OR",
+        "x " * 100 + "ban",
+    ],
 )
 def test_nothing_is_offered(searcher, prefix):
     assert searcher.suggest(prefix) == []
