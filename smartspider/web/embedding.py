@@ -12,8 +12,9 @@ from smartspider.web.languages import LANGUAGES, words_in
 from smartspider.web.rendering import access_of
 
 _STATIC = Path(__file__).parent / "static"
-# Beside its own messages, it says these as the search page does.
-_SAID = ("embed_", "search_", "results", "no_results_for", "try_words", "did_you_mean", "untitled", "months")
+# How the keys of its messages begin. Most are the search page's too.
+_SAID = ("embed_", "search_", "results", "no_results_for", "try_words", "did_you_mean", "untitled")
+_OF_FIELDS = ("months", "fact_", "pay", "employments")
 
 router = APIRouter(include_in_schema=False)
 
@@ -30,11 +31,9 @@ def embed(request: Request) -> Response:
 @cache
 def _script(origins: tuple[str, ...]) -> bytes:
     """One file with its words and styles, so that a page's policy has only a script and its requests to allow."""
+    keys = [key for key in words_in("en").messages if key.startswith(_SAID + _OF_FIELDS)]
     served = {
-        "messages": {
-            language: {key: said for key, said in words_in(language).messages.items() if key.startswith(_SAID)}
-            for language in LANGUAGES
-        },
+        "messages": {language: {key: words_in(language).messages[key] for key in keys} for language in LANGUAGES},
         "styles": (_STATIC / "embed.css").read_text("utf-8"),
         # A browser does not tell a script whether its site was refused or the server is down.
         "origins": origins,

@@ -13,9 +13,13 @@ const language = [hl, document.documentElement.lang, ...navigator.languages, "en
   .find(code => Object.hasOwn(served.messages, code));
 const messages = served.messages[language];
 
+function fill(text, values) {
+  const decimals = value => ({ minimumFractionDigits: value % 1 ? 2 : 0 });
+  return text.replace(/\{(\w+)\}/g, (_, name) => values[name].toLocaleString(language, decimals(values[name])));
+}
+
 function say(key, values = {}) {
-  const text = Array.isArray(messages[key]) ? messages[key][values.n === 1 ? 0 : 1] : messages[key];
-  return text.replace(/\{(\w+)\}/g, (_, name) => values[name].toLocaleString(language));
+  return fill(Array.isArray(messages[key]) ? messages[key][values.n === 1 ? 0 : 1] : messages[key], values);
 }
 
 // The only way in which anything reaches the page: strings become text, never markup.
@@ -49,17 +53,17 @@ function highlighted({ snippet, highlights }) {
   return [...pieces, characters.slice(done).join("")];
 }
 
-function pay({ salary_min, salary_max, salary_currency, salary_period }) {
-  const amounts = [...new Set([salary_min, salary_max])].filter(Boolean).map(amount => amount.toLocaleString(language));
-  const period = messages[`embed_per_${salary_period}`];
-  return amounts.length > 0 && [salary_currency, amounts.join("–"), period].filter(Boolean).join(" ");
+function pay({ salary_min: least, salary_max: most, salary_currency: currency = "", salary_period: period }) {
+  if (!least && !most) return "";
+  const form = least === most ? "pay_exactly" : least && most ? "pay_range" : least ? "pay_from" : "pay_up_to";
+  return `${fill(messages.pay[form], { currency, least, most })} ${messages.pay[`per_${period}`] ?? ""}`.trim();
 }
 
-function facts(hit) {
-  const published = hit.published && day(hit.published);
-  if (hit.type === "event") return [hit.organisation, hit.place, published];
-  if (hit.type !== "job") return [published];
-  return [hit.organisation, hit.place, pay(hit), hit.expires && say("embed_closes", { day: day(hit.expires) })];
+function facts({ published, fields }) {
+  const { author, organisation, place, employment, expires, type } = fields;
+  const kinds = employment?.split("; ").map(kind => messages.employments[kind] ?? kind).join(", ");
+  const ending = expires && `${say(type === "event" ? "fact_ends" : "fact_closes")} ${day(expires)}`;
+  return [published && day(published), author, organisation, place, kinds, pay(fields), ending];
 }
 
 function shown(hit) {
@@ -67,7 +71,7 @@ function shown(hit) {
   const written = { lang: hit.language ?? "", dir: "auto" };
   const title = [...new Set([hit.title || say("untitled"), hit.section?.title])].filter(Boolean).join(" › ");
   const heading = [make("span", { class: "title", ...written }, title), " ", make("span", { class: "address" }, hit.site)];
-  const label = hit.is_match === false && make("span", { class: "related" }, say("embed_related"));
+  const label = !hit.is_match && make("span", { class: "related" }, say("embed_related"));
   return make("li", { class: "hit" },
     url ? make("a", { href: url }, heading) : make("p", { tabindex: -1 }, heading),
     make("p", { class: "facts" }, label, facts(hit).filter(Boolean).map(fact => make("span", { dir: "auto" }, fact))),
@@ -106,7 +110,7 @@ function explained(error) {
   return [server, ...served.origins].includes(origin) ? say("embed_unavailable") : say("embed_not_allowed", { origin });
 }
 
-function summary({ total, matches = total }, query) {
+function summary({ total, matches }, query) {
   if (!total) return `${say("no_results_for", { query })}. ${say("try_words")}.`;
   if (!matches) return say("embed_only_related", { query, n: total });
   const counted = say("results", { n: matches });
