@@ -6,6 +6,7 @@ from typing import Any
 
 from scrapy.http import Response
 
+from indexer.io.outline import carried
 from smartspider.base.article import Article
 from smartspider.base.phrases import phrase, plain
 from smartspider.collection.rules import Stage
@@ -53,9 +54,11 @@ class PageItem(dict[str, Any]):
         was_read = visit.status in (None, Status.OFF_TOPIC, Status.NO_CONTENT) and visit.kind not in DISCOVERY
         if not edits or not was_read or visit.unchanged:
             return
-        edited = visit_from(
-            {"text": ""} | (asdict(visit.article) if visit.article else {}) | {"url": self["url"]} | edits, _refuse
-        )
+        old = visit.article or Article("", "")
+        known = {"text": ""} | (asdict(old) if visit.article else {}) | {"url": self["url"], "outline": None}
+        edited = visit_from(known | edits, _refuse)
+        if edited.article and "outline" not in edits:
+            edited.article = replace(edited.article, outline=carried(old.outline, old.text, edited.article.text))
         visit.article, visit.fingerprint = edited.article, None
         if "url" in edits:
             self.moved_to = edited.target if edited.target.key != visit.target.key else None

@@ -12,10 +12,12 @@ ENTRY = "entry"  # a defined term with an anchor, such as a function in a refere
 ITEM, NUMBERED = "item", "numbered"  # the first line of a list's item; `level` is its depth, from 1
 CODE = "code"
 PAGE = "page"  # has no text: from here on a split article comes from the address in `anchor`
-_KINDS = (HEADING, ENTRY, ITEM, NUMBERED, CODE, PAGE)
+LEFT_OUT = "left-out"  # has no text: a heading that the text lacks, whose words are in `title`
+_KINDS = (HEADING, ENTRY, ITEM, NUMBERED, CODE, PAGE, LEFT_OUT)
 ENTRY_LEVEL = 7
 _DEEPEST = 1000
-_WEB_ADDRESS = re.compile(r"https?://[^\s\x00-\x1f\x7f-\x9f]+")
+_LONGEST_TITLE = 120
+_WEB_ADDRESS = re.compile(r"https?://\S+")
 _IN_A_FRAGMENT = "!$&'()*+,;=:@/?"  # RFC 3986, 3.5
 
 
@@ -25,12 +27,14 @@ class Block(NamedTuple):
     end: int
     level: int = 0
     anchor: str = ""  # the id as the page writes it, not encoded
+    title: str = ""
 
 
 class Section(NamedTuple):
     """It lasts until the next begins."""
 
     start: int
+    end: int  # of its heading
     title: str
     url: str | None  # None where neither it nor a section around it has an anchor
 
@@ -41,7 +45,7 @@ def blocks(outline: str | None) -> list[Block]:
 
 
 def written(some: Iterable[Block]) -> str | None:
-    rows = [block[: 5 if block.anchor else 4 if block.level else 3] for block in some]
+    rows = [block[: 6 if block.title else 5 if block.anchor else 4 if block.level else 3] for block in some]
     return json.dumps(rows, separators=(",", ":")) if rows else None
 
 
@@ -53,19 +57,21 @@ def checked(outline: Any, text: str) -> str | None:
         raise ValueError("not a list of blocks") from error
     reached = 0
     for block in found:
-        kind, start, end, level, anchor = block
-        if not (
-            list(map(type, block)) == [str, int, int, int, str]
-            and kind in _KINDS
-            and reached <= start <= end <= len(text)
-            and text[start - 1 : start] in ("", "\n")
-            and 0 <= level <= _DEEPEST
-            and (kind != HEADING or 0 < level < ENTRY_LEVEL)
-            and (start == end and _WEB_ADDRESS.fullmatch(anchor) if kind == PAGE else text[end : end + 1] in ("", "\n"))
-        ):
+        if list(map(type, block)) != [str, int, int, int, str, str] or block.start < reached or not _fits(block, text):
             raise ValueError("a block does not fit the text")
-        reached = end
+        reached = block.end
     return written(found)
+
+
+def _fits(block: Block, text: str) -> bool:
+    kind, start, end, level, anchor, title = block
+    if kind not in _KINDS or not start <= end <= len(text) or text[start - 1 : start] not in ("", "\n"):
+        return False
+    if not (anchor + title).isprintable() or not (0 < level < ENTRY_LEVEL if kind == HEADING else 0 <= level <= _DEEPEST):
+        return False
+    if kind in (PAGE, LEFT_OUT):
+        return start == end and (kind == LEFT_OUT or bool(_WEB_ADDRESS.fullmatch(anchor)))
+    return start < end and text[end : end + 1] in ("", "\n")
 
 
 def carried(outline: str | None, old: str, new: str, change: Callable[[str], str] = str) -> str | None:
@@ -96,13 +102,27 @@ def _line_starts(text: str, change: Callable[[str], str]) -> dict[str, list[int]
     return starts
 
 
+def joined_outline(pages: Iterable[tuple[str | None, str, str | None]]) -> str | None:
+    """The outline of several texts with a line break between them, from each one's address, text and outline.
+
+    The address is None for the article's own page.
+    """
+    found, offset = [], 0
+    for url, text, outline in pages:
+        found += [Block(PAGE, offset, offset, 0, url)] if url else []
+        found += [one._replace(start=one.start + offset, end=one.end + offset) for one in blocks(outline)]
+        offset += len(text) + 1
+    has_sections = any(block.kind in (HEADING, ENTRY, LEFT_OUT) for block in found)
+    return written(block for block in found if has_sections or block.kind != PAGE)
+
+
 def headings(outline: str | None) -> list[tuple[int, int]]:
     """The start and end of each heading and entry."""
     return [(block.start, block.end) for block in blocks(outline) if block.kind in (HEADING, ENTRY)]
 
 
 def link(url: str, anchor: str) -> str:
-    return f"{url.partition('#')[0]}#{quote(anchor, _IN_A_FRAGMENT, errors='replace')}"
+    return f"{url.partition('#')[0]}#{quote(anchor, _IN_A_FRAGMENT)}"
 
 
 def sections(url: str, text: str, outline: str | None) -> Iterator[Section]:
@@ -113,10 +133,11 @@ def sections(url: str, text: str, outline: str | None) -> Iterator[Section]:
         if block.kind == PAGE:
             page = block.anchor
             around = [(level, title, page) for level, title, _ in around]
-        elif block.kind in (HEADING, ENTRY):
+        elif block.kind in (HEADING, ENTRY, LEFT_OUT):
             while around and around[-1][0] >= block.level:
                 around.pop()
-            title = " ".join(text[block.start : block.end].split())
+            title = " ".join((block.title or text[block.start : block.end]).split())
+            title = title if len(title) <= _LONGEST_TITLE else title[: _LONGEST_TITLE - 1].rstrip() + "…"
             if block.anchor:
                 around.append((block.level, title, link(page or url, block.anchor)))
             elif around and around[-1][2] != page:
@@ -125,4 +146,4 @@ def sections(url: str, text: str, outline: str | None) -> Iterator[Section]:
                 around.append((block.level, title, page))
         else:
             continue
-        yield Section(block.start, *(around[-1][1:] if around else ("", None)))
+        yield Section(block.start, block.end, *(around[-1][1:] if around else ("", None)))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from indexer.io.outline import carried, joined_outline
 from smartspider.base.article import Article
 from smartspider.base.phrases import joined, phrase
 from smartspider.collection.page_writer import PageWriter, leaves_page_as_it_was, visit_of
@@ -133,22 +134,31 @@ def join(parts: Sequence[Part]) -> Whole | None:
         return None
     pager = {url_id: number for part in (first, *others) for url_id, number in part.pager.items()}
     pages = [first, *(part for part in others if part.number != SHOW_ALL)]
-    text = _text_of(pages)
+    article = _joined(first, pages)
     numbers = {part.number for part in pages}
-    shown = max((part.article.text for part in others if part.number == SHOW_ALL), key=len, default="")
+    shown = max((part for part in others if part.number == SHOW_ALL), key=_length, default=first)
     note = _note(numbers, set(pager.values()) - strangers, strangers)
-    if len(shown) >= _SHOW_ALL_SHARE * len(text) and len(shown) > len(first.article.text):
-        text, note = shown, phrase("split.read_whole")
+    if _length(shown) >= _SHOW_ALL_SHARE * len(article.text) and _length(shown) > _length(first):
+        article, note = _joined(first, [shown]), phrase("split.read_whole")
     within_limit = {url_id: number for url_id, number in pager.items() if number <= MOST_PAGES}
-    return Whole(first, others, replace(first.article, text=text), note, within_limit)
+    return Whole(first, others, article, note, within_limit)
 
 
-def _text_of(pages: Sequence[Part]) -> str:
-    lines: list[str] = []
-    for text in dict.fromkeys(page.article.text for page in pages):
-        earlier = {line for line in lines if len(line) >= _SHORTEST_REPEAT}
-        lines += [line for line in text.split("\n") if line not in earlier]
-    return "\n".join(lines)
+def _length(part: Part) -> int:
+    return len(part.article.text)
+
+
+def _joined(first: Part, pages: Sequence[Part]) -> Article:
+    """The first page's article, with the text and outline of these."""
+    pieces, earlier, texts = [], set[str](), set[str]()
+    for page in pages:
+        whole = page.article.text
+        if whole not in texts and (lines := [line for line in whole.split("\n") if line not in earlier]):
+            text = "\n".join(lines)
+            pieces.append((None if page is first else page.url, text, carried(page.article.outline, whole, text)))
+            earlier.update(line for line in lines if len(line) >= _SHORTEST_REPEAT)
+        texts.add(whole)
+    return replace(first.article, text="\n".join(text for _, text, _ in pieces), outline=joined_outline(pieces))
 
 
 def _note(read: set[int], linked: set[int], strangers: set[int]) -> str:

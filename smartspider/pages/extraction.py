@@ -5,6 +5,7 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborHTMLParser
 
 from indexer.io.decoding import undoubled
+from indexer.io.outline import carried
 from smartspider.base.article import Article
 from smartspider.base.phrases import phrase
 from smartspider.pages.adverts import advert_items, lone_advert_items, read_advert
@@ -62,6 +63,7 @@ def extract(document: Document) -> Extract:
     article = Article(
         title=undoubled(title),
         text=text,
+        outline=carried(main.outline, "\n".join(main.lines), text),
         language=language,
         published=published,
         author=author and undoubled(author),

@@ -22,6 +22,7 @@ class Part(NamedTuple):
     article: Article
     pager: dict[int, int]  # the number of each other page that it links to, by URL id
     note: str = ""  # what was left unread
+    url: str = ""  # once it has been stored
 
 
 def save(connection: Connection, stem: str, part: Part) -> None:
@@ -32,15 +33,15 @@ def save(connection: Connection, stem: str, part: Part) -> None:
 
 def load(connection: Connection, stem: str) -> list[Part]:
     """In page order, and the plainest address first."""
-    query = select(parts, urls.c.key).join_from(parts, urls, urls.c.id == parts.c.url_id).where(parts.c.stem == stem)
-    rows = sorted(connection.execute(query), key=lambda row: (row.number, len(row.key), row.key))
+    query = select(parts, urls.c.key, urls.c.url).join_from(parts, urls, urls.c.id == parts.c.url_id)
+    rows = sorted(connection.execute(query.where(parts.c.stem == stem)), key=lambda row: (row.number, len(row.key), row.key))
     return list(map(_part, rows))
 
 
 def _part(row: Row[*tuple[Any, ...]]) -> Part:
     fields = json.loads(row.article)
     note = phrases.unpacked(fields.pop("note", ""))
-    return Part(row.url_id, row.number, Article(**fields), dict(json.loads(row.pager)), note)
+    return Part(row.url_id, row.number, Article(**fields), dict(json.loads(row.pager)), note, row.url)
 
 
 def remove(connection: Connection, ids: Sequence[int]) -> None:

@@ -35,6 +35,7 @@ class Layout:
     # For each block: its box, linked characters, links, emphasised characters, pictures before it, follows a <br>.
     facts: list[tuple[int, int, int, int, int, bool]] = field(default_factory=list)
     tags: list[str] = field(default_factory=list)
+    nodes: list[LexborNode] = field(default_factory=list)
     names: list[str] = field(default_factory=list)  # class, id, role and the like
     parents: list[int] = field(default_factory=list)
     starts: list[int] = field(default_factory=list)
@@ -50,6 +51,7 @@ class Layout:
             texts=[self.texts[n] for n in blocks],
             facts=[(number[self.facts[n][0]], *self.facts[n][1:]) for n in blocks],
             tags=[self.tags[n] for n in boxes],
+            nodes=[self.nodes[n] for n in boxes],
             names=[self.names[n] for n in boxes],
             parents=[number[self.parents[n]] for n in boxes],
             starts=starts[boxes].tolist(),
@@ -174,6 +176,7 @@ class _Reader:
         layout.parents.append(self._box)
         self._box = len(layout.tags)
         layout.tags.append(tag)
+        layout.nodes.append(node)
         layout.names.append("")
         layout.starts.append(len(layout.texts))
         layout.ends.append(0)
@@ -190,7 +193,8 @@ class _Reader:
             layout.ends[box] = len(layout.texts)
             layout.names[box] = _names(node) if box else ""
         else:
-            del layout.tags[box], layout.names[box], layout.parents[box], layout.starts[box], layout.ends[box]
+            del layout.tags[box], layout.nodes[box], layout.names[box]
+            del layout.parents[box], layout.starts[box], layout.ends[box]
 
     def _end_block(self) -> None:
         text = "".join(self._parts)

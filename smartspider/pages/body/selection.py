@@ -11,6 +11,7 @@ from indexer.io.decoding import undoubled
 from smartspider.pages.body import stories, trimmings
 from smartspider.pages.body.blocks import read_layout
 from smartspider.pages.body.classifier import Classifier, shipped_classifier
+from smartspider.pages.body.outlining import outline_of
 from smartspider.pages.body.page import Floats, Page
 from smartspider.pages.body.trimmings import Marks
 from smartspider.pages.cleaning import without_controls
@@ -50,6 +51,7 @@ class MainText(NamedTuple):
     lines: list[str]
     around_headline: Surroundings = Surroundings()
     lists_posts: bool = False
+    outline: str | None = None  # of the lines, with a line break between them
 
 
 def main_text(tree: LexborHTMLParser, title: str, description: str, classifier: Classifier | None = None) -> MainText:
@@ -84,7 +86,8 @@ def main_text(tree: LexborHTMLParser, title: str, description: str, classifier: 
         # In running text, a line that is nothing but a link nearly always advertises another page.
         chosen &= (page.link_share < 0.95) | (chances > _SURE)
     chosen &= ~trimmings.inserts(page, chosen)
-    return MainText(_lines(page, chosen), _surroundings(page, chosen))
+    lines = _lines(page, chosen)
+    return MainText(list(lines.values()), _surroundings(page, chosen), outline=outline_of(page, lines))
 
 
 def _rated_without_comments(page: Page, classifier: Classifier) -> tuple[Page, Floats]:
@@ -143,8 +146,9 @@ def _best_guess(page: Page, chances: Floats) -> tuple[Marks, float]:
     return (chances >= chances[order[best]]) & (chances > 0), float(expected[best])
 
 
-def _lines(page: Page, chosen: Marks) -> list[str]:
-    lines, seen = [], set()
+def _lines(page: Page, chosen: Marks) -> dict[int, str]:
+    """By block."""
+    lines, seen = {}, set()
     for block in np.flatnonzero(chosen).tolist():
         text, tag = page.layout.texts[block], page.layout.tags[page.box[block]]
         if tag not in ("pre", "tr"):
@@ -154,7 +158,7 @@ def _lines(page: Page, chosen: Marks) -> list[str]:
             seen.add(text)
             text = trimmings.without_pointers(text)
         if (text := without_controls(undoubled(text))).strip():
-            lines.append(text)
+            lines[block] = text
     return lines
 
 
