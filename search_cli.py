@@ -238,7 +238,9 @@ def _print_text(result: SearchResult, explain: bool) -> None:
     for rank, hit in enumerate(result.hits, result.offset + 1):
         title = printable(hit.title).strip() or "(untitled)"
         print(f"{rank:>2}. " + (f"\x1b[1m{title}\x1b[0m" if styled else title))
-        print(f"    {printable(hit.url)}")
+        if hit.section:
+            print(f"    § {printable(hit.section['title'])}")
+        print(f"    {printable(hit.target)}")
         if facts := facts_in_english(hit.fields):
             print(f"    {printable(' | '.join(facts))}")
         how = ", found by meaning" if hit.by_meaning else "" if hit.is_match else ", only related"

@@ -79,6 +79,7 @@ def _example(site: str, kind: str, body: bytes, truth: str) -> Example | None:
     """None where the labelled text is mostly not in the markup, as when a script draws it."""
     document = parse_html(body, "https://saved.test/")
     layout = read_layout(document.tree)
+    layout.nodes.clear()  # which would keep every page's tree in memory
     if not layout.texts or not truth:
         return None
     labels = label_blocks(layout.texts, truth)

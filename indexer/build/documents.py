@@ -11,7 +11,10 @@ from xxhash import xxh3_64_intdigest
 from indexer.analysis.stemming import ANALYSES, analysis_of
 from indexer.build.batches import Numbering
 from indexer.build.fields import named_columns, packed_field_words, packed_pay
+from indexer.build.sections import packed_sections
+from indexer.io.outline import headings
 from indexer.io.views import Article
+from indexer.meaning.passages import split
 from indexer.model.arrays import Arrays, narrowest
 from indexer.model.articles import NO_DATE, NO_DAY, address_hash
 from indexer.model.strings import Strings, Texts
@@ -45,13 +48,20 @@ def packed_documents(articles: Sequence[Article], texts: Sequence[bytes]) -> Arr
         arrays |= Strings.packed(f"{column}s", names.strings())
     if any(article.outline for article in articles):
         arrays |= Texts.packed("outlines", [(article.outline or "").encode() for article in articles])
+        arrays |= packed_sections(articles, texts)
     records = [_as_json({name: value for name in _RECORD_FIELDS if (value := getattr(one, name))}) for one in articles]
     return arrays | Strings.packed("records", records) | packed_field_words(named) | packed_pay(articles)
 
 
 def _digest(article: Article, text: bytes) -> int:
-    """Of all that its passages are made from."""
-    return xxh3_64_intdigest(text, seed=xxh3_64_intdigest(article.title.encode()))
+    """Of all that its passages are made from. Headings count only if they change them, so that vectors are kept."""
+    digest = xxh3_64_intdigest(text, seed=xxh3_64_intdigest(article.title.encode()))
+    if spans := headings(article.outline):
+        title, whole = article.title, text.decode()
+        real, guessed = ([(one.start, one.encoded) for one in split(title, whole, by)] for by in (spans, None))
+        if real != guessed:
+            return xxh3_64_intdigest(_as_json(real).encode(), seed=digest)
+    return digest
 
 
 @lru_cache(maxsize=1000)

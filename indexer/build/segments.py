@@ -12,6 +12,7 @@ from indexer.build.documents import packed_documents
 from indexer.build.key_terms import packed_key_terms
 from indexer.build.lexicon import TermRules, make_lexicon
 from indexer.build.postings import Counts, count_terms, count_words, packed_tokens
+from indexer.build.sections import headings_in, packed_heading_terms
 from indexer.io.views import Article
 from indexer.model.arrays import Array, Arrays, narrowest
 from indexer.model.segment import MOST_DOCUMENTS, Segment
@@ -58,6 +59,7 @@ class Draft:
             tokens = np.argsort(order).astype(np.int32)[tokens]
             word_uses = np.bincount(tokens, minlength=len(order))
             arrays |= packed_tokens(tokens, sizes, word_uses) | {"documents.title_length": narrowest(title_lengths)}
+            headings = headings_in(arrays, tokens)
             words = count_words(tokens, sizes, len(order))
             del tokens
         arrays |= texts.result()
@@ -69,6 +71,8 @@ class Draft:
         terms = count_terms(words, lexicon.word_terms[analyses, words.keys], len(lexicon.keys))
         arrays |= lexicon.arrays | _packed_lists(words, terms, word_uses, lexicon.word_terms, len(lexicon.keys))
         del words
+        if headings:
+            arrays |= packed_heading_terms(arrays, headings, lexicon.word_terms, len(lexicon.keys))
 
         terms = terms.only(lexicon.is_content[terms.keys])
         arrays["documents.length"] = narrowest(np.bincount(terms.documents, terms.counts, len(sizes)))

@@ -67,7 +67,9 @@ def _fits(block: Block, text: str) -> bool:
     kind, start, end, level, anchor, title = block
     if kind not in _KINDS or not start <= end <= len(text) or text[start - 1 : start] not in ("", "\n"):
         return False
-    if not (anchor + title).isprintable() or not (0 < level < ENTRY_LEVEL if kind == HEADING else 0 <= level <= _DEEPEST):
+    if not (anchor + title).isprintable() or not (
+        0 < level < ENTRY_LEVEL if kind == HEADING else 0 <= level <= _DEEPEST
+    ):
         return False
     if kind in (PAGE, LEFT_OUT):
         return start == end and (kind == LEFT_OUT or bool(_WEB_ADDRESS.fullmatch(anchor)))
@@ -131,7 +133,7 @@ def sections(url: str, text: str, outline: str | None) -> Iterator[Section]:
     page = None
     for block in blocks(outline):
         if block.kind == PAGE:
-            page = block.anchor
+            page = block.anchor if block.anchor.split("/")[:3] == url.split("/")[:3] else None  # never another site
             around = [(level, title, page) for level, title, _ in around]
         elif block.kind in (HEADING, ENTRY, LEFT_OUT):
             while around and around[-1][0] >= block.level:

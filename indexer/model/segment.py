@@ -8,6 +8,7 @@ import numpy as np
 from indexer.analysis.stemming import ANALYSES
 from indexer.model.arrays import Array, Arrays, places_in, ranges
 from indexer.model.memory import remembered
+from indexer.model.sections import Sections
 from indexer.model.strings import Strings, Texts, Vocabulary
 
 MOST_DOCUMENTS = 2**16  # so that a posting's document takes two bytes
@@ -57,6 +58,7 @@ class Segment:
         self.word_terms = {one: arrays[name] for one in ANALYSES if (name := f"word_terms.{one}") in arrays}
         self.key_terms = arrays["key_terms.terms"].reshape(-1, KEY_TERMS)
         self.key_weights = arrays["key_terms.weights"].reshape(-1, KEY_TERMS)
+        self.sections = Sections(arrays) if "sections.starts" in arrays else None
         self._open_tables()
 
     def _open_tables(self) -> None:
@@ -85,7 +87,7 @@ class Segment:
     @cached_property
     def _outlines(self) -> Texts | None:
         """Only a segment in which some article has one holds them."""
-        return Texts(self.arrays, "outlines") if any(name.startswith("outlines.") for name in self.arrays) else None
+        return Texts(self.arrays, "outlines") if "outlines.starts" in self.arrays else None
 
     @property
     def variety(self) -> int:

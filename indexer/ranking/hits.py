@@ -18,9 +18,9 @@ def hits_of(model: Model, documents: Array, ranked: Ranked, with_snippets: bool)
     for document, record, score, language in zip(numbers, model.records(numbers), values, languages, strict=True):
         by_meaning = ranked.is_by_meaning(document)
         if snippets and (by_meaning or (ranked.is_foreign and document in ranked.near)):
-            snippet, highlights = snippets.of_passage(document, ranked.near[document])
+            snippet, highlights, section = snippets.of_passage(document, ranked.near[document])
         else:
-            snippet, highlights = snippets.of(document) if snippets else ("", [])
+            snippet, highlights, section = snippets.of(document) if snippets else ("", [], None)
         yield Hit(
             record["url"],
             record.get("title", ""),
@@ -38,4 +38,11 @@ def hits_of(model: Model, documents: Array, ranked: Ranked, with_snippets: bool)
             record.get("first_url"),
             is_match=ranked.is_match(document),
             fields={name: record[name] for name in NAMES if name in record},
+            section=_link(model, document, section, record["url"]),
         )
+
+
+def _link(model: Model, document: int, section: int | None, url: str) -> dict[str, str] | None:
+    if section is None or not (sections := model.locate(document)[0].sections):
+        return None
+    return sections.link(section, url)

@@ -13,7 +13,7 @@ from indexer.query.expansion import StandIn, stand_ins
 from indexer.query.parsing import Query
 from indexer.query.scope import Scope, in_all
 from indexer.query.words import QueryReader, QueryWord, is_foreign, known_share
-from indexer.ranking import compounds, feedback, lexical, textbook
+from indexer.ranking import compounds, feedback, lexical, sections, textbook
 from indexer.ranking.fields import add_fields
 from indexer.ranking.holders import holders
 from indexer.ranking.results import Term
@@ -193,6 +193,8 @@ def _match(
     def add(some: list[QueryWord], share: float) -> None:
         weighted = some if share == 1 else [word._replace(weight=share * word.weight) for word in some]
         (textbook.add_bm25 if method.ranking == "bm25" else lexical.add_words)(scores, model, weighted)
+        if method.ranking == "best":
+            sections.add_headings(scores, model, weighted)
         if method.pagerank:
             lexical.add_anchors(scores, model, some)
 

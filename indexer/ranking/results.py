@@ -26,6 +26,12 @@ class Hit(NamedTuple):
     first_url: str | None = None  # the address of the article whose place it took
     is_match: bool = True  # It holds the query's own words in some form. Otherwise it is only related.
     fields: dict[str, Any] = {}  # noqa: RUF012 - those of indexer.io.fields that it has
+    section: dict[str, str] | None = None  # the `title` and `url` of the section that the snippet is from
+
+    @property
+    def target(self) -> str:
+        """Where a click on it should lead."""
+        return self.section["url"] if self.section else self.url
 
 
 class StoredArticle(NamedTuple):

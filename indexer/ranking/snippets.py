@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -14,6 +15,8 @@ from indexer.model.arrays import Array
 from indexer.model.mapped import Model
 from indexer.model.segment import Segment
 from indexer.query.words import QueryWord
+from indexer.ranking.sections import Found, Stretch, best_stretch
+from indexer.ranking.textbook import bm25_idf, idf_of
 
 _WINDOW = 32  # tokens
 _LEAD = 6  # tokens shown before the first match
@@ -27,12 +30,14 @@ _BLANK = re.compile(r"[\s。、，](?!(?<=\. )\w\.)")  # but for one between ini
 class Snippet(NamedTuple):
     text: str
     highlights: list[tuple[int, int]]
+    section: int | None  # its number in the segment
 
 
 class _Sought:
     """Some of a query's words, as one segment knows them."""
 
     def __init__(self, segment: Segment, words: list[QueryWord]) -> None:
+        self._segment, self._words = segment, words
         phrases = {word.forms: segment.words.numbers_of(word.forms) for word in words if word.forms}
         self._terms = segment.terms.numbers_of(term for word in words if not word.forms for term in word.terms)
         self._phrases = {forms: numbers for forms, numbers in phrases.items() if len(numbers) == len(forms)}
@@ -46,6 +51,13 @@ class _Sought:
         for place in self._is_term.take(terms).nonzero()[0].tolist():
             places.setdefault(terms.item(place), []).append(place)
         return [places[term] for term in self._terms if term in places]
+
+    @cached_property
+    def words_of_terms(self) -> dict[int, QueryWord]:
+        """A term that several words share is the first one's."""
+        find = self._segment.terms.find
+        pairs = ((find(term), word) for word in reversed(self._words) if not word.forms for term in word.terms)
+        return {number: word for number, word in pairs if number is not None}
 
     def phrases_in(self, tokens: Array) -> dict[tuple[str, ...], list[int]]:
         places: dict[tuple[str, ...], list[int]] = {}
@@ -66,14 +78,24 @@ class Snippets:
 
     def of(self, document: int) -> Snippet:
         segment, number = self._model.locate(document)
-        tokens = segment.tokens(number)[segment.arrays["documents.title_length"].item(number) :]
+        title_length, tokens = segment.arrays["documents.title_length"].item(number), segment.tokens(number)
         terms = segment.word_terms[ANALYSES[segment.arrays["documents.analysis"].item(number)]].take(tokens)
+        title, terms, tokens = terms[:title_length], terms[title_length:], tokens[title_length:]
         sought = self._sought.get(segment) or self._sought.setdefault(segment, _Sought(segment, self._words))
         places, phrases = sought.terms_in(terms), sought.phrases_in(tokens)
         if not places and not phrases:
-            places = _Sought(segment, self._related).terms_in(terms)
-        first = _best_start([*places, *phrases.values()], len(tokens))
-        passage, spans = _passage(segment.texts[number], first, len(tokens), self._model.analysis_version)
+            places = (sought := _Sought(segment, self._related)).terms_in(terms)
+        within, stretch = [*places, *phrases.values()], Stretch(None, 0, len(tokens))
+        if within and segment.sections and (own := segment.sections.of(number)):
+            words, in_title = sought.words_of_terms, title.tolist()
+            found = [Found(some, self._weight(words[term := terms.item(some[0])]), term in in_title) for some in places]
+            as_typed = {word.forms: word for word in reversed(self._words)}
+            found += [Found(some, self._weight(as_typed[forms]), False) for forms, some in phrases.items()]
+            stretch = best_stretch(segment.sections, own, found, len(tokens))
+            within = [some[bisect_left(some, stretch.first) : bisect_left(some, stretch.stop)] for some in within]
+        first = max(stretch.first, min(_best_place(within) - _LEAD, stretch.stop - _WINDOW))
+        size = _WINDOW if stretch.stop == len(tokens) else min(_WINDOW, stretch.stop - first)
+        passage, spans = _passage(segment.texts[number], first, size, len(tokens), self._model.analysis_version)
         matches = {segment.words[word] for word in {tokens.item(place) for found in places for place in found}}
         marked = {span for span in spans if span[0] in matches}
         for phrase in phrases:
@@ -81,7 +103,13 @@ class Snippets:
                 if run[0][0] == phrase[0] and tuple(token for token, _, _ in run) == phrase:
                     marked.update(run)
         shift = len(_BEFORE) - spans[0][1] if first and spans else 0  # The passage starts at its first token.
-        return Snippet(passage, sorted([(start + shift, end + shift) for _, start, end in marked]))
+        return Snippet(passage, sorted([(start + shift, end + shift) for _, start, end in marked]), stretch.section)
+
+    def _weight(self, word: QueryWord) -> float:
+        """A stand-in or a related word has no readings, by which a typed word's rarity is known."""
+        if word.readings:
+            return word.weight * idf_of(self._model, word)
+        return word.weight * bm25_idf(self._model.size, sum(map(self._model.frequency, word.terms)))
 
     def of_passage(self, document: int, passage: int) -> Snippet:
         """The opening of a passage that matched by meaning. Any of the query's words in it are marked."""
@@ -94,11 +122,19 @@ class Snippets:
         snippet = _BEFORE * bool(start) + shown + _AFTER * (shown != whole or bool(text[end:].strip()))
         sought = {term for word in self._words if not word.forms for term in word.terms}
         spans = token_spans(snippet, self._model.analysis_version) if sought else ()
-        return Snippet(snippet, [(first, last) for token, first, last in spans if sought & self._model.terms_of(token)])
+        marked = [(first, last) for token, first, last in spans if sought & self._model.terms_of(token)]
+        return Snippet(snippet, marked, self._section_at(document, start))
+
+    def _section_at(self, document: int, offset: int) -> int | None:
+        segment, number = self._model.locate(document)
+        if not segment.sections or not (own := segment.sections.of(number)):
+            return None
+        begun = int(segment.sections.first_characters[own].searchsorted(offset, side="right"))
+        return own.start + begun - 1 if begun else None
 
 
-def _best_start(places: list[list[int]], length: int) -> int:
-    """The earliest window with the most distinct query words; repeats only break ties."""
+def _best_place(places: list[list[int]]) -> int:
+    """The first match of the earliest window with the most distinct query words; repeats only break ties."""
     found = sorted([(place, word) for word, several in enumerate(places) for place in several])
     starts, words = [place for place, _ in found], [word for _, word in found]
     best = most = 0
@@ -106,19 +142,19 @@ def _best_start(places: list[list[int]], length: int) -> int:
         within = words[at : bisect_left(starts, start + _WINDOW - _LEAD, at)]
         if (merit := len(set(within)) * _WINDOW + len(within)) > most:
             best, most = start, merit
-    return max(0, min(best - _LEAD, length - _WINDOW))
+    return best
 
 
-def _passage(text: str, first: int, length: int, version: int) -> tuple[str, list[tuple[str, int, int]]]:
-    """The window that starts at token number `first`, on one line, and its tokens with their spans."""
+def _passage(text: str, first: int, size: int, length: int, version: int) -> tuple[str, list[tuple[str, int, int]]]:
+    """`size` tokens from token number `first`, on one line, and each of them with its span."""
     offset, skipped, beyond = _approach(text, first, length, version)
     stop = _next_blank(text, beyond + _LONGEST)
     region = " ".join(printable(text[offset:stop].replace("\n", " ")).split())
-    spans = list(islice(token_spans(region, version), first - skipped, first - skipped + _WINDOW + 1))
+    spans = list(islice(token_spans(region, version), first - skipped, first - skipped + size + 1))
     start = spans[0][1] if first and spans else 0
-    end = spans.pop()[1] if len(spans) > _WINDOW else len(region)
+    end = spans.pop()[1] if len(spans) > size else len(region)
     passage = region[start:end].rstrip()
-    is_cut = first + _WINDOW < length or len(passage) > _LONGEST or end < len(region) or stop < len(text)
+    is_cut = first + size < length or len(passage) > _LONGEST or end < len(region) or stop < len(text)
     while spans and spans[-1][2] > start + _LONGEST:
         spans.pop()
     return _BEFORE * (first > 0) + passage[:_LONGEST] + _AFTER * is_cut, spans

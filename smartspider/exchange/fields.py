@@ -3,10 +3,12 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from indexer.errors import IndexerError
 from indexer.io.fields import EMPLOYMENTS, FIELDS, PERIODS_A_YEAR, TYPES
+from indexer.io.outline import checked
 from indexer.io.when import parse_when
 from smartspider.base.article import Article
 from smartspider.base.phrases import phrase
@@ -79,6 +81,12 @@ def visit_from(record: Any, warn: Callable[..., None], date_order: str | None = 
     extras |= {one.name: date_of(one.name) for one in FIELDS if one.kind == "date"} | _terms_of_work(fields, warn)
     extras["type"] = _type_of(fields.get("type"), extras)
     visit.article = Article(title, text, language, date_of("published"), **extras)
+    # A column of that name may be something else, such as a course's outline.
+    if str(outline := fields.get("outline")).startswith("[["):
+        try:
+            visit.article = replace(visit.article, outline=checked(outline, text))
+        except ValueError:
+            warn('"outline" is left empty, as it does not fit the text; remove it when you edit a text')
     if seen := date_of("first_seen"):
         with suppress(IndexerError):
             visit.first_seen = parse_when(seen).isoformat(timespec="seconds")

@@ -34,7 +34,9 @@ def save(connection: Connection, stem: str, part: Part) -> None:
 def load(connection: Connection, stem: str) -> list[Part]:
     """In page order, and the plainest address first."""
     query = select(parts, urls.c.key, urls.c.url).join_from(parts, urls, urls.c.id == parts.c.url_id)
-    rows = sorted(connection.execute(query.where(parts.c.stem == stem)), key=lambda row: (row.number, len(row.key), row.key))
+    rows = sorted(
+        connection.execute(query.where(parts.c.stem == stem)), key=lambda row: (row.number, len(row.key), row.key)
+    )
     return list(map(_part, rows))
 
 

@@ -13,6 +13,7 @@ from joblib import cpu_count
 from indexer.build.parallel import CLUSTER
 from indexer.build.vectors.storing import Encoded
 from indexer.errors import IndexerError
+from indexer.io.outline import headings
 from indexer.meaning import ModelId, load_encoder
 from indexer.meaning.passages import MOST_TOKENS, Passage, split
 from indexer.model.arrays import Array
@@ -46,7 +47,8 @@ def encoded(articles: Articles, documents: Array, encoder: ModelId) -> Generator
 def _tasks(articles: Articles, documents: Array) -> Iterator[Task]:
     task: Task = {}
     for document in map(int, documents):
-        if passages := split(articles.record(document).get("title", ""), articles.text(document)):
+        title, spans = articles.record(document).get("title", ""), headings(articles.outline(document))
+        if passages := split(title, articles.text(document), spans or None):
             task[document] = passages
         if sum(map(len, task.values())) >= PASSAGES_PER_TASK:
             yield task

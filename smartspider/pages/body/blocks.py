@@ -51,7 +51,7 @@ class Layout:
             texts=[self.texts[n] for n in blocks],
             facts=[(number[self.facts[n][0]], *self.facts[n][1:]) for n in blocks],
             tags=[self.tags[n] for n in boxes],
-            nodes=[self.nodes[n] for n in boxes],
+            nodes=self.nodes and [self.nodes[n] for n in boxes],
             names=[self.names[n] for n in boxes],
             parents=[number[self.parents[n]] for n in boxes],
             starts=starts[boxes].tolist(),

@@ -12,7 +12,7 @@
   <entry>
     <id>{{ id }}</id>
     <title type="text">{{ hit.title or t("untitled") }}</title>
-    <link href="{{ hit.url|web_address }}"/>
+    <link href="{{ hit.target|web_address }}"/>
     <author><name>{{ hit.site }}</name></author>
     {% if published %}
     <published>{{ published.isoformat() }}</published>
