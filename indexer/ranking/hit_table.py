@@ -9,7 +9,8 @@ _COLUMNS = ("rank", "title", "url", "site", "published", "language", "score", "s
 
 
 def hit_columns(with_meaning: bool) -> tuple[str, ...]:
-    return (*_COLUMNS, *["by_meaning"] * with_meaning, "topics", "published_day", "first_seen", *NAMES, "is_match")
+    later = ("topics", "published_day", "first_seen", *NAMES, "is_match", "section", "section_url")
+    return (*_COLUMNS, *["by_meaning"] * with_meaning, *later)
 
 
 def hit_rows(hits: Iterable[Hit], columns: Sequence[str], first_rank: int = 1) -> Iterator[list[object]]:
@@ -19,6 +20,8 @@ def hit_rows(hits: Iterable[Hit], columns: Sequence[str], first_rank: int = 1) -
             "score": round(hit.score, 4),
             "also_at": " ".join(hit.also_at),
             "topics": ", ".join(hit.topics),
+            "section": hit.section and hit.section["title"],
+            "section_url": hit.section and hit.section["url"],
             # A spreadsheet takes these forms for dates, and a time with a T or an offset for text.
             "published_day": (hit.published or "")[:10],
             "first_seen": (hit.first_seen or "")[:19].replace("T", " "),

@@ -22,7 +22,7 @@ from smartspider.exchange.replacing import check_replacing
 from smartspider.exchange.workbook import xlsx_chunks
 from smartspider.store import Database
 from smartspider.store.database import FILE_NAME
-from smartspider.store.records import FIELDS, stored_records
+from smartspider.store.records import SPREADSHEET_FIELDS, stored_records
 
 _PIECE = 32_000
 _NOT_TEXT = {"parquet": "Parquet", "xlsx": "a workbook"}
@@ -81,16 +81,16 @@ def write_csv(records: Callable[[], Iterable[dict[str, Any]]], output: IO[bytes]
 
 def _table(records: Callable[[], Iterable[dict[str, Any]]]) -> tuple[list[str], Iterator[Iterator[Any]]]:
     """Headings and rows. A long text goes on in text_continued_1 and so on; a first pass counts those columns."""
-    more = dict.fromkeys(FIELDS, 0)
+    more = dict.fromkeys(SPREADSHEET_FIELDS, 0)
     for record in records():
-        for name, value in record.items():
-            more[name] = max(more[name], len(_pieces(value)) - 1)
-    headings = [*FIELDS, *(f"{name}_continued_{n}" for name in FIELDS for n in range(1, more[name] + 1))]
+        for name in more:
+            more[name] = max(more[name], len(_pieces(record[name])) - 1)
+    headings = [*more, *(f"{name}_continued_{n}" for name in more for n in range(1, more[name] + 1))]
     return headings, (_row(record, more) for record in records())
 
 
 def _row(record: dict[str, Any], more: dict[str, int]) -> Iterator[Any]:
-    cells = {name: _pieces(record[name]) for name in FIELDS}
+    cells = {name: _pieces(record[name]) for name in more}
     for name, pieces in cells.items():
         if len(pieces) > more[name] + 1:  # a crawl stored it after the first pass
             pieces[more[name] :] = ["".join(pieces[more[name] :])]

@@ -34,10 +34,12 @@ _RECORDS: Select[Any] = select(
     urls.c.first_seen,
     _TOPICS.scalar_subquery().label("topics"),
     *(articles.c[name] for name in fields.NAMES[_BEFORE_FIRST_SEEN:]),
+    articles.c.outline,
 ).select_from(
     urls.outerjoin(articles, articles.c.url_id == urls.c.id).outerjoin(_kept, _kept.c.id == urls.c.duplicate_of)
 )
 FIELDS = tuple(str(column.name) for column in _RECORDS.selected_columns)
+SPREADSHEET_FIELDS = tuple(name for name in FIELDS if name != "outline")  # which is for programs
 
 
 def stored_records(

@@ -113,6 +113,7 @@ def test_json_output(search):
                 "topics": [],
                 "first_url": None,
                 "fields": {"type": "article"},
+                "section": None,
             }
         ],
     }
