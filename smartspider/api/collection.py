@@ -23,6 +23,7 @@ from indexer.io.when import When, parse_when
 from smartspider.base import console
 from smartspider.base.errors import DamageError, UsageError, UserError
 from smartspider.base.keywords import listed, parse_keywords
+from smartspider.base.phrases import LANGUAGES, worded
 from smartspider.exchange.options import add_export_arguments, add_import_arguments
 from smartspider.monitoring.digest.options import USUAL_PERIOD
 
@@ -79,6 +80,12 @@ def _public(method: Callable[P, T]) -> Callable[P, T]:
             raise UserError(str(error)) from None
 
     return checked
+
+
+def _worded(report: dict[str, Any], language: str) -> dict[str, Any]:
+    if language not in LANGUAGES:
+        raise UsageError(f"there is no wording in {language!r}; choose from {', '.join(LANGUAGES)}")
+    return dict(worded(report, language))
 
 
 class Collection:
@@ -149,7 +156,7 @@ class Collection:
     def sites(self) -> list[dict[str, Any]]:
         """The remembered seeds, as `sites --json` prints them."""
         with self.snapshot() as snapshot:
-            return snapshot.seeds()
+            return list(worded(snapshot.seeds()))
 
     @_public
     def drop_sites(self, names: str | Iterable[str]) -> list[str]:
@@ -214,16 +221,18 @@ class Collection:
         return records()
 
     @_public
-    def why(self, url: str) -> dict[str, Any]:
+    def why(self, url: str, *, language: str = "en") -> dict[str, Any]:
         """What became of one address, as `why --json` prints it."""
         with self.snapshot() as snapshot:
-            return snapshot.why(str(url))
+            return _worded(snapshot.why(str(url)), language)
 
     @_public
-    def status(self, *, broken: bool = False) -> dict[str, Any]:
+    def status(self, *, broken: bool = False, language: str = "en") -> dict[str, Any]:
         """What became of each site's pages, or the dead links, as `status --json` prints it."""
         with self.snapshot() as snapshot:
-            return {"broken": snapshot.broken_links()} if broken else snapshot.status() | {"alerts": snapshot.alerts()}
+            if broken:
+                return _worded({"broken": snapshot.broken_links()}, language)
+            return _worded(snapshot.status() | {"alerts": snapshot.alerts()}, language)
 
     @_public
     def add_alert(self, name: str, query: str, *, to: str | Iterable[str]) -> None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from indexer.model.coverage import vector_coverage
 from smartspider.collection import explaining, marking, seeds
 from smartspider.collection.lessons import load_classifiers
+from smartspider.collection.reasons import reason_of
 from smartspider.collection.rules import Rules, build_rules, merged
 from smartspider.monitoring.alerts import describe_alerts
 from smartspider.monitoring.watcher import watcher_status
@@ -34,7 +35,7 @@ class Snapshot:
         self.grown_topic = partial(explaining.grown_topic, connection)
         self.seeds = partial(seeds.listing, connection)
         self.watcher = partial(watcher_status, connection, model.parent)
-        self.broken_links = partial(reports.broken_links, connection)
+        self.broken_links = partial(reports.broken_links, connection, reason_of)
         self.site_urls = partial(reports.site_urls, connection)
         self.copy_groups = partial(reports.copy_groups, connection)
         self.harvest = partial(reports.harvest_over_time, connection)

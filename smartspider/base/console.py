@@ -13,19 +13,31 @@ from pathlib import Path
 from indexer.io.location import default_data_folder
 from indexer.io.postgres import VARIABLE, without_password
 from indexer.io.printing import printable
+from smartspider.base.phrases import Phrase, cleaned, packed, to_json
 
 # JSON allows these as they are, but terminals act on some, and some readers of lines split at others.
 _UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 PROGRESS_VARIABLE = "_SMARTSPIDER_PROGRESS"
+SAID_FILE = "said.jsonl"  # beside the progress file: each phrase that was said, for the page to word
 _copies: list[Path] = []
 
 
 def say(line: str) -> None:
-    line = without_password(printable(line))
+    line = cleaned(line, _fit_to_show)
+    if isinstance(line, Phrase) and (progress := os.environ.get(PROGRESS_VARIABLE)):
+        _append(Path(progress).with_name(SAID_FILE), to_json(line))
     print(line, file=sys.stderr, flush=True)
     for path in _copies:
-        with suppress(OSError), path.open("a", encoding="utf-8") as log:
-            print(line, file=log)
+        _append(path, line)
+
+
+def _fit_to_show(text: str) -> str:
+    return without_password(printable(text))
+
+
+def _append(path: Path, line: str) -> None:
+    with suppress(OSError), path.open("a", encoding="utf-8") as file:
+        print(line, file=file)
 
 
 def json_line(value: object) -> str:
@@ -39,8 +51,7 @@ def print_json(value: object) -> None:
 def note_progress(**facts: str) -> None:
     """For the web page that started this process, if one did. The exit code is lost when that server stops."""
     if path := os.environ.get(PROGRESS_VARIABLE):
-        with suppress(OSError), Path(path).open("a", encoding="utf-8") as file:
-            print(json.dumps({name: without_password(printable(fact)) for name, fact in facts.items()}), file=file)
+        _append(Path(path), json.dumps({name: packed(cleaned(fact, _fit_to_show)) for name, fact in facts.items()}))
 
 
 def copy_to(log: Path) -> None:

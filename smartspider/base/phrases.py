@@ -8,7 +8,7 @@ from typing import Any, Self
 
 LANGUAGES = ("en", "id")
 _JOINED = "joined"
-_NUMBER_MARKS = {"id": str.maketrans(",.", ".,")}
+_NUMBER_MARKS = {"en": {}, "id": str.maketrans(",.", ".,")}
 
 
 class Phrase(str):
@@ -18,7 +18,7 @@ class Phrase(str):
     values: dict[str, Any]
 
     def __new__(cls, code: str, values: dict[str, Any]) -> Self:
-        self = super().__new__(cls, _worded(code, values, "en"))
+        self = super().__new__(cls, _sentence(code, values, "en"))
         self.code, self.values = code, values
         return self
 
@@ -47,12 +47,26 @@ def joined(separator: str, parts: Iterable[str | None]) -> str:
 
 def in_language(text: str, language: str) -> str:
     """Text that is no phrase stays as it is."""
-    return _worded(text.code, text.values, language) if isinstance(text, Phrase) and language != "en" else text
+    return _sentence(text.code, text.values, language) if isinstance(text, Phrase) and language != "en" else text
+
+
+def with_number_marks(figure: str, language: str) -> str:
+    """Takes a number as English writes it."""
+    return figure.translate(_NUMBER_MARKS[language])
 
 
 def plain(text: str) -> str:
     """For what leaves the product: some writers, such as marshal and YAML, refuse a subclass."""
     return str.__str__(text)
+
+
+def worded(facts: Any, language: str = "en") -> Any:
+    """A report with each phrase in it as plain text."""
+    if isinstance(facts, dict):
+        return {name: worded(value, language) for name, value in facts.items()}
+    if isinstance(facts, list):
+        return [worded(value, language) for value in facts]
+    return plain(in_language(facts, language)) if isinstance(facts, Phrase) else facts
 
 
 def cleaned(text: str, clean: Callable[[str], str]) -> str:
@@ -108,7 +122,7 @@ def wordings(language: str) -> dict[str, str | list[str]]:
     return {f"{name}.{key}": wording for name, table in tables.items() for key, wording in table.items()}
 
 
-def _worded(code: str, values: dict[str, Any], language: str) -> str:
+def _sentence(code: str, values: dict[str, Any], language: str) -> str:
     if code == _JOINED:
         return str(values["separator"]).join(in_language(part, language) for part in values["parts"])
     wording = wordings(language)[code]
@@ -126,7 +140,7 @@ class _Number:
     """Formats with a language's own marks for thousands and decimals."""
 
     def __init__(self, value: float, language: str) -> None:
-        self._value, self._marks = value, _NUMBER_MARKS[language]
+        self._value, self._language = value, language
 
     def __format__(self, spec: str) -> str:
-        return format(self._value, spec).translate(self._marks)
+        return with_number_marks(format(self._value, spec), self._language)

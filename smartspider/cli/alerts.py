@@ -7,6 +7,7 @@ from indexer.io.printing import printable
 from smartspider.api import Collection
 from smartspider.base import console
 from smartspider.base.errors import UsageError
+from smartspider.base.phrases import in_language, phrase
 
 
 def add(parser: argparse.ArgumentParser) -> None:
@@ -50,13 +51,15 @@ def _show(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def print_alert(alert: dict[str, Any]) -> None:
-    print(printable(f"Alert {alert['name']}: {alert['query']}"))
+def print_alert(alert: dict[str, Any], language: str = "en") -> None:
+    print(printable(in_language(phrase("status.alert", name=alert["name"], query=alert["query"]), language)))
     for target in alert["targets"]:
-        last = f", last at {target['last_sent']}" if target["last_sent"] else ""
-        print(f"  {target['number']}. {target['to']}  {target['sent']:,} sent{last}; {target['waiting']:,} waiting")
+        code = "status.alert_sent_last" if target["last_sent"] else "status.alert_sent"
+        sent = phrase(code, n=target["sent"], time=target["last_sent"] or "", waiting=target["waiting"])
+        print(f"  {target['number']}. {target['to']}  {in_language(sent, language)}")
         if target["error"]:
-            print(f"     Failed tries: {target['failures']:,}; {target['error']}")
+            failed = phrase("status.alert_failed", n=target["failures"], error=target["error"])
+            print(f"     {in_language(failed, language)}")
 
 
 def remove(parser: argparse.ArgumentParser) -> None:

@@ -13,6 +13,7 @@ from indexer.io.program import add_collection_arguments, tune_process
 from smartspider.base import console
 from smartspider.base.errors import UsageError, UserError
 from smartspider.base.keywords import Parser
+from smartspider.base.phrases import joined
 
 # Each function adds a command's arguments, and sets the defaults run(arguments) and perhaps parse(parser, words).
 # Only the module in use is imported, so a search starts fast.
@@ -86,7 +87,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _complain(error: str) -> None:
-    console.say(f"smartspider: {error}")
+    console.say(joined(": ", ["smartspider", error]))
     console.note_progress(error=error)
 
 

@@ -2,7 +2,7 @@
 
 import argparse
 import textwrap
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ from indexer.io.printing import printable
 from indexer.model.options import RANKINGS
 from smartspider.api import Collection
 from smartspider.base import console
+from smartspider.base.phrases import LANGUAGES, in_language, joined, phrase, with_number_marks, worded, wordings
 from smartspider.cli.alerts import print_alert
 from smartspider.collection.choices import RuleChoices, add_scoring_arguments
 from smartspider.visits.outcomes import Status
@@ -22,45 +23,40 @@ _LONGEST_NAME = 28  # in a table that has to be divided; a longer one gets a lin
 def status(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--broken", action="store_true", help="list dead links, with the pages that hold them")
     parser.add_argument("--json", action="store_true", help="print JSON")
+    _add_language(parser)
     parser.set_defaults(run=_status)
 
 
+def _add_language(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--language", choices=LANGUAGES, default="en", help="of the wording (default: %(default)s)")
+
+
 def _status(arguments: argparse.Namespace) -> int:
-    report = Collection(arguments.data, arguments.database).status(broken=arguments.broken)
+    language = arguments.language
+    report = Collection(arguments.data, arguments.database).status(broken=arguments.broken, language=language)
     if arguments.json:
         console.print_json(report)
     elif arguments.broken:
-        _print_broken(report["broken"])
+        _print_broken(report["broken"], language)
     else:
-        _print_sites(report)
+        _print_sites(report, language)
         for alert in report["alerts"]:
-            print_alert(alert)
+            print_alert(alert, language)
     return 0
 
 
-def _print_broken(broken: list[dict[str, Any]]) -> None:
+def _print_broken(broken: list[dict[str, Any]], language: str) -> None:
     for link in broken:
         print(printable(f"{link['url']}  {link['reason']}"))
         for holder in link["linked_from"]:
-            print(printable(f"    linked from {holder}"))
+            print("    " + printable(in_language(phrase("status.linked_from", url=holder), language)))
     if not broken:
-        print("No dead links were found.")
+        _print_wrapped(phrase("status.no_dead_links"), language)
 
 
-def _print_sites(report: dict[str, Any]) -> None:
-    topic = f"topic: {report['topic']} ({report['scoring']})" if report["topic"] else "no topic"
-    if any(not one["main"] for one in report["topics"]):
-        counts = ", ".join(f"{one['name']} {one['articles']:,}" for one in report["topics"])
-        topic = f"topics: {counts} ({report['scoring']})"
-    kept = report["articles"]
-    _print_wrapped(f"{kept:,} article{'s' * (kept != 1)}; {topic}; duplicates: {report['duplicates']}")
-    if any(report["marks"].values()):
-        _print_wrapped("Marks: {relevant:,} relevant, {irrelevant:,} irrelevant.".format(**report["marks"]))
-    if vectors := report["vectors"]:
-        _print_wrapped(_about_vectors(**vectors))
-    if watcher := report.get("watcher"):
-        next_round = f" Its next round is due at {watcher['next_round']}." if watcher["next_round"] else ""
-        _print_wrapped(f"A watcher is running.{next_round}")
+def _print_sites(report: dict[str, Any], language: str = "en") -> None:
+    for line in _overview(report):
+        _print_wrapped(line, language)
     statuses = [s for s in Status if s == Status.KEPT or any(site["counts"][s] for site in report["sites"])]
     rows = (
         [
@@ -73,28 +69,50 @@ def _print_sites(report: dict[str, Any]) -> None:
         ]
         for site in report["sites"]
     )
-    _print_narrow_tables(["site", *statuses, "harvest", "fetch s", "pages/s", "bytes"], rows)
-    _print_freshness([site for site in report["sites"] if site["last_asked"] or site["last_new"] or site["to_retry"]])
+    outcomes = (f"outcome.{status}" for status in statuses)
+    heading = ["status.site", *outcomes, "status.harvest", "status.fetch_seconds", "status.speed", "status.bytes"]
+    _print_narrow_tables(
+        worded(list(map(phrase, heading)), language),
+        ([name, *(with_number_marks(cell, language) for cell in figures)] for name, *figures in rows),
+    )
+    _print_freshness([s for s in report["sites"] if s["last_asked"] or s["last_new"] or s["to_retry"]], language)
     for trap in report["traps"]:
-        _print_wrapped(f"Trap: {trap['set_aside']:,} addresses like {trap['pattern']} were set aside.")
+        _print_wrapped(phrase("status.trap", n=trap["set_aside"], pattern=trap["pattern"]), language)
 
 
-def _print_freshness(sites: Sequence[dict[str, Any]]) -> None:
+def _overview(report: dict[str, Any]) -> Iterator[str]:
+    if any(not one["main"] for one in report["topics"]):
+        counts = (phrase("status.topic_size", topic=one["name"], n=one["articles"]) for one in report["topics"])
+        topic = phrase("status.topics", topics=joined(", ", counts), scoring=str(report["scoring"]))
+    elif report["topic"]:
+        topic = phrase("status.topic", topic=report["topic"], scoring=str(report["scoring"]))
+    else:
+        topic = phrase("status.no_topic")
+    yield phrase("status.articles", n=report["articles"], topic=topic, duplicates=str(report["duplicates"]))
+    if any(report["marks"].values()):
+        yield phrase("status.marks", **report["marks"])
+    if vectors := report["vectors"]:
+        yield _about_vectors(**vectors)
+    if watcher := report.get("watcher"):
+        due = watcher["next_round"]
+        yield joined(" ", [phrase("status.watcher"), due and phrase("status.next_round", time=due)])
+
+
+def _print_freshness(sites: Sequence[dict[str, Any]], language: str) -> None:
     times = ("last_new", "last_kept", "last_asked")
     if sites:
         rows = ([site["site"], *(_minute(site[key]) for key in times)] for site in sites)
-        _print_narrow_tables(["site", "last new (UTC)", "last kept", "last asked"], rows)
+        heading = ["status.site", "status.last_new", "status.last_kept", "status.last_asked"]
+        _print_narrow_tables(worded(list(map(phrase, heading)), language), rows)
     for site in sites:
         name = site["site"]
         if site["warning"] == "failing":
-            since = f"since {_minute(site['last_answered'])} UTC" if site["last_answered"] else "lately"
-            _print_wrapped(f"Warning: {name} keeps failing: no page was read {since}. Ask `smartspider why SEED`.")
+            code = "status.failing" if site["last_answered"] else "status.failing_lately"
+            _print_wrapped(phrase(code, site=name, time=_minute(site["last_answered"])), language)
         elif site["warning"] == "silent":
-            since = f"nothing new since {_minute(site['last_new'])} UTC, which is unlike it"
-            _print_wrapped(f"Warning: {name} has gone silent: {since}. Check that its seed still lists its news.")
+            _print_wrapped(phrase("status.silent", site=name, time=_minute(site["last_new"])), language)
         if count := site["to_retry"]:
-            pages = f"{count:,} failed page{'s' * (count != 1)}"
-            _print_wrapped(f"{name}: {pages} will be tried again, from {_minute(site['next_retry'])} UTC.")
+            _print_wrapped(phrase("status.retry", site=name, n=count, time=_minute(site["next_retry"])), language)
 
 
 def _minute(moment: str | None) -> str:
@@ -102,14 +120,13 @@ def _minute(moment: str | None) -> str:
 
 
 def _about_vectors(model: str, revision: str, encoded: int, indexed: int, changing_to: str | None) -> str:
-    line = f"Vectors: {encoded:,} of {indexed:,} indexed article{'s' * (indexed != 1)}, by {model} ({revision[:7]})."
-    if encoded < indexed:
-        line += " `smartspider index` encodes the rest."
-    return f"{line} The change to {changing_to} is unfinished." if changing_to else line
+    line = phrase("status.vectors", encoded=encoded, n=indexed, model=model, revision=revision[:7])
+    rest = phrase("status.encode_rest") if encoded < indexed else None
+    return joined(" ", [line, rest, changing_to and phrase("status.changing", model=changing_to)])
 
 
-def _print_wrapped(line: str) -> None:
-    print(textwrap.fill(printable(line), _WIDTH, break_on_hyphens=False))
+def _print_wrapped(line: str, language: str = "en") -> None:
+    print(textwrap.fill(printable(in_language(line, language)), _WIDTH, break_on_hyphens=False))
 
 
 def _print_narrow_tables(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
@@ -140,27 +157,32 @@ def _figure(form: str, value: float | None) -> str:
 def why(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("url", metavar="URL")
     parser.add_argument("--json", action="store_true", help="print JSON")
+    _add_language(parser)
     parser.set_defaults(run=_why)
 
 
 def _why(arguments: argparse.Namespace) -> int:
-    facts = Collection(arguments.data, arguments.database).why(arguments.url)
+    facts = Collection(arguments.data, arguments.database).why(arguments.url, language=arguments.language)
     if arguments.json:
         console.print_json(facts)
     else:
-        _print_fields(_with_terms_in_words(facts) | {"marks": list(map(_mark_in_words, facts["marks"]))})
+        del facts["reason_code"]
+        words = {"status": phrase(f"outcome.{facts['status']}"), "marks": list(map(_mark_in_words, facts["marks"]))}
+        _print_fields(_with_terms_in_words(facts) | words, arguments.language)
     return 0
 
 
 def _mark_in_words(mark: dict[str, Any]) -> str:
-    topic = f" to {mark['topic']}" if mark["topic"] else ""
-    return f"{'relevant' if mark['relevant'] else 'irrelevant'}{topic}, since {mark['marked_at']}"
+    said = phrase("why.relevant" if mark["relevant"] else "why.irrelevant")
+    code = "why.mark_for" if mark["topic"] else "why.mark"
+    return phrase(code, mark=said, topic=mark["topic"] or "", time=mark["marked_at"])
 
 
 def _with_terms_in_words(facts: dict[str, Any]) -> dict[str, Any]:
     terms = ", ".join(f"{term} {points:.2f}" for term, points in facts["terms"].items())
     verdicts = [
-        f"{one['topic']}: {'yes' if one['tagged'] else 'no'}; {one['reason']}" for one in facts.get("verdicts", [])
+        phrase("why.yes" if one["tagged"] else "why.no", topic=one["topic"], reason=one["reason"])
+        for one in facts.get("verdicts", [])
     ]
     learned = ", ".join(facts["learned_terms"])
     return facts | {"terms": terms, "learned_terms": learned, "verdicts": verdicts if len(verdicts) > 1 else None}
@@ -232,9 +254,13 @@ def _cell(value: str | bool | float) -> str:
     )
 
 
-def _print_fields(fields: Mapping[str, Any]) -> None:
+def _print_fields(fields: Mapping[str, Any], language: str = "en") -> None:
     """A name and a value a line. Empty values are left out, and a list takes a line for each item."""
-    shown = {name: value for name, value in fields.items() if value not in (None, "", [], {})}
+    shown = {
+        str(wordings(language).get(f"field.{name}", name)): worded(value, language)
+        for name, value in fields.items()
+        if value not in (None, "", [], {})
+    }
     width = max(map(len, shown)) + 2
     for name, value in shown.items():
         for place, item in enumerate(value if isinstance(value, list) else [value]):

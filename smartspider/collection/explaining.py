@@ -5,9 +5,11 @@ from typing import Any
 
 from smartspider.base.article import Article
 from smartspider.base.errors import UsageError, UserError
+from smartspider.base.phrases import Phrase, described, phrase
 from smartspider.collection import freshness, lessons
 from smartspider.collection.followed import saved_topics, topic_names
 from smartspider.collection.page_writer import visit_of
+from smartspider.collection.reasons import reason_of
 from smartspider.collection.rules import build_rules
 from smartspider.store import (
     Connection,
@@ -30,6 +32,7 @@ from smartspider.topics.growing import FEWEST_KEPT, USUAL_TERMS, LearnedTerm, fi
 from smartspider.topics.naming import MAIN, folded
 from smartspider.urls import Address, parse_address
 from smartspider.visits.outcomes import READ, Status
+from smartspider.visits.visit import Opinion
 
 _MOST_LINKING_PAGES = 5
 _PAGES_READ = 1000
@@ -55,14 +58,14 @@ def explain(connection: Connection, text: str) -> dict[str, Any]:
     row = find_row(connection, text)
     if not row:
         raise UserError(f"{text} is not in the collection: no fetched page links to it; give it as a seed to fetch it")
-    facts = stored_record(connection, row.id)
+    facts = stored_record(connection, row.id) | {"reason": reason_of(row)}
     article = articles.load(connection, row.id)
     text_at_hand = article or reserve.article(connection, row.id) or marks.text(connection, row.id)
     verdicts = _verdicts(connection, row, text_at_hand)
     best = verdicts[0] if verdicts else {"terms": {}, "learned_terms": []}
     if verdicts and row.outdated:
-        facts["reason"] += f". By the present topic, whose terms are shown here: {best['reason']}"
-    del facts["text"]
+        facts["reason"] = phrase("why.by_present_topic", reason=facts["reason"], now=best["reason"])
+    del facts["text"], facts["outline"]
     names = topic_names(options.load(connection))
     return facts | {
         "marks": [
@@ -78,6 +81,7 @@ def explain(connection: Connection, text: str) -> dict[str, Any]:
         "redirects_to": frontier.row(connection, row.redirect_to).url if row.redirect_to else None,
         "also_at": reports.copies_of(connection, row.id),
         "linked_from": reports.linked_from(connection, row.id, _MOST_LINKING_PAGES),
+        "reason_code": described(facts["reason"]) if isinstance(facts["reason"], Phrase) else None,
     }
 
 
@@ -90,17 +94,28 @@ def _verdicts(connection: Connection, row: Row[Any], article: Article | None) ->
     classifiers = lessons.load_classifiers(connection, replace(rules, basis=examples.basis(connection)))
     rules.judge_relevance(visit)
     lessons.revise(visit, words, classifiers, rules.may_reject)
+    said = {mark.topic: mark.relevant for mark in marks.of_page(connection, row.id)}
+    # A rejection that is for no topic is for them all.
+    for_all = False if MAIN not in visit.opinions and said.get(MAIN) is False else None
     return [
         {
             "topic": opinion.name,
             "tagged": opinion.name in tagged,
             "score": opinion.by_terms.score,
-            "reason": opinion.reason,
+            "reason": _as_marked(opinion, said.get(key, for_all)),
             "terms": opinion.by_terms.terms,
             "learned_terms": classifiers[key].telling_words(words) if key in classifiers else [],
         }
         for key, opinion in sorted(visit.opinions.items(), key=lambda p: (p[1].name not in tagged, -p[1].belief))
     ]
+
+
+def _as_marked(opinion: Opinion, relevant: bool | None) -> str:
+    """What was learned is left out of a marked page's reason, as it was learned from that very mark."""
+    if relevant is None:
+        return opinion.reason
+    said = phrase("mark.relevant" if relevant else "mark.irrelevant")
+    return phrase("why.marked", mark=said, reason=opinion.by_terms.reason)
 
 
 def topic_figures(connection: Connection) -> list[dict[str, Any]]:

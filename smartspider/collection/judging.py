@@ -90,7 +90,7 @@ class Judging:
         self._heed_marks(connection)
         self.look_again(connection)
         if count := self._taken_in:
-            console.say(f"A second look also kept {count:,} page{'s' * (count != 1)} that had been off topic before.")
+            console.say(phrase("notice.second_look", n=count))
 
     def study(self, connection: Connection, visits: Sequence[Visit]) -> list[str]:
         """Offers scored visits to the sample, and returns the words of each."""

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple, Self
 
 from smartspider.base.phrases import Phrase, cleaned, from_json, joined, phrase, to_json
+from smartspider.base.recognising import recognised
 from smartspider.store import Row
 from smartspider.store.statements import storable
 from smartspider.visits.visit import Visit
@@ -28,6 +29,13 @@ class Reason(NamedTuple):
         return cls(verdict, split_note, failed_check, row.learned, row.outdated)
 
     @classmethod
+    def shown(cls, row: Row[Any]) -> Self:
+        """For a reader: what an earlier release stored gets its code too, where the wording is known."""
+        verdict, split_note, failed_check, learned, outdated = cls.stored(row)
+        notes = split_note and recognised(split_note), failed_check and recognised(failed_check)
+        return cls(recognised(verdict), *notes, learned, outdated)
+
+    @classmethod
     def given(cls, visit: Visit) -> Self:
         verdict = cleaned(joined("; ", [visit.reason, visit.note]), storable)
         return cls(verdict, visit.split_note, learned=visit.learned and not visit.status)
@@ -47,6 +55,11 @@ class Reason(NamedTuple):
             "verdict": None if sentence == self.verdict else self.verdict,
             "reason_code": code if any(isinstance(part, Phrase) for part in parts) else None,
         }
+
+
+def reason_of(row: Row[Any]) -> str:
+    """`urls.reason` as a phrase."""
+    return str(Reason.shown(row))
 
 
 def because(verdict: str, **others: Any) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from typing import Any
 from smartspider.base import console
 from smartspider.base.article import Article
 from smartspider.base.errors import UsageError, UserError
-from smartspider.base.phrases import phrase
+from smartspider.base.phrases import joined, phrase
 from smartspider.collection.by_meaning import MeaningJudge, chosen_model
 from smartspider.collection.choices import RuleChoices
 from smartspider.collection.copies import Copies
@@ -169,9 +169,9 @@ def adopt_rules(
     values["topic_name"] = next((followed.name for followed in rules.topics if followed.key == MAIN), None)
     _follow_changes(connection, rules, remembered, values, announce)
     if chosen.get("learning") and rules.topics and not rules.basis:
-        console.say("--learning has no effect with --scoring weighted, whose answers are exact.")
+        console.say(phrase("notice.learning_unused"))
     if not rules.topics and chosen.keys() & {"scoring", "threshold"}:
-        console.say("There is no topic, so --scoring and --threshold have no effect yet; give one with --topic.")
+        console.say(phrase("notice.scoring_unused"))
     rules = rules.only(stages)
     values["fingerprint_scheme"] = rules.detector.scheme if rules.detector else None
     if values["fingerprint_scheme"] != remembered.get("fingerprint_scheme"):
@@ -206,7 +206,7 @@ def _follow_changes(
         frontier.mark_outdated(connection, [Status.OFF_TOPIC, *([] if only_added else [Status.KEPT])], OUTDATED)
     for followed in rules.topics if rescaled else reworded:
         for doubt in filter(None, [phrase_doubt(followed.topic), followed.scorer.doubt]):
-            console.say(f"{followed.name}: {doubt}" if len(rules.topics) > 1 else doubt)
+            console.say(joined(": ", [followed.name, doubt]) if len(rules.topics) > 1 else doubt)
     if rules.basis != learned_by:
         if rules.basis and learned_by and unchanged:
             score_sample(connection, reworded, unchanged)
@@ -215,9 +215,7 @@ def _follow_changes(
             examples.start_again(connection, rules.basis)
         reserve.start_again(connection, keep_texts=bool(rules.basis) or rules.edits != remembered.get("topic_edits", 0))
     if changed and rules.topics and announce and articles.exist(connection):
-        console.say(
-            "The topic or its scoring has changed. Stored articles stay; `smartspider topic apply` judges them by it."
-        )
+        console.say(phrase("notice.topic_changed"))
         for followed in reworded:
             _tag_by_terms(connection, followed)
 

@@ -9,6 +9,7 @@ from typing import Any
 from smartspider.base.errors import UserError
 from smartspider.collection.explaining import typed_addresses
 from smartspider.collection.forgetting import covering
+from smartspider.collection.reasons import Reason, reason_of
 from smartspider.store import Connection, frontier, seeds
 from smartspider.store.seeds import Remembered
 from smartspider.urls import Address, parse_address
@@ -98,7 +99,7 @@ def _problem(connection: Connection, seed: Remembered) -> str | None:
     if not (row := _landing(connection, seed)):
         return None
     is_fine = row.status in (*READ, Status.QUEUED, Status.REDIRECTED) or row.cause == Cause.NOINDEX
-    return row.failed_check or (None if is_fine else str(row.reason))
+    return Reason.shown(row).failed_check or (None if is_fine else reason_of(row))
 
 
 def _never_answered(connection: Connection, seed: Remembered) -> bool:

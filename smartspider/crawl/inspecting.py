@@ -10,6 +10,7 @@ from urllib.parse import quote
 from smartspider.base import console
 from smartspider.base.article import Article
 from smartspider.base.errors import UserError
+from smartspider.base.phrases import plain
 from smartspider.collection.followed import leading
 from smartspider.collection.lessons import revise
 from smartspider.collection.rules import Rules
@@ -85,5 +86,5 @@ def _report(source: str, article: Article, rules: Rules, classifiers: dict[str, 
     revise(visit, words, classifiers, rules.may_reject)
     best = leading(visit.opinions)
     key = next(key for key, opinion in visit.opinions.items() if opinion is best)
-    report |= asdict(best.by_terms) | {"on_topic": best.on_topic, "reason": visit.reason, "topics": visit.topics}
+    report |= asdict(best.by_terms) | {"on_topic": best.on_topic, "reason": plain(visit.reason), "topics": visit.topics}
     return report | {"learned_terms": classifiers[key].telling_words(words) if key in classifiers else []}

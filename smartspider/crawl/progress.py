@@ -7,6 +7,7 @@ from scrapy.crawler import Crawler
 from scrapy.utils.asyncio import create_looping_call
 
 from smartspider.base import console
+from smartspider.base.phrases import phrase
 from smartspider.crawl.component import CrawlComponent
 from smartspider.crawl.summary import counts_line
 
@@ -27,10 +28,12 @@ class Progress(CrawlComponent):
 
     def _start(self) -> None:
         sites = self.crawl.scope.sites
-        named = ", ".join(sites[:3]) + (f" and {len(sites) - 3} more" if len(sites) > 3 else "")
+        named = ", ".join(sites[:3])
+        if len(sites) > 3:
+            named = phrase("list.more", items=named, n=len(sites) - 3)
         names = [repr(followed.key or followed.topic.name) for followed in self.crawl.rules.topics]
-        topic = f" for the topic{'s' * (len(names) > 1)} {', '.join(names)}" if names else ""
-        console.say(f"Crawling {named}{topic}. Ctrl-C stops it; the same command carries on.")
+        code = "notice.crawling_for" if names else "notice.crawling"
+        console.say(phrase(code, sites=named, n=len(names), topics=", ".join(names)))
         if self._status:
             self._status.start()
         self._ticker.start(_LIVE_SECONDS if self._status else _PLAIN_SECONDS, now=False)
@@ -38,7 +41,7 @@ class Progress(CrawlComponent):
     def _show(self) -> None:
         line = counts_line(self.crawl.tally)
         if not self.crawler.engine.running:
-            line = f"Stopping; Ctrl-C again to stop at once. {line}"
+            line = phrase("notice.stopping", counts=line)
         if self._status:
             self._status.update(line)
         else:

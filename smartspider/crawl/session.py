@@ -10,6 +10,7 @@ from typing import Any
 
 from smartspider.base import console
 from smartspider.base.errors import UserError
+from smartspider.base.phrases import phrase
 from smartspider.collection import queueing, runs
 from smartspider.collection.judging import Judging
 from smartspider.collection.recorder import Recorded, Recorder
@@ -124,14 +125,12 @@ class Crawl:
         """Closes a site for this run if it keeps failing, or asks for too long a wait."""
         pace = self.pace(site)
         if pace.given_up:
-            reason = "it keeps failing"
+            reason = phrase("notice.keeps_failing")
         elif pace.crawl_delay > LONGEST_WAIT:
-            reason = (
-                f"its robots.txt asks for {pace.crawl_delay:g} s between requests, over the limit of {LONGEST_WAIT:g}"
-            )
+            reason = phrase("notice.long_delay", seconds=pace.crawl_delay, limit=LONGEST_WAIT)
         elif pace.pause_left() > LONGEST_WAIT:
             until = datetime.now().astimezone() + timedelta(seconds=pace.pause_left())
-            reason = f"it asked for a pause until {until:%Y-%m-%d %H:%M} (Retry-After)"
+            reason = phrase("notice.long_pause", until=f"{until:%Y-%m-%d %H:%M}")
         else:
             return False
         self.tally.held_back.setdefault(site, reason)
@@ -159,7 +158,7 @@ class Crawl:
                 with self.database.write() as connection:
                     self._judging.finish(connection)
                     for url in drop_unanswered(connection, {seed.address.key for seed in self.seeds}):
-                        console.say(f"{url} has never answered in {DAYS_TO_ANSWER} days, so it is dropped.")
+                        console.say(phrase("notice.never_answered", url=url, n=DAYS_TO_ANSWER))
         except UserError as error:
             self.error = self.error or error
 

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from smartspider.base import console
 from smartspider.base.errors import UserError
+from smartspider.base.phrases import joined, phrase
+from smartspider.collection.reasons import reason_of
 from smartspider.pages.walls import REASONS, Wall
 from smartspider.store import Connection, frontier, reports
 from smartspider.visits.outcomes import READ, UNCHANGED, WALLS, Cause, Ending, Status
@@ -18,26 +20,30 @@ if TYPE_CHECKING:
 _MOST_LINES = 5
 _FEWEST_TO_JUDGE_HARVEST = 3
 _ENDINGS = {
-    Ending.FINISHED: "Finished",
-    Ending.MAX_PAGES: "Stopped at --max-pages",
-    Ending.MAX_TIME: "Stopped at --max-time",
-    Ending.CLOSED: "Stopped by a Scrapy extension, such as for a CLOSESPIDER setting",
-    Ending.INTERRUPTED: "Interrupted",
+    Ending.FINISHED: phrase("summary.finished"),
+    Ending.MAX_PAGES: phrase("summary.max_pages"),
+    Ending.MAX_TIME: phrase("summary.max_time"),
+    Ending.CLOSED: phrase("summary.closed"),
+    Ending.INTERRUPTED: phrase("summary.interrupted"),
 }
 _REMEDIES: dict[str | None, str] = {
-    Status.OFF_TOPIC: "add terms to the topic or lower --threshold; `smartspider inspect URL` shows a page's score",
-    Status.NO_CONTENT: "crawl more pages or deeper; `smartspider inspect URL` shows what is read from a page",
-    Status.DUPLICATE: "the collection already has these articles; --duplicates off keeps copies too",
-    Status.REDIRECTED: "give the address that they lead to as a seed",
-    Status.FAILED: "`smartspider status --broken` lists them",
-    Cause.ROBOTS: "the site does not allow these pages to be crawled; ask its owner, or choose other seeds",
-    Cause.NOINDEX: "the site does not allow these pages to be indexed; ask its owner, or choose other seeds",
-    Cause.SCRIPT: "run the same command with --render browser",
-    Cause.DROPPED: "check your own pipelines and middlewares",
-    Cause.LEFT_OUT: "put that stage back in ITEM_PIPELINES, if the articles are to be stored",
-    Cause.TEMPORARY: "run the same command later to try them again",
-    Cause.REFUSED: "the site refuses this crawler; ask its owner, and name yourself with --contact",
-    **{wall: reason.partition("; ")[2] for wall, reason in REASONS.items()},
+    Status.OFF_TOPIC: phrase("remedy.off_topic"),
+    Status.NO_CONTENT: phrase("remedy.no_content"),
+    Status.DUPLICATE: phrase("remedy.duplicate"),
+    Status.REDIRECTED: phrase("remedy.redirected"),
+    Status.FAILED: phrase("remedy.failed"),
+    Cause.ROBOTS: phrase("remedy.robots"),
+    Cause.NOINDEX: phrase("remedy.noindex"),
+    Cause.SCRIPT: phrase("remedy.script"),
+    Cause.DROPPED: phrase("remedy.dropped"),
+    Cause.LEFT_OUT: phrase("remedy.left_out"),
+    Cause.TEMPORARY: phrase("remedy.temporary"),
+    Cause.REFUSED: phrase("remedy.refused"),
+    Wall.BOT_CHECK: phrase("remedy.bot_check"),
+    Wall.LOGIN: phrase("remedy.login"),
+    Wall.CONSENT: phrase("remedy.consent"),
+    Wall.MAINTENANCE: phrase("remedy.maintenance"),
+    Wall.PARKED: phrase("remedy.parked"),
 }
 
 
@@ -55,12 +61,16 @@ class Report(NamedTuple):
 
 
 def counts_line(tally: Tally) -> str:
-    counts = [f"{tally.statuses[Status.KEPT]:,} kept"]
-    others = (outcome for outcome in (*Status, UNCHANGED) if outcome != Status.KEPT and tally.statuses[outcome])
-    counts += [f"{tally.statuses[outcome]:,} {outcome}" for outcome in others]
+    shown = (outcome for outcome in (*Status, UNCHANGED) if outcome != Status.KEPT and tally.statuses[outcome])
+    counts = joined(
+        ", ",
+        (
+            phrase("summary.count", n=tally.statuses[outcome], outcome=phrase(f"outcome.{outcome}"))
+            for outcome in (Status.KEPT, *shown)
+        ),
+    )
     speed = tally.fetched / max(tally.seconds, 0.001)
-    pages = f"{tally.fetched:,} page{'s' * (tally.fetched != 1)}"
-    return f"{pages} in {tally.seconds:.0f} s ({speed:.1f} a second): {', '.join(counts)}."
+    return phrase("summary.counts", n=tally.fetched, seconds=tally.seconds, speed=speed, counts=counts)
 
 
 def report(crawl: Crawl) -> Report:
@@ -77,42 +87,40 @@ def report(crawl: Crawl) -> Report:
         kept = reports.count_kept(connection)
         sent_to_login = reports.count_sent_to_login(connection, crawl.run)
         barred = 0 if kept else reports.count_barred_by_patterns(connection, crawl.sites)
-    failed = [f"{url}: {problem}" for url, problem in problems.items() if problem]
+    failed = [joined(": ", [url, problem]) for url, problem in problems.items() if problem]
     if (
         len(failed) == len(problems)
         and (not tally.answered or _met_only_walls(tally))
         and crawl.ending != Ending.INTERRUPTED
     ):
-        raise NoSeedFetched(f"no seed could be fetched: {'; '.join(_some(failed))}")
+        raise NoSeedFetched(phrase("error.no_seed_fetched", problems=joined("; ", _some(failed))))
 
-    lines = [f"{_ENDINGS[crawl.ending or Ending.FINISHED]}: {counts_line(tally)}"]
-    lines += _some([f"A seed could not be fetched: {line}" for line in failed])
-    lines += _some(
-        [f"Left {name} for a later run: {why}" for name, why in tally.held_back.items() if why not in problems.values()]
-    )
+    lines = [joined(": ", [_ENDINGS[crawl.ending or Ending.FINISHED], counts_line(tally)])]
+    lines += _some([phrase("summary.seed_failed", problem=line) for line in failed])
     lines += _some(
         [
-            f"Set aside {count:,} address{'es' * (count != 1)} like {shape} as a trap (--follow-traps fetches them)."
-            for shape, count in traps
+            phrase("summary.held_back", site=name, reason=why)
+            for name, why in tally.held_back.items()
+            if why not in problems.values()
         ]
     )
+    lines += _some([phrase("summary.trap", n=count, pattern=shape) for shape, count in traps])
     if queued:
         deeper = crawl.ending == Ending.FINISHED and crawl.options.max_depth is not None
-        lines.append(f"{queued:,} still queued; {'a larger --max-depth' if deeper else 'the same command'} carries on.")
+        lines.append(phrase("summary.queued_deeper" if deeper else "summary.queued", n=queued))
     elif not tally.fetched and not tally.statuses.total() and crawl.ending == Ending.FINISHED:
-        lines.append("Nothing was left to fetch; --new looks for new pages, and --refresh asks again for every page.")
+        lines.append(phrase("summary.nothing_left"))
     if queued and crawl.options.order == "bfs" and crawl.ending in (Ending.MAX_PAGES, Ending.MAX_TIME):
         lines += _poor_harvest(tally)
     if shells := tally.setbacks[Status.NO_CONTENT, Cause.SCRIPT]:
-        pages = "1 page needs" if shells == 1 else f"{shells:,} pages need"
-        lines.append(f"{pages} JavaScript; the same command with --render browser fetches such pages again.")
+        lines.append(phrase("summary.needs_javascript", n=shells))
     lines += [
-        f"{count:,} page{'s' * (count != 1)} not read: {REASONS[Wall(wall)]}."
+        phrase("summary.walled", n=count, reason=REASONS[Wall(wall)])
         for wall in WALLS
         if (count := tally.setbacks[Status.FAILED, wall] + sent_to_login * (wall == Cause.LOGIN))
     ]
     if tally.busy_replies:
-        lines.append(f"Slowed down, as the answer was 429 or 503 (busy) {tally.busy_replies:,} times.")
+        lines.append(phrase("summary.slowed", n=tally.busy_replies))
     if (
         tally.setbacks
         and not tally.statuses[Status.KEPT]
@@ -121,8 +129,8 @@ def report(crawl: Crawl) -> Report:
     ):
         only_listings = all(status in (Status.NO_CONTENT, Status.REDIRECTED) for status, _ in tally.setbacks)
         quiet_day = kept and only_listings and (crawl.options.new or crawl.options.refresh)
-        lines.append("No new articles were found." if quiet_day else _why_nothing_was_kept(tally, barred))
-    lines.append(f"The collection holds {kept:,} article{'s' * (kept != 1)}.")
+        lines.append(phrase("summary.nothing_new") if quiet_day else _why_nothing_was_kept(tally, barred))
+    lines.append(phrase("summary.holds", n=kept))
     for line in lines:
         console.say(line)
     counts = dict(tally.statuses) | ({Status.QUEUED.value: queued} if queued else {})
@@ -140,15 +148,14 @@ def _poor_harvest(tally: Tally) -> list[str]:
     off_topic = tally.statuses[Status.OFF_TOPIC]
     if off_topic <= on_topic or off_topic < _FEWEST_TO_JUDGE_HARVEST:
         return []
-    share = f"{on_topic:,} of {on_topic + off_topic:,}"
-    return [f"Articles on topic: {share}. --order best-first fetches the most promising links first."]
+    return [phrase("summary.poor_harvest", n=on_topic, total=on_topic + off_topic)]
 
 
 def _some(lines: list[str]) -> list[str]:
     return (
         lines
         if len(lines) <= _MOST_LINES
-        else [*lines[:_MOST_LINES], f"... and {len(lines) - _MOST_LINES} more like that."]
+        else [*lines[:_MOST_LINES], phrase("summary.more", n=len(lines) - _MOST_LINES)]
     )
 
 
@@ -166,8 +173,8 @@ def _seed_problem(connection: Connection, crawl: Crawl, seed: Address) -> str | 
     if landing.status in (*READ, Status.QUEUED) or landing.cause in (Cause.NOINDEX, Cause.DROPPED, Cause.LEFT_OUT):
         return None
     if landing is row or landing.cause == Cause.SCOPE:
-        return str(row.reason)
-    return f"it redirects to {landing.url}: {landing.reason}"
+        return reason_of(row)
+    return phrase("redirect.ends", url=landing.url, reason=reason_of(landing))
 
 
 def _why_nothing_was_kept(tally: Tally, barred: int) -> str:
@@ -176,7 +183,7 @@ def _why_nothing_was_kept(tally: Tally, barred: int) -> str:
         tally.setbacks, key=lambda key: (tally.setbacks[key], key[0] not in (Status.NO_CONTENT, Status.REDIRECTED))
     )
     if barred >= tally.setbacks[status, cause]:
-        return f"Nothing was kept. {barred:,} links were excluded by pattern. Remedy: loosen --include or --exclude."
-    remedy = _REMEDIES.get(cause) or _REMEDIES.get(status) or "`smartspider why URL` explains any address"
+        return phrase("summary.all_barred", n=barred)
+    remedy = _REMEDIES.get(cause) or _REMEDIES.get(status) or phrase("remedy.why")
     count, example = tally.setbacks[status, cause], tally.examples[status, cause]
-    return f"Nothing was kept. The commonest outcome was {status} ({count:,}), such as: {example}. Remedy: {remedy}."
+    return phrase("summary.nothing_kept", outcome=phrase(f"outcome.{status}"), n=count, reason=example, remedy=remedy)

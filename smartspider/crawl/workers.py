@@ -14,6 +14,7 @@ from scrapy.http import Response
 from indexer.io.program import tune_process
 from smartspider.base import console
 from smartspider.base.console import hush_libraries
+from smartspider.base.phrases import phrase
 from smartspider.collection.rules import Rules, Stage, build_rules
 from smartspider.crawl.fetch.replies import ReplyReader
 from smartspider.crawl.frontier.plan import Plan
@@ -53,7 +54,7 @@ class Workers:
             return await asyncio.wrap_future(self._pool.submit(_read, page))
         except BrokenExecutor:
             if self._pool:
-                console.say("A worker process has died, so the crawl goes on without workers.")
+                console.say(phrase("notice.worker_died"))
             self.close()
             return None
 
@@ -67,7 +68,7 @@ def start_workers(crawl: Crawl, stages: tuple[Stage, ...]) -> Workers | None:
     """A parsed page cannot travel between processes, so the worker that parses it must clean it too."""
     if Stage.CLEANING in stages:
         return Workers(crawl, stages)
-    console.say("--workers has no effect, as the cleaning stage is not the first in ITEM_PIPELINES.")
+    console.say(phrase("notice.workers_unused"))
     return None
 
 

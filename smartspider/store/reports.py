@@ -1,7 +1,7 @@
 """Questions that people ask of a collection."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, case, func, select
@@ -68,12 +68,12 @@ def outcomes_by_site(connection: Connection) -> dict[str, dict[str, int]]:
     return counts
 
 
-def broken_links(connection: Connection) -> list[dict[str, Any]]:
+def broken_links(connection: Connection, reason_of: Callable[[Row[Any]], str]) -> list[dict[str, Any]]:
     """Each dead address with the pages that hold a link to it, directly or through a redirect."""
     is_walled = func.coalesce(urls.c.cause, "").in_([wall for wall in WALLS if wall != Cause.PARKED])
     dead = (urls.c.status.in_([Status.FAILED, Status.GONE]) & ~is_walled) | (urls.c.cause == Cause.UNREACHABLE)
     broken = {
-        row.id: {"url": row.url, "status": row.status, "reason": row.reason, "linked_from": []}
+        row.id: {"url": row.url, "status": row.status, "reason": reason_of(row), "linked_from": []}
         for row in connection.execute(select(urls).where(dead).order_by(urls.c.key))
     }
     source, linked = urls.alias("source"), urls.alias("linked")
@@ -106,9 +106,9 @@ class CopyGroup(NamedTuple):
     first_copies: Sequence[Listed]
 
 
-def site_urls(connection: Connection, site: str, status: Status | None, after: int, limit: int) -> Sequence[Listed]:
+def site_urls(connection: Connection, site: str, status: Status | None, after: int, limit: int) -> Sequence[Row[Any]]:
     """In the order in which they were found. Paging goes by id, so a late page costs no more than the first."""
-    query = _LISTED.where(urls.c.site == site, IS_PAGE, urls.c.id > after)
+    query = select(urls).where(urls.c.site == site, IS_PAGE, urls.c.id > after)
     query = query.where(urls.c.status == status) if status else query
     return connection.execute(query.order_by(urls.c.id).limit(limit)).all()
 

@@ -7,6 +7,7 @@ from typing import Literal
 
 from indexer.io.decoding import decode_text, read_saved
 from smartspider.base.errors import UsageError, UserError
+from smartspider.base.phrases import phrase
 from smartspider.topics import catalogue, terms
 from smartspider.topics.terms import Mistake, clean, without_editor_marks
 from smartspider.topics.topic import Topic
@@ -125,7 +126,7 @@ def phrase_doubt(topic: Topic) -> str | None:
     alone = len(wanted) == len(wanted[0].labels) == 1
     if len(longest.split()) < (2 if alone else _LONG_PHRASE):
         return None
-    return f'"{longest}" is read as one phrase, word for word. If these are several terms, put commas between them.'
+    return phrase("notice.one_phrase", term=longest)
 
 
 def chosen_topic(source: str | None, keywords: str | None) -> Topic:

@@ -152,10 +152,8 @@ class _WeightedScorer(Scorer):
             for concept, weight in zip(topic.concepts, _level_weights(topic), strict=True)
         ]
         if 0 < (heaviest := max(self._weights)) <= self.threshold / self._MANY_MENTIONS:
-            self.doubt = (
-                f"With --scoring weighted no term of this topic weighs over {heaviest:g}, so a page needs more than"
-                f" {self.threshold / heaviest:,.0f} mentions. Give weights (bee = 1), a --threshold under"
-                f" {self.threshold:g}, or --scoring balanced."
+            self.doubt = phrase(
+                "notice.light_weights", weight=heaviest, n=self.threshold / heaviest, threshold=self.threshold
             )
 
     def _points(self, article: Article) -> dict[str, float]:
@@ -225,10 +223,7 @@ class _BalancedScorer(Scorer):
         self.threshold = automatic if threshold is None else threshold
         self._decay = min(max(size**-0.1, 0.85), 1.0)
         if findable and self.threshold >= (highest := sum(self._factors[n] for n in findable)):
-            self.doubt = (
-                f"No page can reach --threshold {self.threshold:g}: this topic scores under {highest:.3g}."
-                f" Its usual threshold is {automatic:.2f}."
-            )
+            self.doubt = phrase("notice.out_of_reach", threshold=self.threshold, highest=highest, usual=automatic)
 
     def _terms_in(self, language: str | None) -> _StemmedTerms:
         if language not in self._by_language:

@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, HTTPException, Query, Request, Response
 
 from smartspider.base.errors import UserError
+from smartspider.collection.reasons import reason_of
 from smartspider.visits.outcomes import READ, STORED, Status
 from smartspider.web.asking import ArticleUrl
 from smartspider.web.rendering import access_of, holdings_of, render
@@ -49,7 +50,16 @@ def site(request: Request, name: str, status: Status | None = None, after: Place
     with holdings.snapshot() as snapshot:
         rows = snapshot.site_urls(name, status, after, ROWS + 1)
     following = rows[ROWS - 1].id if len(rows) > ROWS else None
-    return render(request, "site.html", site=figures, status=status, rows=rows[:ROWS], after=after, following=following)
+    return render(
+        request,
+        "site.html",
+        site=figures,
+        status=status,
+        rows=rows[:ROWS],
+        after=after,
+        following=following,
+        reason_of=reason_of,
+    )
 
 
 @router.get("/url")

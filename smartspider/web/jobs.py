@@ -9,14 +9,16 @@ import threading
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import psutil
 
 from indexer.io.postgres import VARIABLE
 from smartspider.api import Collection
-from smartspider.base.console import PROGRESS_VARIABLE
+from smartspider.base.console import PROGRESS_VARIABLE, SAID_FILE
 from smartspider.base.errors import UserError
+from smartspider.base.phrases import from_json, unpacked
 from smartspider.collection.runs import is_running
 from smartspider.web.access import TOKEN_VARIABLE
 
@@ -41,7 +43,7 @@ class Jobs:
         self._data, self._database = collection.folder.absolute(), collection.database
         self._folder = self._data / folder
         self._record, self._log = self._folder / "job.json", self._folder / "job.log"
-        self._notes = self._folder / "progress.jsonl"
+        self._notes, self._said = self._folder / "progress.jsonl", self._folder / SAID_FILE
         self._lock = threading.Lock()
 
     def latest(self) -> Job | None:
@@ -93,6 +95,7 @@ class Jobs:
     def _spawn(self, words: Sequence[str]) -> subprocess.Popen[bytes]:
         self._folder.mkdir(parents=True, exist_ok=True)
         self._notes.write_text(json.dumps({"stage": "started"}) + "\n", "utf-8")
+        self._said.write_bytes(b"")
         with self._log.open("wb") as log:
             return subprocess.Popen(
                 [sys.executable, "-P", "-m", "smartspider", *words],
@@ -118,7 +121,7 @@ class Jobs:
         facts: dict[str, str] = {}
         with suppress(OSError, ValueError):
             for line in self._notes.read_bytes().splitlines():
-                facts |= json.loads(line)
+                facts |= {name: unpacked(fact) for name, fact in json.loads(line).items()}
         return facts
 
     def _save(self, record: Mapping[str, Any]) -> None:
@@ -127,10 +130,20 @@ class Jobs:
         spare.replace(self._record)
 
     def _last_lines(self) -> list[str]:
-        try:
-            with self._log.open("rb") as log:
-                log.seek(max(0, log.seek(0, os.SEEK_END) - _LOG_BYTES))
-                lines = log.read().decode(errors="replace").splitlines()
-        except OSError:
-            return []
-        return [line for line in lines if line.strip() and not line.startswith(_FOR_TERMINALS)]
+        """Those that were said as phrases are phrases again."""
+        said = {}
+        for line in _tail(self._said):
+            with suppress(ValueError):  # the first may be cut
+                sentence = from_json(line)
+                said[sentence] = sentence
+        lines = (line for line in _tail(self._log) if line.strip() and not line.startswith(_FOR_TERMINALS))
+        return [said.get(line, line) for line in lines]
+
+
+def _tail(path: Path) -> list[str]:
+    try:
+        with path.open("rb") as file:
+            file.seek(max(0, file.seek(0, os.SEEK_END) - _LOG_BYTES))
+            return file.read().decode(errors="replace").splitlines()
+    except OSError:
+        return []

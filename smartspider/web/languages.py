@@ -13,6 +13,7 @@ from fastapi import Request
 from indexer.query.amounts import parse_pay
 from indexer.query.conditions import PAY
 from indexer.ranking.facts import pay_in_words
+from smartspider.base.phrases import Phrase, in_language
 
 LANGUAGES = {"en": "English", "id": "Bahasa Indonesia"}
 LANGUAGE_COOKIE = "smartspider_language"
@@ -30,6 +31,14 @@ class Words:
         message = self.messages[key]
         text: str = message if isinstance(message, str) else message[values["n"] != 1]
         return text.format_map({name: self.number(v) if isinstance(v, int) else v for name, v in values.items()})
+
+    def said(self, text: str) -> str:
+        """A reason or a notice."""
+        return in_language(text, self.language)
+
+    def language_of(self, text: str) -> str:
+        """The language in which `said` gives it."""
+        return self.language if isinstance(text, Phrase) else "en"
 
     def number(self, value: float, decimals: int = 0) -> str:
         return f"{value:,.{decimals}f}".translate(self._number_marks)

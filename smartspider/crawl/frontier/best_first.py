@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import zip_longest
 
 from smartspider.base import console
+from smartspider.base.phrases import phrase
 from smartspider.collection import runs
 from smartspider.collection.followed import Followed
 from smartspider.crawl.frontier.feeder import LEFTOVERS_AT_ONCE, MOST_SITES_AT_ONCE, PAGES_BETWEEN_SITEMAPS, Feeder
@@ -53,7 +54,7 @@ class BestFirstFeeder(Feeder):
                     runs.keep_alive(connection, self._run)
                     after = step(connection, after)
                 if time.monotonic() > speak_at:
-                    console.say("Ranking the links that earlier runs found ...")
+                    console.say(phrase("notice.ranking_links"))
                     speak_at = float("inf")
         self._news.clear()
         with database.read() as connection:

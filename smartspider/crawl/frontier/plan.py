@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from smartspider.base import console
 from smartspider.base.errors import UsageError
+from smartspider.base.phrases import phrase
 from smartspider.collection.seeds import address_of, as_flags, by_site
 from smartspider.crawl.frontier.seeds import Seed, gather_seeds
 from smartspider.crawl.options import CrawlOptions, is_secret
@@ -78,9 +79,7 @@ def recall(options: CrawlOptions) -> list[Remembered]:
         with Database.open(options.data, url=options.database) as database, database.read() as connection:
             if remembered := seeds.load(connection):
                 return remembered
-    raise UsageError(
-        "no seed was given, and the collection remembers none; name a site to start from, such as https://example.com/"
-    )
+    raise UsageError(phrase("error.no_seed"))
 
 
 def remember(connection: Connection, named: Sequence[Seed], options: CrawlOptions) -> None:
@@ -92,7 +91,7 @@ def remember(connection: Connection, named: Sequence[Seed], options: CrawlOption
         added = before.added if before else time.time()
         new.append(Remembered(address.key, address.url, scheme_guessed, added, stored, _not_stored(options)))
         if before and (lost := {name: value for name, value in before.options.items() if name not in stored}):
-            lines.append(f"{address.url} no longer has {as_flags(lost)}; name no seed to keep each site's flags.")
+            lines.append(phrase("notice.flags_lost", url=address.url, flags=as_flags(lost)))
     seeds.save(connection, new)
     for line in lines[:_MOST_LINES]:
         console.say(line)
@@ -118,7 +117,7 @@ def say_what_is_missing(options: CrawlOptions, remembered: Sequence[Remembered])
     given = set(_not_stored(options))
     for site, some in by_site(remembered).items():
         if missing := sorted({flag for seed in some for flag in seed.not_stored} - given):
-            console.say(f"{site} was given {', '.join(missing)}, which is not stored; give it again if it is needed.")
+            console.say(phrase("notice.flags_not_stored", site=site, flags=", ".join(missing)))
 
 
 def _not_stored(options: CrawlOptions) -> list[str]:

@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 from smartspider.base import console
 from smartspider.base.errors import UsageError, UserError
+from smartspider.base.phrases import phrase
 from smartspider.collection import forgetting, queueing, rounds, runs
 from smartspider.collection.page_writer import timestamp
 from smartspider.collection.rules import Rules
@@ -25,10 +26,10 @@ def without_forgotten(connection: Connection, seeds: Sequence[Seed]) -> list[See
     names = {seed: forgetting.covering(connection, seed.address) for seed in seeds}
     left = [seed for seed, name in names.items() if not name]
     for name in dict.fromkeys(filter(None, names.values())):
-        why = f"{name} was forgotten; run `smartspider forget --undo {name}` to crawl it again"
+        why = phrase("error.forgotten", name=name)
         if not left:
             raise UserError(why)
-        console.say(f"A seed is passed over: {why}.")
+        console.say(phrase("notice.seed_passed_over", reason=why))
     return left
 
 
@@ -72,5 +73,5 @@ def feeder_for(options: CrawlOptions, run: int, rules: Rules) -> Feeder:
         lease_size = max(24 * min(options.workers, 4), 3 * options.concurrency)
         return Feeder(run, lease_size, options.max_pages, options.max_depth)
     if not rules.judges:
-        raise UsageError("--order best-first needs a topic to steer by; give one with --topic or --keywords")
+        raise UsageError(phrase("error.order_needs_topic"))
     return BestFirstFeeder(run, options, rules.topics)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from smartspider.base import console
+from smartspider.base.phrases import phrase
 from smartspider.collection import runs
 from smartspider.crawl.fetch.pace import LONGEST_WAIT, Pace
 from smartspider.crawl.frontier.feeder import Feeder
@@ -64,7 +65,7 @@ class Sharing:
             self._pace(site).pause(pause)
         self.awaited |= grant.refused
         if grant.refused and not self._gaps and not self._has_spoken:
-            console.say(f"Another crawl is fetching {min(grant.refused)}; this one stands by to take over.")
+            console.say(phrase("notice.standing_by", site=min(grant.refused)))
             self._has_spoken = True
 
     def changes(self, feeder: Feeder) -> Callable[[Connection], None] | None:
