@@ -1,4 +1,4 @@
-"""How often the right page of a manual is among the first three hits, without and with the weight of headings.
+"""How often the right page of a manual is among the first three hits, without and with sections.
 
     python -m benchmarks.sections [--postgresql DIR] [--python DIR] [--keep DIR]
 
@@ -10,15 +10,15 @@ import time
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
-from unittest.mock import patch
 from urllib.parse import urlsplit
 
 from benchmarks.harness import print_table, read_table, run, serve
 from indexer import Searcher
-from indexer.ranking import sections
+from indexer.io.location import MODEL_NAME
+from indexer.model.mapped import Model
 
 MANUALS = {"postgresql": "/usr/share/doc/postgresql-doc-15/html", "python": "/usr/share/doc/python3.11/html"}
-_REPEATS = 10
+_REPEATS = 5
 
 Question = tuple[str, list[str]]  # with the pages that answer it
 
@@ -56,12 +56,13 @@ def main() -> None:
             data = (arguments.keep or Path(scratch)) / name
             if not data.exists():
                 crawl(getattr(arguments, name), data)
-            searcher = Searcher.open(data)
             questions = [(query, pages.split()) for manual, query, pages in table if manual == name]
-            for label, weight in (("off", 0), ("on", sections.HEADING)):
-                with patch.object(sections, "HEADING", weight):
-                    rows.append([f"{name}, {len(searcher):,} pages", label, *measure(searcher, questions)])
-    print_table(["Manual", "Headings", "First", "Top three", "with a section", "MRR@10", "CPU ms"], rows)
+            for label in ("off", "on"):
+                model = Model.open(data / MODEL_NAME)
+                for segment in model.segments if label == "off" else ():
+                    segment.sections = None
+                rows.append([f"{name}, {model.size:,} pages", label, *measure(Searcher(model), questions)])
+    print_table(["Manual", "Sections", "First", "Top three", "with a section", "MRR@10", "CPU ms"], rows)
 
 
 if __name__ == "__main__":

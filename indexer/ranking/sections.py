@@ -30,6 +30,7 @@ class Found(NamedTuple):
 
 class Stretch(NamedTuple):
     section: int | None  # None for what stands before the first
+    offset: int  # in characters
     first: int  # token
     stop: int
 
@@ -72,6 +73,7 @@ def best_stretch(sections: Sections, own: slice, found: Sequence[Found], length:
     stop = edges.item(best + 1)
     return Stretch(
         own.start + best - 1 if best else None,
+        sections.first_characters.item(own.start + best - 1) if best else 0,
         edges.item(best),
         stop if stop - edges.item(best) > headings.item(best) else length,
     )

@@ -85,7 +85,7 @@ class Snippets:
         places, phrases = sought.terms_in(terms), sought.phrases_in(tokens)
         if not places and not phrases:
             places = (sought := _Sought(segment, self._related)).terms_in(terms)
-        within, stretch = [*places, *phrases.values()], Stretch(None, 0, len(tokens))
+        within, stretch = [*places, *phrases.values()], Stretch(None, 0, 0, len(tokens))
         if within and segment.sections and (own := segment.sections.of(number)):
             words, in_title = sought.words_of_terms, title.tolist()
             found = [Found(some, self._weight(words[term := terms.item(some[0])]), term in in_title) for some in places]
@@ -94,8 +94,7 @@ class Snippets:
             stretch = best_stretch(segment.sections, own, found, len(tokens))
             within = [some[bisect_left(some, stretch.first) : bisect_left(some, stretch.stop)] for some in within]
         first = max(stretch.first, min(_best_place(within) - _LEAD, stretch.stop - _WINDOW))
-        size = _WINDOW if stretch.stop == len(tokens) else min(_WINDOW, stretch.stop - first)
-        passage, spans = _passage(segment.texts[number], first, size, len(tokens), self._model.analysis_version)
+        passage, spans = _passage(segment.texts[number], stretch, first, len(tokens), self._model.analysis_version)
         matches = {segment.words[word] for word in {tokens.item(place) for found in places for place in found}}
         marked = {span for span in spans if span[0] in matches}
         for phrase in phrases:
@@ -145,9 +144,12 @@ def _best_place(places: list[list[int]]) -> int:
     return best
 
 
-def _passage(text: str, first: int, size: int, length: int, version: int) -> tuple[str, list[tuple[str, int, int]]]:
-    """`size` tokens from token number `first`, on one line, and each of them with its span."""
-    offset, skipped, beyond = _approach(text, first, length, version)
+def _passage(
+    text: str, stretch: Stretch, first: int, length: int, version: int
+) -> tuple[str, list[tuple[str, int, int]]]:
+    """The window that starts at token number `first`, on one line, and its tokens with their spans."""
+    size = _WINDOW if stretch.stop == length else min(_WINDOW, stretch.stop - first)
+    offset, skipped, beyond = _approach(text, stretch, first, length, version)
     stop = _next_blank(text, beyond + _LONGEST)
     region = " ".join(printable(text[offset:stop].replace("\n", " ")).split())
     spans = list(islice(token_spans(region, version), first - skipped, first - skipped + size + 1))
@@ -160,10 +162,10 @@ def _passage(text: str, first: int, size: int, length: int, version: int) -> tup
     return _BEFORE * (first > 0) + passage[:_LONGEST] + _AFTER * is_cut, spans
 
 
-def _approach(text: str, first: int, length: int, version: int) -> tuple[int, int, int]:
+def _approach(text: str, stretch: Stretch, first: int, length: int, version: int) -> tuple[int, int, int]:
     """A place just before token number `first`, the number of tokens before that, and a place past the token."""
     # No token spans a blank, so the text can be counted quickly, a piece at a time.
-    offset = skipped = 0
+    offset, skipped = stretch.offset, stretch.first
     pace = _CAUTION * len(text) / (length + 1)
     while True:
         stride = max(int(pace * (first - skipped)), _SHORTEST_STRIDE)
