@@ -221,6 +221,13 @@ class Collection:
         return records()
 
     @_public
+    def passages(self, *, since: When | None = None) -> Iterator[dict[str, Any]]:
+        """The records of `export --passages`, one at a time."""
+        from smartspider.exchange.passages import passage_records
+
+        return passage_records(self.articles(since=since))
+
+    @_public
     def why(self, url: str, *, language: str = "en") -> dict[str, Any]:
         """What became of one address, as `why --json` prints it."""
         with self.snapshot() as snapshot:

@@ -6,7 +6,7 @@ import os
 import secrets
 import shutil
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any, cast
@@ -16,13 +16,15 @@ from indexer.io.spreadsheet import LONGEST_CELL, csv_chunks, escape_cell
 from indexer.io.when import parse_when
 from smartspider.base.console import json_line
 from smartspider.base.errors import UsageError, UserError
+from smartspider.exchange.markdown import write_markdown
 from smartspider.exchange.options import FORMATS
 from smartspider.exchange.parquet import arrow, write_parquet
+from smartspider.exchange.passages import PASSAGE_FIELDS, passage_records
 from smartspider.exchange.replacing import check_replacing
 from smartspider.exchange.workbook import xlsx_chunks
 from smartspider.store import Database
 from smartspider.store.database import FILE_NAME
-from smartspider.store.records import SPREADSHEET_FIELDS, stored_records
+from smartspider.store.records import FIELDS, SPREADSHEET_FIELDS, stored_records
 
 _PIECE = 32_000
 _NOT_TEXT = {"parquet": "Parquet", "xlsx": "a workbook"}
@@ -36,9 +38,16 @@ def export(folder: Path, arguments: argparse.Namespace, open_database: Callable[
         raise UsageError(f"{path} is the collection's own database; choose another name")
     if form == "parquet":
         arrow()
+    if form == "markdown":
+        _check_markdown(path, arguments.passages)
+    columns = PASSAGE_FIELDS if arguments.passages else FIELDS if form == "parquet" else SPREADSHEET_FIELDS
     with ExitStack() as stack:
         database = stack.enter_context(open_database())
         database.check_every_page()
+        if path and form == "markdown":
+            with database.read() as connection:
+                write_markdown(stored_records(connection, every_url=arguments.all, since=since), path)
+            return
         if path and os.path.isfile(path) and not arguments.force:  # noqa: PTH113 - no OSError
             with database.read() as connection:
                 is_empty = not any(stored_records(connection, every_url=arguments.all))
@@ -52,22 +61,33 @@ def export(folder: Path, arguments: argparse.Namespace, open_database: Callable[
         connection = stack.enter_context(database.read())
 
         def records() -> Iterator[dict[str, Any]]:
-            return stored_records(connection, every_url=arguments.all, since=since)
+            found = stored_records(connection, every_url=arguments.all, since=since)
+            return passage_records(found) if arguments.passages else found
 
         if form == "parquet":
-            write_parquet(records(), output)
+            write_parquet(records(), columns, output)
         elif form == "xlsx":
-            output.writelines(xlsx_chunks(*_table(records)))
+            output.writelines(xlsx_chunks(*_table(records, columns)))
         elif form == "csv":
-            write_csv((lambda: map(_harmless, records())) if on_terminal else records, output, arguments.delimiter)
+            shown = (lambda: map(_harmless, records())) if on_terminal else records
+            output.writelines(csv_chunks(*_table(shown, columns), delimiter=arguments.delimiter, cut=False))
         else:
             output.writelines(f"{json_line(record)}\n".encode() for record in records())
+
+
+def _check_markdown(path: Path | None, passages: bool) -> None:
+    if passages:
+        raise UsageError("--passages gives records, and markdown whole articles; choose jsonl, csv, xlsx or parquet")
+    if not path or (os.path.exists(path) and not os.path.isdir(path)):  # noqa: PTH110, PTH112 - no OSError
+        raise UsageError("markdown is a file for each article; name a folder for them with --output FOLDER")
 
 
 def _format_of(path: Path | None) -> str:
     ending = Path(path.name.lower().removesuffix(".gz")).suffix[1:] if path else ""
     if ending in ("xls", "ods", "tsv"):
         raise UsageError(f"export does not write .{ending}; name the file .xlsx or .csv, which every spreadsheet opens")
+    if ending in ("md", "markdown"):
+        raise UsageError("markdown is a file for each article; give --format markdown --output FOLDER")
     return ending if ending in FORMATS else "jsonl"
 
 
@@ -75,13 +95,11 @@ def _harmless(record: dict[str, Any]) -> dict[str, Any]:
     return {name: printable(value) if isinstance(value, str) else value for name, value in record.items()}
 
 
-def write_csv(records: Callable[[], Iterable[dict[str, Any]]], output: IO[bytes], delimiter: str) -> None:
-    output.writelines(csv_chunks(*_table(records), delimiter=delimiter, cut=False))
-
-
-def _table(records: Callable[[], Iterable[dict[str, Any]]]) -> tuple[list[str], Iterator[Iterator[Any]]]:
+def _table(
+    records: Callable[[], Iterable[dict[str, Any]]], columns: Sequence[str]
+) -> tuple[list[str], Iterator[Iterator[Any]]]:
     """Headings and rows. A long text goes on in text_continued_1 and so on; a first pass counts those columns."""
-    more = dict.fromkeys(SPREADSHEET_FIELDS, 0)
+    more = dict.fromkeys(columns, 0)
     for record in records():
         for name in more:
             more[name] = max(more[name], len(_pieces(record[name])) - 1)

@@ -4,7 +4,7 @@ import argparse
 
 from smartspider.collection.choices import add_rule_arguments
 
-FORMATS = ("jsonl", "csv", "xlsx", "parquet")
+FORMATS = ("jsonl", "csv", "xlsx", "parquet", "markdown")
 
 
 def add_import_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,7 +16,12 @@ def add_import_arguments(parser: argparse.ArgumentParser) -> None:
 def add_export_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--format", choices=FORMATS, help="as the ending of --output says, else jsonl")
-    add("-o", "--output", metavar="FILE", help="instead of standard output; packed if it ends in .gz")
+    add(
+        "-o",
+        "--output",
+        metavar="FILE",
+        help="instead of standard output; packed if it ends in .gz; for markdown, a folder",
+    )
     add(
         "--delimiter",
         choices=[",", ";"],
@@ -27,3 +32,4 @@ def add_export_arguments(parser: argparse.ArgumentParser) -> None:
     add("--force", action="store_true", help="replace --output even from an empty or different database")
     add("--since", metavar="WHEN", help="only what was first seen since then: 24h, 7d, 2024-03-31")
     add("--all", action="store_true", help="every URL, not only the kept articles")
+    add("--passages", action="store_true", help="a record for each passage, with its heading and link")

@@ -3,7 +3,7 @@
 import io
 import shutil
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import IO, Any
 
@@ -51,11 +51,12 @@ def _with_times_as_text(pyarrow: Any, batch: Any) -> Any:
     return batch.cast(pyarrow.schema(fields))
 
 
-def write_parquet(records: Iterable[dict[str, Any]], output: IO[bytes]) -> None:
+def write_parquet(records: Iterable[dict[str, Any]], columns: Sequence[str], output: IO[bytes]) -> None:
     pyarrow = arrow()
     types = {"depth": pyarrow.int64(), "score": pyarrow.float64(), "topics": pyarrow.list_(pyarrow.string())}
+    types["passage"] = pyarrow.int64()
     types |= {field.name: pyarrow.float64() for field in fields.FIELDS if field.kind == "number"}
-    schema = pyarrow.schema([(name, types.get(name, pyarrow.string())) for name in FIELDS])
+    schema = pyarrow.schema([(name, types.get(name, pyarrow.string())) for name in columns])
     with pyarrow.parquet.ParquetWriter(output, schema, compression="zstd") as writer:
         for group in _groups(records):
             writer.write_table(pyarrow.Table.from_pylist(group, schema))

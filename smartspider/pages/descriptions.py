@@ -5,8 +5,11 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser
 
+from indexer.io import outline
 from indexer.io.decoding import undoubled
 from smartspider.pages.body.blocks import read_layout
+from smartspider.pages.body.outlining import outline_of
+from smartspider.pages.body.page import Page
 from smartspider.pages.body.selection import MainText
 from smartspider.pages.cleaning import letters, without_controls
 from smartspider.pages.nesting import Unreadable, parse_within_limit
@@ -56,7 +59,10 @@ def _read(stated: str) -> MainText:
     layout = read_layout(parse_within_limit(_as_markup(stated).encode()))
     texts = (without_controls(undoubled(html.unescape(text))) for text in layout.texts)
     lines = {block: text for block, text in enumerate(texts) if text.strip()}
-    return MainText(list(lines.values()))
+    found = outline.blocks(outline_of(Page(layout), lines)) if lines else []
+    # The page itself has none of these anchors.
+    plain = (block._replace(anchor="") for block in found if block.kind not in (outline.ENTRY, outline.LEFT_OUT))
+    return MainText(list(lines.values()), outline=outline.written(plain))
 
 
 def _as_markup(stated: str) -> str:

@@ -7,8 +7,9 @@ from lxml import html
 from markdown_it import MarkdownIt
 
 from smartspider import Collection, UserError
+from smartspider.exchange.markdown import as_markdown
 from smartspider.monitoring.digest import compiling
-from smartspider.monitoring.digest.forms import as_markdown, web_link
+from smartspider.monitoring.digest.forms import web_link
 from smartspider.monitoring.digest.rising import rising_words
 from smartspider.monitoring.digest.stories import group
 from smartspider.monitoring.digest.tellings import Telling, lead_of, without_boilerplate

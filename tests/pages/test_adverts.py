@@ -4,6 +4,7 @@ import html
 
 import pytest
 
+from indexer.io.outline import blocks
 from smartspider.pages import extract_article, parse_html
 from smartspider.pages.empty import needs_scripts
 from smartspider.pages.pay import read_employment, read_salary
@@ -98,6 +99,7 @@ def test_a_description_in_markup_alone_is_the_text(description):
     found, is_shell = shell(job("Sopir", "") | {"description": description})
     assert (found.title, found.language, found.type, is_shell) == ("Sopir", "id", "job", False)
     assert found.text == f"Tugas\n{INDONESIAN[0]}\nR&D, umur < 30"
+    assert [(block.kind, block.anchor) for block in blocks(found.outline)] == [("heading", ""), ("item", "")]
 
 
 def test_a_plain_description_keeps_its_lines_and_signs():

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import tomllib
 from collections import defaultdict
 from collections.abc import Callable
@@ -13,7 +12,7 @@ from urllib.parse import quote
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 
-from indexer.io.printing import printable
+from smartspider.exchange.markdown import as_markdown
 from smartspider.urls import parse_address
 
 if TYPE_CHECKING:
@@ -21,13 +20,6 @@ if TYPE_CHECKING:
 
 TEMPLATES = Path(__file__).parent / "templates"
 _LISTED = 6  # articles under a story
-# Inline marks, what starts a block, and what GitHub's dialect would turn into a link.
-_MARKUP = re.compile(r"[\\`*_\[\]<>&|~#$@]|^[-+=]|:(?=//)|(?<=www)\.", re.IGNORECASE)
-_LIST_NUMBER = re.compile(r"^(\d+)([.)])")
-
-
-def as_markdown(text: str) -> str:
-    return _LIST_NUMBER.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", printable(text).strip()))
 
 
 def web_link(url: str) -> str:
