@@ -265,7 +265,8 @@ def _print_fields(fields: Mapping[str, Any], language: str = "en") -> None:
     for name, value in shown.items():
         for place, item in enumerate(value if isinstance(value, list) else [value]):
             label = "" if place else name.replace("_", " ") + ":"
-            print(f"{label:<{width}}{printable(f'{item:.4g}' if isinstance(item, float) else str(item))}")
+            digits = "" if not isinstance(item, float) else ".4g" if item < 1000 else ".0f"
+            print(f"{label:<{width}}{printable(format(item, digits))}")
 
 
 def _print_table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

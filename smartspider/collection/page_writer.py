@@ -199,8 +199,10 @@ def _is_other(stored: Article, article: Article, visit: Visit) -> bool:
 
 
 def _storable(article: Article) -> Article:
-    texts = {name: value for name in articles.FIELDS if isinstance(value := getattr(article, name), str)}
-    return replace(article, **{name: storable(value) for name, value in texts.items()})
+    texts: dict[str, Any] = {
+        name: storable(value) for name in articles.FIELDS if isinstance(value := getattr(article, name), str)
+    }
+    return replace(article, **texts)
 
 
 def record_redirect(connection: Connection, source: Row[Any], target_id: int, cause: Cause | None) -> dict[str, Any]:
