@@ -208,7 +208,7 @@ def _inspect(arguments: argparse.Namespace) -> int:
         elif "error" not in report:
             verdict = {True: "yes", False: "no", None: None}[report["on_topic"]]
             print(end="\n" * (place > 0))
-            _print_fields(_with_terms_in_words(report) | {"text": None, "on_topic": verdict})
+            _print_fields(_with_terms_in_words(report) | {"text": None, "outline": None, "on_topic": verdict})
             print()
             print("\n".join(map(printable, report["text"].split("\n"))) or "(no article text)")
     return int(failed)
