@@ -18,7 +18,7 @@ from sqlalchemy import (
 
 from indexer.io.fields import FIELDS
 
-REVISION = "0004"
+REVISION = "0005"
 
 metadata = MetaData()
 
