@@ -8,7 +8,7 @@ import numpy as np
 from selectolax.lexbor import LexborHTMLParser
 
 from indexer.io.decoding import undoubled
-from smartspider.pages.body import stories, trimmings
+from smartspider.pages.body import repeats, stories, trimmings
 from smartspider.pages.body.blocks import read_layout
 from smartspider.pages.body.classifier import Classifier, shipped_classifier
 from smartspider.pages.body.outlining import outline_of
@@ -29,7 +29,6 @@ _DROWNING = 3  # times as much text in comments as outside them
 _MOST_BLOCKS_TO_ASK = 400  # trafilatura takes a tenth of a second and more on larger pages
 # Fewer unlinked characters than this, beside a list of links, are only its label.
 _LABEL, _LIST = 40, 5
-_SHORTEST_REPEAT = 80
 _LONGEST_BYLINE = 120
 _LONGEST_DATE = 40
 _DIGIT = re.compile(r"\d")
@@ -148,14 +147,10 @@ def _best_guess(page: Page, chances: Floats) -> tuple[Marks, float]:
 
 def _lines(page: Page, chosen: Marks) -> dict[int, str]:
     """By block."""
-    lines, seen = {}, set()
-    for block in np.flatnonzero(chosen).tolist():
+    lines = {}
+    for block in np.flatnonzero(chosen & ~repeats.echoes(page, chosen)).tolist():
         text, tag = page.layout.texts[block], page.layout.tags[page.box[block]]
         if tag not in ("pre", "tr"):
-            # Pages repeat text in pull quotes, and once more for small screens.
-            if len(text) >= _SHORTEST_REPEAT and text in seen:
-                continue
-            seen.add(text)
             text = trimmings.without_pointers(text)
         if (text := without_controls(undoubled(text))).strip():
             lines[block] = text
