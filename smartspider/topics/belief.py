@@ -73,8 +73,9 @@ def weigh(relevance: Relevance, strength: float, words: str, classifier: Classif
         return Verdict(True, max(belief, 0.5), relevance.reason)
     despite = relevance.reason if relevance.meaning else phrase("learned.it", reason=relevance.reason)
     if belief < 0.5 <= before:
-        code = "learned.marks_overrule" if relevance.on_topic else "learned.marks_against"
-        return Verdict(False, belief, phrase(code, reason=despite))
+        if relevance.on_topic:
+            return Verdict(False, belief, phrase("learned.marks_overrule", reason=despite))
+        return Verdict(False, belief, phrase("learned.marks_against", reason=relevance.reason))
     if relevance.on_topic:
         return Verdict(False, belief, phrase("learned.unlike", reason=despite))
     if belief < 0.5:
