@@ -37,6 +37,8 @@ class Snapshot:
         self.watcher = partial(watcher_status, connection, model.parent)
         self.broken_links = partial(reports.broken_links, connection, reason_of)
         self.site_urls = partial(reports.site_urls, connection)
+        self.urls_with = partial(reports.urls_with, connection)
+        self.count_outdated = partial(reports.count_outdated, connection)
         self.copy_groups = partial(reports.copy_groups, connection)
         self.harvest = partial(reports.harvest_over_time, connection)
 

@@ -202,12 +202,14 @@ def apply(parser: argparse.ArgumentParser) -> None:
     add("--dry-run", action="store_true", help="say what would happen, and change nothing")
     add("--remove", action="store_true", help="remove the off-topic articles, instead of listing them")
     add("--force", action="store_true", help="let --remove take nine in ten of the articles, or more")
+    add("--index", action="store_true", help="bring the index up to date afterwards")
     add_scoring_arguments(parser)
     parser.set_defaults(run=_apply)
 
 
 def _apply(arguments: argparse.Namespace) -> int:
-    applied, changes, needs_force = Collection(arguments.data, arguments.database).apply_topic(
+    collection = Collection(arguments.data, arguments.database)
+    applied, changes, needs_force = collection.apply_topic(
         RuleChoices.from_arguments(arguments), arguments.dry_run, arguments.remove, arguments.force
     )
     for url in applied.misfits:
@@ -223,8 +225,18 @@ def _apply(arguments: argparse.Namespace) -> int:
         console.say(f"Taken in from earlier off-topic pages: {applied.promoted:,}.")
     if needs_force:
         console.say("Removing so many needs --force.")
-    if not arguments.dry_run and (applied.promoted or (applied.misfits and arguments.remove)):
+    console.note_progress(
+        ending="previewed" if arguments.dry_run else "applied",
+        fitting=str(applied.fitting),
+        misfits=str(len(applied.misfits)),
+        needs_force="yes" if needs_force else "",
+    )
+    if arguments.index and not arguments.dry_run:
+        console.note_progress(stage="indexing")
+        collection.index()
+    elif not arguments.dry_run and (applied.promoted or (applied.misfits and arguments.remove)):
         console.suggest(
             "index" if applied.fitting or applied.promoted else "status", arguments.data, arguments.database
         )
+    console.note_progress(stage="finished")
     return 0

@@ -194,7 +194,12 @@ def learned_terms(connection: Connection, most: int = USUAL_TERMS, name: str | N
     if key is None:
         return []
     tag = None if names.keys() == {MAIN} else names[key]
-    kept, others = articles.spread_of_kept(connection, _PAGES_READ, tag), examples.off_topic_words(connection, tag)
+    kept = articles.spread_of_kept(connection, _PAGES_READ, tag, outdated=False)
+    # What an earlier topic kept speaks for this one only where it fits this one's terms.
+    if earlier := articles.spread_of_kept(connection, _PAGES_READ - len(kept), tag, outdated=True):
+        scorer = next(one.scorer for one in build_rules(values | {"meaning": None}).topics if one.key == key)
+        kept += [article for article in earlier if scorer.score(article).on_topic]
+    others = examples.off_topic_words(connection, tag)
     return find_terms(Topic.from_json(saved_topics(values)[key]), kept, others, most)
 
 

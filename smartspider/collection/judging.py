@@ -46,6 +46,7 @@ class Judging:
         self._marks_heeded: list[Any] = []
         self._fresh = self._fresh_accepted = 0
         self._taken_in = 0  # kept at a second look, after an earlier run had turned them down
+        self._second_looks = 0  # the same, with those that this run had turned down
         # For the batch at hand.
         self._connection: Connection | None = None
         self._judged: dict[str, Visit] = {}
@@ -138,7 +139,11 @@ class Judging:
         reserve.rank_again(connection, ranks)
         rows = frontier.rows(connection, promoted).values()
         self._taken_in += sum(row.status == Status.KEPT and row.changed_by != self._mark for row in rows)
-        return {row.id: Status(row.status) for row in rows if row.status in STORED}  # a mark may have kept it out
+        stored = {row.id: Status(row.status) for row in rows if row.status in STORED}  # a mark may have kept it out
+        if stored:
+            self._second_looks += len(stored)
+            console.note_progress(second_looks=str(self._second_looks))
+        return stored
 
     def hold(self, connection: Connection, pages: Sequence[tuple[int, Visit]]) -> None:
         """Offers off-topic pages to the reserve."""

@@ -69,6 +69,9 @@ def counts_line(tally: Tally) -> str:
             for outcome in (Status.KEPT, *shown)
         ),
     )
+    # Each URL has one outcome, which is that of the last run to fetch it.
+    if (repeats := tally.fetched - tally.statuses.total()) > 0:
+        counts = joined(", ", [counts, phrase("summary.repeats", n=repeats)])
     speed = tally.fetched / max(tally.seconds, 0.001)
     return phrase("summary.counts", n=tally.fetched, seconds=tally.seconds, speed=speed, counts=counts)
 
@@ -86,6 +89,7 @@ def report(crawl: Crawl) -> Report:
         traps = reports.traps(connection, crawl.sites)
         kept = reports.count_kept(connection)
         sent_to_login = reports.count_sent_to_login(connection, crawl.run)
+        left = {place: reports.count_due_at(connection, place) for place in list(tally.held_back)[:_MOST_LINES]}
         barred = 0 if kept else reports.count_barred_by_patterns(connection, crawl.sites)
     failed = [joined(": ", [url, problem]) for url, problem in problems.items() if problem]
     if (
@@ -104,6 +108,10 @@ def report(crawl: Crawl) -> Report:
             if why not in problems.values()
         ]
     )
+    lines += [
+        phrase("summary.held_pages", n=count, site=crawl.scope.site_of(place) or place if "://" in place else place)
+        for place, count in left.items()
+    ]
     lines += _some([phrase("summary.trap", n=count, pattern=shape) for shape, count in traps])
     if queued:
         deeper = crawl.ending == Ending.FINISHED and crawl.options.max_depth is not None
@@ -133,8 +141,10 @@ def report(crawl: Crawl) -> Report:
     lines.append(phrase("summary.holds", n=kept))
     for line in lines:
         console.say(line)
+    ending = crawl.ending or Ending.FINISHED
+    console.note_progress(ending=ending, counts=counts_line(tally), failed=str(tally.statuses[Status.FAILED]))
     counts = dict(tally.statuses) | ({Status.QUEUED.value: queued} if queued else {})
-    return Report(crawl.ending or Ending.FINISHED, tally.fetched, counts, kept)
+    return Report(ending, tally.fetched, counts, kept)
 
 
 def _met_only_walls(tally: Tally) -> bool:

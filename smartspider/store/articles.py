@@ -61,9 +61,13 @@ def with_status(connection: Connection, *statuses: Status) -> Iterator[tuple[int
         last = rows[-1].url_id
 
 
-def spread_of_kept(connection: Connection, most: int, topic: str | None = None) -> list[Article]:
+def spread_of_kept(
+    connection: Connection, most: int, topic: str | None = None, outdated: bool | None = None
+) -> list[Article]:
     """Kept articles, or those of one topic, at even steps from the first to the last."""
     query = select(urls.c.id).where(urls.c.status == Status.KEPT).order_by(urls.c.id)
+    if outdated is not None:
+        query = query.where(urls.c.outdated == outdated)
     if topic:
         query = query.where(urls.c.id.in_(select(tags.c.url_id).where(tags.c.topic == topic)))
     ids = connection.scalars(query).all()

@@ -24,6 +24,16 @@ def count_kept(connection: Connection) -> int:
     return connection.scalar(_COUNT.where(urls.c.status == Status.KEPT)) or 0
 
 
+def count_outdated(connection: Connection) -> int:
+    """The kept articles whose verdict is from before the topic or its scoring changed."""
+    return connection.scalar(_COUNT.where(urls.c.status == Status.KEPT, urls.c.outdated)) or 0
+
+
+def count_due_at(connection: Connection, place: str) -> int:
+    """Of an origin or a site."""
+    return connection.scalar(_COUNT.where(DUE, IS_PAGE, (urls.c.origin == place) | (urls.c.site == place))) or 0
+
+
 def count_due(connection: Connection, of_sites: Sequence[str] | None) -> int:
     """Without the seeds that could not be reached, which count as failed."""
     unreached = (urls.c.status == Status.FAILED) & urls.c.cause.is_not_distinct_from(Cause.UNREACHABLE)
@@ -111,6 +121,14 @@ def site_urls(connection: Connection, site: str, status: Status | None, after: i
     query = select(urls).where(urls.c.site == site, IS_PAGE, urls.c.id > after)
     query = query.where(urls.c.status == status) if status else query
     return connection.execute(query.order_by(urls.c.id).limit(limit)).all()
+
+
+def urls_with(
+    connection: Connection, status: Status, but_sites: Sequence[str], after: int, limit: int
+) -> Sequence[Row[Any]]:
+    """As `site_urls`, over all the other sites."""
+    query = select(urls).where(among(None), urls.c.site.not_in(but_sites), IS_PAGE, urls.c.status == status)
+    return connection.execute(query.where(urls.c.id > after).order_by(urls.c.id).limit(limit)).all()
 
 
 def copy_groups(connection: Connection, after: int, limit: int, copies_named: int) -> list[CopyGroup]:

@@ -35,6 +35,14 @@ _HEADERS = {
 _STRANGE_HOST = "This server does not answer to that name. Start it with --public-name NAME to allow one.\n"
 
 
+class StaleFormError(HTTPException):
+    """Its token is not this server's, as after a restart. Nothing in it may be acted on, but it may be shown again."""
+
+    def __init__(self, form: dict[str, str]) -> None:
+        super().__init__(403, "error_form")
+        self.form = form
+
+
 class Access:
     def __init__(
         self,
@@ -46,6 +54,7 @@ class Access:
         hide_collection: bool = False,
         rate_limit: int | None = None,
     ) -> None:
+        token = token and (token.strip() or token)
         if token and len(token) < SHORTEST_TOKEN:
             raise UsageError(f"${TOKEN_VARIABLE} is too easy to guess; use {SHORTEST_TOKEN} characters or more")
         self._names = {_host_in(name) for name in names}
@@ -97,7 +106,7 @@ class Access:
 
     def sign_in(self, token: str) -> str | None:
         """The value of the session cookie, if `token` is right."""
-        if not self._token or not _same(token, self._token):
+        if not self._token or not _same(token.strip(), self._token):
             return None
         self._sessions.add(session := secrets.token_urlsafe(32))
         return session
@@ -120,7 +129,7 @@ class Access:
                 raise HTTPException(413, "error_form_size")
         form = dict(parse_qsl(body.decode(errors="replace")))
         if not _same(form.get("csrf", ""), self.form_token(request)):
-            raise HTTPException(403, "error_form")
+            raise StaleFormError(form)
         return form
 
 

@@ -22,11 +22,13 @@ from smartspider.web import (
     downloads,
     embedding,
     marking_pages,
+    old_articles,
     reader,
     search_pages,
+    signing_in,
     topic_pages,
 )
-from smartspider.web.access import Access, Guard
+from smartspider.web.access import Access, Guard, StaleFormError
 from smartspider.web.asking import LONGEST_QUERY, MOST_HITS, MOST_OFFSET
 from smartspider.web.holdings import Holdings
 from smartspider.web.jobs import Jobs
@@ -52,11 +54,14 @@ def create_app(data: Path, access: Access, database: str | None = None) -> FastA
     searching = (search_pages, reader, api, downloads, digests)
     for module in (*searching, marking_pages, collection_pages, topic_pages, console_pages):
         app.include_router(module.router, dependencies=[Depends(access.admit)])
+    for module in (signing_in, old_articles):
+        app.include_router(module.router, dependencies=[Depends(access.admit)])
     app.include_router(embedding.router)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     app.add_middleware(Guard, access=access)
     for kind in (HTTPException, RequestValidationError, UserError, IndexerError):
         app.add_exception_handler(kind, _explain)
+    app.add_exception_handler(StaleFormError, signing_in.offer_again)
     return app
 
 

@@ -1,6 +1,6 @@
 """What the collection holds, and what became of each address."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Query, Request, Response
 
@@ -29,6 +29,8 @@ def overview(request: Request, offset: Place = 0) -> Response:
         request,
         "collection.html",
         report=report,
+        abandoned=holdings.abandoned(),
+        outdated=holdings.outdated.get() if report["topics"] else 0,
         totals=totals,
         outcomes=[status for status, count in totals.items() if count or status in _ALWAYS_COUNTED],
         read=read,
@@ -62,6 +64,17 @@ def site(request: Request, name: str, status: Status | None = None, after: Place
     )
 
 
+@router.get("/pages")
+def pages(request: Request, status: Status, after: Place = 0) -> Response:
+    holdings = holdings_of(request)
+    abandoned = list(holdings.abandoned()) if status == Status.QUEUED else []
+    with holdings.snapshot() as snapshot:
+        rows = snapshot.urls_with(status, abandoned, after, ROWS + 1)
+    following = rows[ROWS - 1].id if len(rows) > ROWS else None
+    listed: dict[str, Any] = {"rows": rows[:ROWS], "after": after, "following": following, "reason_of": reason_of}
+    return render(request, "pages.html", status=status, totals=holdings.totals(), **listed)
+
+
 @router.get("/url")
 def address(request: Request, url: ArticleUrl) -> Response:
     with holdings_of(request).snapshot() as snapshot:
@@ -73,7 +86,7 @@ def address(request: Request, url: ArticleUrl) -> Response:
             raise HTTPException(404, "error_no_url")
         facts, article = snapshot.why(url), snapshot.article(row.id)
         names = snapshot.topic_names()
-    return render(request, "url.html", facts=facts, article=article, names=names)
+    return render(request, "url.html", facts=facts, article=article, names=names, outdated=row.outdated)
 
 
 @router.get("/copies")

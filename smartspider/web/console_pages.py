@@ -1,5 +1,6 @@
-"""The crawl console, and signing in to it."""
+"""The crawl console: its page, and the actions of its forms."""
 
+import json
 from contextlib import suppress
 from typing import Annotated, Any
 
@@ -8,8 +9,7 @@ from fastapi.responses import RedirectResponse
 
 from smartspider.api.collection import Collection, NoCollectionError
 from smartspider.topics import catalogue
-from smartspider.visits.outcomes import Status
-from smartspider.web.access import SESSION_COOKIE
+from smartspider.web.access import StaleFormError
 from smartspider.web.crawl_form import (
     FIELDS,
     FIRST_VALUES,
@@ -17,7 +17,9 @@ from smartspider.web.crawl_form import (
     FormError,
     crawl_arguments,
     resuming_arguments,
+    widening_arguments,
 )
+from smartspider.web.happenings import progress_facts
 from smartspider.web.jobs import Jobs
 from smartspider.web.languages import words_for
 from smartspider.web.rendering import access_of, holdings_of, jobs_of, render
@@ -35,6 +37,9 @@ async def _form(request: Request) -> dict[str, str]:
 
 
 async def _admin_form(request: Request) -> dict[str, str]:
+    access = access_of(request)
+    if access.has_token and not access.may_act(request):  # a restart signs everyone out
+        raise StaleFormError(await _form(request))
     require_admin(request)
     return await _form(request)
 
@@ -46,8 +51,10 @@ AdminForm = Annotated[dict[str, str], Depends(_admin_form)]
 @router.get("")
 def console(request: Request) -> Response:
     if not access_of(request).may_act(request):
-        return render(request, "sign_in.html", has_token=access_of(request).has_token, wrong=False)
-    return _console(request)
+        return render(
+            request, "sign_in.html", has_token=access_of(request).has_token, wrong=False, carried={}, token=""
+        )
+    return show_console(request)
 
 
 @router.get("/progress")
@@ -58,19 +65,16 @@ def progress(request: Request) -> Response:
 
 @router.post("/start")
 def start(request: Request, form: AdminForm) -> Response:
-    form = {name: form.get(name, "") for name in FIELDS}
-    try:
-        arguments = crawl_arguments(form, words_for(request))
-    except FormError as mistake:
-        return _console(request, form, mistake)
-    return _begin(request, "run", arguments, form)
+    return _crawl(request, form, resumes=False)
 
 
 @router.post("/resume")
-def resume(request: Request, _: AdminForm) -> Response:
-    job = jobs_of(request).latest()
-    # Pages that were marked to be asked for again are still due.
-    return _begin(request, "run", resuming_arguments(job.form if job else {}, words_for(request)), None)
+def resume(request: Request, form: AdminForm) -> Response:
+    if "with_form" not in form:
+        job = jobs_of(request).latest()
+        form = (job and job.form) or FIRST_VALUES
+        form = {name: form.get(name, "") for name in ("seeds", "max_pages", "order")}
+    return _crawl(request, form, resumes=True)
 
 
 @router.post("/drop")
@@ -79,7 +83,7 @@ def drop(request: Request, form: AdminForm) -> Response:
     # One that is gone already, as after a second click, needs no dropping.
     with suppress(NoCollectionError):
         collection.drop_sites([one["seed"] for one in collection.sites() if one["seed"] == form.get("seed")])
-    return _back()
+    return back()
 
 
 @router.post("/watch")
@@ -88,41 +92,24 @@ def watch(request: Request, form: AdminForm) -> Response:
         raise HTTPException(400, "form_bad_choice")
     if not _watches(request).start("watch", [f"--every={form['every']}"], {"every": form["every"]}):
         raise HTTPException(409, "error_watching")
-    return _back()
+    return back()
 
 
 @router.post("/stop-watching")
 def stop_watching(request: Request, _: AdminForm) -> Response:
     _watches(request).stop()
-    return _back()
+    return back()
 
 
 @router.post("/index")
 def rebuild(request: Request, _: AdminForm) -> Response:
-    return _begin(request, "index", [], None)
+    return begin(request, "index", [])
 
 
 @router.post("/stop")
 def stop(request: Request, _: AdminForm) -> Response:
     jobs_of(request).stop()
-    return _back()
-
-
-@router.post("/sign-in")
-def sign_in(request: Request, form: Form) -> Response:
-    access = access_of(request)
-    session = access.sign_in(form.get("token", ""))
-    if not session:
-        return render(request, "sign_in.html", 403, has_token=access.has_token, wrong=True)
-    response = _back()
-    response.set_cookie(SESSION_COOKIE, session, httponly=True, samesite="strict", secure=request.url.scheme == "https")
-    return response
-
-
-@router.post("/sign-out")
-def sign_out(request: Request, _: Form) -> Response:
-    access_of(request).sign_out(request)
-    return _back()
+    return back()
 
 
 def _watches(request: Request) -> Jobs:
@@ -130,50 +117,58 @@ def _watches(request: Request) -> Jobs:
     return watches
 
 
-def _back() -> Response:
+def back() -> Response:
     return RedirectResponse("/crawl", 303)
 
 
-def _begin(request: Request, command: str, arguments: list[str], form: dict[str, str] | None) -> Response:
-    if not jobs_of(request).start(command, arguments, form):
+def begin(request: Request, command: str, arguments: list[str]) -> Response:
+    if not jobs_of(request).start(command, arguments):
         raise HTTPException(409, "error_busy")
-    return _back()
+    return back()
+
+
+def _crawl(request: Request, typed: dict[str, str], resumes: bool) -> Response:
+    jobs, words, topic, remembered = jobs_of(request), words_for(request), None, []
+    form = {name: typed.get(name, "") for name in FIELDS}
+    asked = json.dumps([resumes, form])
+    with jobs.lock:
+        job = jobs.latest()
+        if job and job.is_active:
+            return back() if job.asked == asked else show_console(request, 409, form, notice="error_busy")
+        with suppress(NoCollectionError), holdings_of(request).snapshot() as snapshot:
+            remembered = [seed["seed"] for seed in snapshot.seeds()]
+            topic = snapshot.topic() if any(one["main"] for one in snapshot.topics()) else None
+        has_own_words = bool(form["keywords"].strip() and not form["topic"])
+        # The form comes back as it is kept here, and must mean the same when it is sent again.
+        kept = form | ({} if not has_own_words else {"keywords": ""} if topic else {"topic": "none"})
+        try:
+            last = job.form if job else {}
+            arguments = resuming_arguments(kept, last, remembered, words) if resumes else crawl_arguments(kept, words)
+            if topic and has_own_words:
+                arguments[:0] = widening_arguments(topic, form["keywords"], jobs.topic_file, words)
+        except FormError as mistake:
+            return show_console(request, 400, form, mistake)
+        jobs.start("run", arguments, kept, asked)
+    return back()
 
 
 def _progress(request: Request) -> dict[str, Any]:
-    holdings, job = holdings_of(request), jobs_of(request).latest()
-    active = bool(job and job.is_active)
-    facts: dict[str, Any] = {
-        "job": job,
-        "active": active,
-        "totals": None,
-        "topic": None,
-        "followed": [],
-        "elsewhere": False,
-    }
-    facts |= {"seeds": [], "watcher": None, "may_resume": False}
+    job = jobs_of(request).latest()
     # The page stops asking once a job has ended, so those counts must be the last ones.
-    if job and not active and request.app.state.counted_job != job.started:
-        holdings.status.forget()
+    if job and not job.is_active and request.app.state.counted_job != job.started:
+        holdings_of(request).forget()
         request.app.state.counted_job = job.started
-    with suppress(NoCollectionError), holdings.snapshot() as snapshot:
-        facts |= {"totals": holdings.totals(), "topic": holdings.status.get()["topic"]}
-        facts["followed"] = holdings.status.get()["topics"]
-        facts |= {"seeds": snapshot.seeds(), "watcher": snapshot.watcher()}
-        is_ours = active or facts["watcher"] or (job and job.state == "lost")
-        facts["elsewhere"] = not is_ours and snapshot.is_being_crawled()
-        waiting = {site["site"] for site in holdings.status.get()["sites"] if site["counts"][Status.QUEUED]}
-        facts["may_resume"] = any(seed["site"] in waiting for seed in facts["seeds"])
-    indexed, kept = holdings.indexed(), bool(facts["totals"] and facts["totals"][Status.KEPT])
-    return facts | {
-        "indexed": indexed,
-        "stale": not holdings.is_followed() and (holdings.searcher().is_stale() if indexed is not None else kept),
-    }
+    return progress_facts(holdings_of(request), job, _watches(request).latest())
 
 
-def _console(request: Request, form: dict[str, str] | None = None, mistake: FormError | None = None) -> Response:
+def show_console(
+    request: Request,
+    code: int = 200,
+    form: dict[str, str] | None = None,
+    mistake: FormError | None = None,
+    notice: str | None = None,
+) -> Response:
     facts = _progress(request)
     values = dict.fromkeys(FIELDS, "") | (form or (facts["job"] and facts["job"].form) or FIRST_VALUES)
     facts |= {"form": values, "mistake": mistake, "topics": catalogue.NAMES, "has_token": access_of(request).has_token}
-    facts |= {"watch": _watches(request).latest(), "periods": WATCH_PERIODS}
-    return render(request, "console.html", 400 if mistake else 200, **facts)
+    return render(request, "console.html", code, notice=notice, periods=WATCH_PERIODS, **facts)

@@ -1,25 +1,32 @@
 """From the console's form to the words of a command. Nothing typed there can become an option or name a file."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from pathlib import Path
 
 from smartspider.base.errors import UserError
 from smartspider.crawl.frontier.seeds import parse_seed
-from smartspider.topics import catalogue, chosen_topic
+from smartspider.topics import Topic, catalogue, chosen_topic
+from smartspider.topics.terms import Mistake
+from smartspider.topics.typed_line import concepts_in
+from smartspider.topics.writing import to_yaml
 from smartspider.urls.address import ip_literal
 from smartspider.web.languages import Words
 
-FIELDS = ("seeds", "topic", "keywords", "max_pages", "max_depth", "delay", "order", "revisit", "meaning")
+FIELDS = ("seeds", "topic", "keywords", "max_pages", "max_depth", "delay", "order", "revisit", "meaning", "learning")
 FIRST_VALUES = {"max_pages": "200"}
 MOST_SEEDS = 200
 WATCH_PERIODS = ("15m", "1h", "6h", "1d")
 
+_OF_NAMED_SITES = ("max_depth", "delay", "revisit")
 _WHOLE = r"[0-9]{1,9}"
 _NUMBERS = {"max_pages": rf"(?!0+$){_WHOLE}", "max_depth": _WHOLE, "delay": r"[0-9]{1,4}(?:\.[0-9]{1,3})?"}
 _CHOICES = {
     "order": {"": [], "best-first": ["--order=best-first"]},
     "revisit": {"": [], "new": ["--new"], "refresh": ["--refresh"]},
     "meaning": {"": [], "on": ["--meaning"], "off": ["--no-meaning"]},
+    "learning": {"": [], "on": ["--learning"], "off": ["--no-learning"]},
     "topic": {"": [], "none": ["--topic=none"]}
     | {name: [f"--topic={catalogue.path_of(name)}"] for name in catalogue.NAMES},
 }
@@ -30,9 +37,37 @@ class FormError(Exception):
         self.field, self.message = field, message
 
 
-def resuming_arguments(form: Mapping[str, str], words: Words) -> list[str]:
-    """For all the remembered sites, each of which has its own depth and pace."""
-    return _options({name: (form or FIRST_VALUES).get(name, "") for name in ("max_pages", "order")}, words)
+def resuming_arguments(
+    form: Mapping[str, str], last: Mapping[str, str], remembered: Collection[str], words: Words
+) -> list[str]:
+    """For all the remembered sites, each of which has its own depth and pace. What only Start can do is refused."""
+    for field in _OF_NAMED_SITES:
+        if form.get(field, "") not in ("", last.get(field, "")):
+            raise FormError(field, words("form_needs_start"))
+    if form.get("seeds", "").split() not in ([], last.get("seeds", "").split()):
+        known = {_without_scheme(url) for url in remembered}
+        if any(_without_scheme(seed) not in known for seed in _seeds(form["seeds"], words)):
+            raise FormError("seeds", words("form_needs_start"))
+    return _options({name: value for name, value in form.items() if name not in _OF_NAMED_SITES}, words)
+
+
+def _without_scheme(url: str) -> str:
+    return url.split("://", 1)[-1].removesuffix("/")
+
+
+def widening_arguments(topic: Topic, keywords: str, file: Path, words: Words) -> list[str]:
+    """Adds keywords to the collection's own topic, by way of a file. None, if it has them all."""
+    try:
+        typed = concepts_in(", ".join(filter(str.strip, keywords.replace("\0", "").splitlines())), None)
+        known = {(label.text.casefold(), concept.excludes) for concept in topic.concepts for label in concept.labels}
+        new = tuple(concept for concept in typed if (concept.name.casefold(), concept.excludes) not in known)
+    except Mistake:
+        raise FormError("keywords", words("form_bad_keywords")) from None
+    if not new:
+        return []
+    file.parent.mkdir(exist_ok=True)
+    file.write_text(to_yaml(replace(topic, concepts=topic.concepts + new)), "utf-8")
+    return [f"--topic={file}"]
 
 
 def crawl_arguments(form: Mapping[str, str], words: Words) -> list[str]:

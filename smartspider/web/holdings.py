@@ -33,6 +33,7 @@ class Holdings:
         self.checkup = Checkup(collection)
         self.status = Report(self, lambda snapshot: snapshot.status())
         self.harvest = Report(self, self._harvest)
+        self.outdated = Report(self, lambda snapshot: snapshot.count_outdated())
         self._learned: dict[str, Report[list[LearnedTerm]]] = {}
 
     def learned(self, topic: str) -> list[LearnedTerm]:
@@ -42,6 +43,21 @@ class Holdings:
         self._learned.clear()
         self.status.forget()
 
+    def forget(self) -> None:
+        """After a job, which may have changed anything."""
+        self.forget_topics()
+        self.outdated.forget()
+
+    def abandoned(self) -> dict[str, int]:
+        """By site, the queued pages that neither resuming nor watching would fetch, as the site was dropped."""
+        with self.snapshot() as snapshot:
+            seeds = snapshot.seeds()
+        if any(seed["options"].get("follow_external") for seed in seeds):
+            return {}
+        remembered = {seed["site"] for seed in seeds}
+        queued = {site["site"]: site["counts"][Status.QUEUED] for site in self.status.get()["sites"]}
+        return {site: count for site, count in queued.items() if count and site not in remembered}
+
     def indexed(self) -> int | None:
         """The number of articles that can be searched; None without a model."""
         try:
@@ -50,9 +66,11 @@ class Holdings:
             return None
 
     def totals(self) -> dict[str, int]:
-        """URLs by outcome, over all sites."""
+        """URLs by outcome, over all sites. Those that are abandoned do not count as waiting."""
         sites = self.status.get()["sites"]
-        return {status.value: sum(site["counts"][status] for site in sites) for status in Status}
+        totals = {status.value: sum(site["counts"][status] for site in sites) for status in Status}
+        totals[Status.QUEUED] = max(0, totals[Status.QUEUED] - sum(self.abandoned().values()))
+        return totals
 
     def _harvest(self, snapshot: Snapshot) -> list[float]:
         totals = self.totals()

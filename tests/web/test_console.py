@@ -89,7 +89,7 @@ def test_a_crawl_that_reaches_its_limit_with_nothing_kept_says_what_to_do(collec
     wait_for_job(web, "finished")
     console = web.get("/crawl").text
     assert "Resume to fetch more" in console and "No article was kept" in console
-    assert "<dt>No article</dt><dd>1</dd>" in web.get("/collection").text
+    assert "<b>1</b> No article" in web.get("/collection").text
 
 
 @pytest.mark.parametrize(
@@ -123,9 +123,9 @@ def test_the_console_resumes_watches_and_drops_all_the_remembered_sites(collecti
     assert f'name="seed" value="{second.url}/"' in console and f'value="{first.url}/"' not in console
     assert web.act("watch", every="--help").status_code == 400
     try:
-        assert [web.act("watch", every="1h").status_code for _ in range(2)] == [303, 409]
+        assert [web.act("watch", every=every).status_code for every in ("1h", "1h", "6h")] == [303, 303, 409]
         wait_for(lambda: "Round 1: 1 of 1 site asked" in web.get("/crawl").text)
-        assert "Next round:" in web.get("/crawl").text
+        assert "Next round:" in web.get("/crawl").text and "Watching your sites" in web.get("/crawl").text
     finally:
         web.act("stop-watching")
     wait_for(lambda: "Start watching" in web.get("/crawl").text)

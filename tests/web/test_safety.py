@@ -8,7 +8,7 @@ from smartspider.web.crawl_form import crawl_arguments
 from smartspider.web.languages import words_in
 
 TOKEN = "a token that is long enough"
-ACTIONS = ("start", "resume", "index", "stop", "drop", "watch", "stop-watching")
+ACTIONS = ("start", "resume", "index", "stop", "drop", "watch", "stop-watching", "preview", "remove-old")
 
 
 @pytest.mark.parametrize(
@@ -75,7 +75,7 @@ def test_the_admin_token_opens_the_console(news, open_web):
         {"seeds": "file:///tmp/list.txt"},
         {"topic": "topic.yaml"},
         {"topic": "../shipped/health"},
-        {"keywords": "-casino"},
+        {"keywords": "-casino", "topic": "none"},
         {"max_pages": "0"},
         {"delay": "1 --insecure"},
     ],
