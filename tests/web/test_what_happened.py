@@ -12,6 +12,7 @@ from smartspider.crawl.tally import Tally
 from smartspider.topics import load_topic
 from smartspider.web.crawl_form import FormError, resuming_arguments, widening_arguments
 from smartspider.web.languages import words_in
+from tests.collection.test_learning import KEYWORDS, OTHERS, records
 from tests.support.site import Reply, article, listing, paragraphs
 from tests.web.test_console import wait_for_job
 
@@ -107,6 +108,15 @@ def test_a_site_that_goes_down_is_counted_and_said(collection, serve, open_web):
     console = web.get("/crawl").text
     assert "<b>0</b> Waiting" in console and f"{waiting} unfetched pages of dropped sites" in console
     assert 'class="badge queued"' not in web.get("/collection/pages?status=queued").text
+
+
+def test_a_second_look_that_moves_the_counts_says_so(collection, serve, open_web):
+    collection.add(records("silent", 10) + OTHERS, "--keywords", KEYWORDS)
+    pages = {r["url"].removeprefix("https://a.test"): article(0, text=[r["text"]]) for r in records("named", 20)}
+    web = open_web(collection.data)
+    web.act("start", seeds=serve({"/": listing(pages), **pages}).url, delay="0")
+    wait_for_job(web, "finished")
+    assert "moved 10 pages from Off topic" in web.get("/crawl").text
 
 
 def test_the_items_of_a_summary_add_up_to_its_pages():
