@@ -24,6 +24,7 @@ from statistics import median
 import psutil
 
 from smartspider import Collection
+from smartspider.monitoring.sending import MOST_ARTICLES
 
 _WORDS = "river market harbour village school bridge farmer council road price water field storm train crowd garden"
 _ROUNDS_BETWEEN_ARTICLES = 5
@@ -98,6 +99,13 @@ def _runs(process: psutil.Process) -> bool:
     return False
 
 
+def _round_begins(watch: "subprocess.Popen[str]") -> float:
+    while watch.poll() is None and len(_family(watch.pid)) < 4:
+        time.sleep(0.02)
+    assert watch.poll() is None, "the watch did not start"
+    return time.monotonic()
+
+
 def over_many_rounds(folder: Path, rounds: int) -> dict[str, float]:
     """Memory is the resident size of all the watch's processes between rounds."""
     megabytes, costs, spent = [], [], 0.0
@@ -128,18 +136,21 @@ def over_many_rounds(folder: Path, rounds: int) -> dict[str, float]:
 
 
 def killed_at_random(folder: Path, kills: int, seed: int) -> dict[str, float]:
-    """Each kill -9 comes within two seconds of a round's start, and hits by turns the watcher and all its processes."""
+    """Each kill -9 falls anywhere in a round or just after it, and hits by turns the watcher and all its processes."""
     chance, news, left = random.Random(seed), Collection(folder, ""), 0
     with _serving() as site:
         news.add({"url": "https://earlier.test/", "title": "Earlier", "text": _WORDS})
         news.add_alert("all", "bulletin", to=f"json://{site.address}/hook")
+        site.published += 3
+        with _watch(folder, site, "--rounds", "1") as watch:
+            started = _round_begins(watch)
+            watch.communicate()
+        window = 1.3 * (time.monotonic() - started)
         for kill in range(kills):
             site.published += chance.randint(2, 4)
             with _watch(folder, site) as watch:
-                while watch.poll() is None and len(family := _family(watch.pid)) < 4:
-                    time.sleep(0.02)
-                assert watch.poll() is None, "the watch did not start"
-                time.sleep(chance.uniform(0, 2))
+                _round_begins(watch)
+                time.sleep(chance.uniform(0, window))
                 site.published += chance.randint(0, 2)
                 family = _family(watch.pid)
                 for process in family if kill % 2 else family[:1]:
@@ -149,7 +160,8 @@ def killed_at_random(folder: Path, kills: int, seed: int) -> dict[str, float]:
             while any(map(_runs, family)) and time.monotonic() < deadline:
                 time.sleep(0.02)
             left += sum(map(_runs, family))
-        with _watch(folder, site, "--rounds", "1") as watch:
+        early = len(site.alerted)
+        with _watch(folder, site, "--rounds", str(1 + site.published // MOST_ARTICLES)) as watch:
             watch.communicate()
     found = {hit.url for hit in news.search("bulletin", limit=site.published + 1).hits}
     numbers = range(site.published)
@@ -157,6 +169,7 @@ def killed_at_random(folder: Path, kills: int, seed: int) -> dict[str, float]:
         "Kills": kills,
         "Articles published": site.published,
         "Articles lost": sum(f"http://{site.address}/news/{n}.html" not in found for n in numbers),
+        "Alerts sent between kills": early,
         "Alerts lost": sum(not site.alerted[n] for n in numbers),
         "Alerts repeated": sum(site.alerted[n] > 1 for n in numbers),
         "Processes left": left,
