@@ -43,7 +43,9 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self) -> None:
         message = self.rfile.read(int(self.headers["Content-Length"])).decode()
-        self.server.alerted.update({int(number) for number in re.findall(r"/news/(\d+)\.html", message)})
+        named = {int(number) for number in re.findall(r"/news/(\d+)\.html", message)}
+        self.server.repeating += not named.isdisjoint(self.server.alerted)
+        self.server.alerted.update(named)
         self._send(200, "")
 
     def _send(self, status: int, html: str) -> None:
@@ -63,6 +65,7 @@ class _Site(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.address, self.published = f"127.0.0.1:{self.server_port}", 0
         self.alerted: Counter[int] = Counter()
+        self.repeating = 0  # messages
 
     def handle_error(self, *_: object) -> None:
         pass  # a killed crawler hangs up
@@ -172,6 +175,7 @@ def killed_at_random(folder: Path, kills: int, seed: int) -> dict[str, float]:
         "Alerts sent between kills": early,
         "Alerts lost": sum(not site.alerted[n] for n in numbers),
         "Alerts repeated": sum(site.alerted[n] > 1 for n in numbers),
+        "Messages with a repeat": site.repeating,
         "Processes left": left,
     }
 
