@@ -1,13 +1,13 @@
 """What the spider hands to the pipelines."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, fields, replace
+from dataclasses import replace
 from typing import Any
 
 from scrapy.http import Response
 
 from indexer.io.outline import carried
-from smartspider.base.article import Article
+from smartspider.base.article import Article, page_fields
 from smartspider.base.phrases import phrase, plain
 from smartspider.collection.rules import Stage
 from smartspider.exchange.fields import visit_from
@@ -17,7 +17,7 @@ from smartspider.visits.outcomes import DISCOVERY, Status
 from smartspider.visits.scope import Target
 from smartspider.visits.visit import Visit
 
-_ARTICLE = [field.name for field in fields(Article)]
+_ARTICLE = list(page_fields(Article("", "")))
 
 
 class PageItem(dict[str, Any]):
@@ -55,7 +55,7 @@ class PageItem(dict[str, Any]):
         if not edits or not was_read or visit.unchanged:
             return
         old = visit.article or Article("", "")
-        known = {"text": ""} | (asdict(old) if visit.article else {}) | {"url": self["url"], "outline": None}
+        known = {"text": ""} | (page_fields(old) if visit.article else {}) | {"url": self["url"], "outline": None}
         edited = visit_from(known | edits, _refuse)
         if edited.article and "outline" not in edits:
             edited.article = replace(edited.article, outline=carried(old.outline, old.text, edited.article.text))

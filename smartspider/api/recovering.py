@@ -7,6 +7,7 @@ from typing import Any
 
 from indexer.model.manifest import MANIFEST_NAME
 from smartspider.base.keywords import is_many
+from smartspider.exchange.entries import KNOWN, bare_name
 
 _MODEL_FILES = ("*.pack", "build-*/texts.utf8")  # in either format
 
@@ -31,4 +32,5 @@ def _records(root: Path) -> Iterator[dict[str, Any]]:
 
     model = Model.open(root)
     for document in range(model.size):
-        yield model.record(document) | {"text": model.text(document), "language": model.language(document)}
+        said = {name: value for name, value in model.record(document).items() if bare_name(name) in KNOWN}
+        yield said | {"text": model.text(document), "language": model.language(document)}

@@ -1,6 +1,7 @@
 """What every source of text is turned into."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from typing import Any
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,3 +25,9 @@ class Article:
     salary_period: str | None = None
     salary_monthly: float | None = None
     outline: str | None = None  # its headings, lists and code, as indexer.io.outline reads them
+    extra: str | None = None  # an imported record's own columns, as a JSON object
+
+
+def page_fields(article: Article) -> dict[str, Any]:
+    """All that a page can say."""
+    return {name: value for name, value in asdict(article).items() if name != "extra"}

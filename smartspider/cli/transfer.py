@@ -11,7 +11,7 @@ from smartspider.base.keywords import keywords_in
 from smartspider.collection.advice import suggest_next
 from smartspider.exchange.options import add_export_arguments, add_import_arguments
 
-_FILES = "JSON Lines, JSON, CSV, Parquet or WARC, also gzipped; saved pages or a folder of them; - is standard input"
+_FILES = "JSON Lines, JSON, CSV, Parquet or WARC, also packed; saved pages or a folder of them; - is standard input"
 
 
 def add(parser: argparse.ArgumentParser) -> None:
@@ -29,7 +29,7 @@ def _add(arguments: argparse.Namespace) -> int:
     left_out += f" {added.refused:,} more could not be read." if added.refused else ""
     left_out += f" {added.passed_over:,} more held no article." if added.passed_over else ""
     total = sum(added.counts.values()) + added.repeated
-    console.say(f"Read {total:,} record{'s' * (total != 1)}: {', '.join(counts)}.{left_out}")
+    console.say(f"Read {total:,} record{'s' * (total != 1)}{': ' * bool(counts)}{', '.join(counts)}.{left_out}")
     suggest_next("index", arguments.data, arguments.database)
     return 0
 

@@ -8,6 +8,7 @@ from functools import partial
 from itertools import count, islice
 from typing import TypeVar
 
+from smartspider.collection.hearsay import Redirect, Revisit, note_redirects, note_revisits
 from smartspider.collection.judging import MOST_EXAMPLES, Judging
 from smartspider.collection.recorder import Recorded, Recorder
 from smartspider.collection.rules import Rules
@@ -32,6 +33,9 @@ class Intake:
         # A first batch that fills the sample is judged with all that there is to learn.
         self._batch_size = MOST_EXAMPLES if rules.basis else BATCH
         self.records = 0
+        self.revisited = 0
+        self._redirects: list[Redirect] = []
+        self._revisits: list[Revisit] = []
 
     def add(self, visits: Iterator[Visit]) -> None:
         while batch := self._next_batch(visits):
@@ -46,11 +50,20 @@ class Intake:
         self.records += len(batch)
         return recorded.outcomes
 
+    def hear(self, said: Redirect | Revisit) -> None:
+        """It counts at the end, as the page that it speaks of may be yet to come."""
+        if isinstance(said, Redirect):
+            self._redirects.append(said)
+        else:
+            self._revisits.append(said)
+
     def finish(self) -> Counter[str]:
         """Gives the best off-topic records a last look. Returns how many addresses ended with each outcome."""
 
         def last(connection: Connection) -> Counter[str]:
             self._judging.finish(connection)
+            note_redirects(connection, self._redirects)
+            self.revisited = note_revisits(connection, self._revisits)
             return reports.outcomes_of(connection, self._mark)
 
         return self._transact(last)
@@ -75,7 +88,7 @@ class Intake:
         batch, characters = [], 0
         for visit in islice(visits, self._batch_size):
             batch.append(visit)
-            characters += len(visit.article.text) if visit.article else 0
+            characters += len(visit.article.text) + len(visit.article.extra or "") if visit.article else 0
             if characters > _MOST_CHARACTERS:
                 break
         grown = min(self.records // _RECORDS_PER_BATCHED, _LARGEST_BATCH)

@@ -94,7 +94,7 @@ class PageWriter:
     def write(self, visit: Visit, row: Row[Any], redirect_id: int | None) -> Outcome:
         values: dict[str, Any] = {"due": False, "lease": None, "turn": 0, "seen_by": self._mark}
         if visit.fetch or not visit.lease:
-            values["fetched_at"] = self._now
+            values["fetched_at"] = visit.fetched_at or self._now
         if visit.fetch:
             values |= {"run_id": self._run, "http_status": visit.fetch.http_status}
         is_spared = leaves_page_as_it_was(visit, row)
@@ -108,6 +108,8 @@ class PageWriter:
         article = visit.article and _storable(visit.article)
         values |= self._description(visit, row, article)
         stored = articles.load(self._connection, row.id) if row.status in STORED else None
+        if stored and stored.extra and article and (visit.fetch or visit.is_saved_page):
+            article = replace(article, extra=stored.extra)  # a page says nothing against the user's labels
         may_stay = not visit.status or (visit.status == Status.OFF_TOPIC and not visit.marked)
         if stored and article and may_stay and stored.text == article.text and not _is_other(stored, article, visit):
             if stored != article:

@@ -66,6 +66,8 @@ def apply_scope(connection: Connection, scope: Scope) -> None:
         # An open-ended crawl leaves a stranger's subdomains grouped as their own crawl had them.
         sites.group(connection, origin, site, regroup=site in scope.sites)
         for row in revisits.unfetched(connection, origin, BY_OPTIONS, or_due=scope.has_patterns):
+            if row.depth is None and row.cause == Cause.SCOPE:
+                continue  # only an imported page links to it, so it waits until a crawl finds it
             target = scope.target(row.url, row.kind not in DISCOVERY and row.depth != 0)
             if target and not target.cause and row.cause in BY_OPTIONS:
                 _admit(connection, row.id, target)

@@ -11,7 +11,7 @@ from smartspider.collection.reasons import FORGOTTEN
 from smartspider.collection.splits import Judge, Splits
 from smartspider.collection.traps import TrapWatch
 from smartspider.duplicates import Detector
-from smartspider.store import Connection, Row, frontier, links, revisits, sites
+from smartspider.store import Connection, Row, frontier, links, options, revisits, sites
 from smartspider.store.statements import storable
 from smartspider.urls import parse_address
 from smartspider.urls.sites import is_within
@@ -70,6 +70,7 @@ class Recorder:
             if visit.fetch and visit.fetch.http_status != 304 and not leaves_page_as_it_was(visit, rows[url_id])
         ]
         children = self._write_links(connection, rewritten, recorded)
+        self._write_saved_links(connection, [(visit, rows[url_id]) for visit, url_id in zip(visits, ids, strict=True)])
         if self._run:
             recorded.sites_with_work |= pagination.follow_news(connection, self._run, rewritten)
 
@@ -143,20 +144,37 @@ class Recorder:
         self._ids |= {target: ids[target.key] for target in unknown}
         recorded.sites_with_work |= {target.site for target in unknown if target.site and not target.cause}
 
+    def _edges(self, source: int, visit: Visit) -> list[tuple[int, int, int, str]]:
+        return [(source, self._ids[to], int(relation), storable(anchor)) for to, anchor, relation, _ in visit.leads]
+
+    def _write_saved_links(self, connection: Connection, pages: Sequence[tuple[Visit, Row[Any]]]) -> None:
+        """They give no depth, so they lead no crawl anywhere. A page that a crawl has read keeps the links it found."""
+        saved = {
+            row.id: visit
+            for visit, row in pages
+            if visit.is_saved_page and row.run_id is None and not leaves_page_as_it_was(visit, row)
+        }
+        if sources := list(saved):
+            before = links.anchors_from(connection, sources)
+            links.remove_from(connection, sources)
+            links.add(connection, [edge for one in saved for edge in self._edges(one, saved[one]) if edge[1] != one])
+            links.blank_forgotten(connection, sources)
+            if links.anchors_from(connection, sources) != before:
+                options.count_change(connection)
+
     def _write_links(
         self, connection: Connection, pages: Sequence[tuple[Visit, Row[Any]]], recorded: Recorded
     ) -> list[Row[Any]]:
         """Returns the URLs that no page had linked to before."""
         reread = [row.id for _, row in pages if row.run_id is not None]
         before = links.anchors_from(connection, reread)
-        links.remove_from(connection, reread)
+        # A page that no crawl has read has links if it was imported.
+        links.remove_from(connection, [row.id for _, row in pages if row.run_id is not None or row.fetched_at])
         edges = []
         for visit, row in pages:
             if visit.redirect:
                 edges.append((row.id, self._ids[visit.redirect], Relation.SAME_DEPTH.value, ""))
-            edges += [
-                (row.id, self._ids[to], int(relation), storable(anchor)) for to, anchor, relation, _ in visit.leads
-            ]
+            edges += self._edges(row.id, visit)
         links.add(connection, [edge for edge in edges if edge[0] != edge[1]])
         sources = [row.id for visit, row in pages if visit.leads or visit.redirect]
         if reread and self._run:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 from smartspider.base import console
-from smartspider.base.article import Article
+from smartspider.base.article import Article, page_fields
 from smartspider.base.errors import UserError
 from smartspider.base.phrases import plain
 from smartspider.collection.followed import leading
@@ -77,7 +77,7 @@ def _read(path: Path) -> bytes:
 
 
 def _report(source: str, article: Article, rules: Rules, classifiers: dict[str, Classifier]) -> dict[str, Any]:
-    report = {"source": source, **asdict(article), "score": None, "on_topic": None, "reason": None, "terms": {}}
+    report = {"source": source, **page_fields(article), "score": None, "on_topic": None, "reason": None, "terms": {}}
     report |= {"learned_terms": [], "meaning": None, "topics": []}
     if not rules.topics:
         return report

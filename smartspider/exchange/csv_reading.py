@@ -9,18 +9,23 @@ from typing import NamedTuple
 
 from indexer.io.spreadsheet import unescape_cell
 from indexer.io.tables import ROWS_ABOVE_A_HEADING, readings
-from smartspider.exchange.entries import FIELD_OF, MOST_RECORD_BYTES, TOO_LONG, Entry, bare_name
+from smartspider.exchange.entries import FIELD_OF, KNOWN, MOST_RECORD_BYTES, TOO_LONG, Entry, bare_name
 from smartspider.exchange.streams import Text
 
 _LONGEST_HEADING = 10_000
+_MAY_BE_EMPTY = (KNOWN | {"extra"}) - {"title", "text"}
 _NO_VALUE = frozenset(("NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "\\N", "-", "–", "—"))
 
 
 class Heading(NamedTuple):
     line: int
     delimiter: str
-    names: list[str]
+    written: list[str]
     is_spaced: bool  # as in "url, title, text"
+
+    @property
+    def names(self) -> list[str]:
+        return list(map(bare_name, self.written))
 
     @property
     def fields(self) -> set[str]:
@@ -28,26 +33,27 @@ class Heading(NamedTuple):
 
 
 def find_heading(text: Text) -> Heading | None:
-    """The first row that names an address and a text, else the first that names one of them or a title."""
+    """The first row that names a text and an address or id, else the first that names a text, an address or a title."""
     # A program may write its heading as a remark.
     lines = [line.removeprefix("# ") for line in text.first_lines[:ROWS_ABOVE_A_HEADING]]
     lines = ["" if len(line) >= _LONGEST_HEADING or line.lstrip().startswith(("{", "[")) else line for line in lines]
     headings = [
-        Heading(number, delimiter, list(map(bare_name, cells)), f"{delimiter} " in lines[number - 1])
+        Heading(number, delimiter, list(cells), f"{delimiter} " in lines[number - 1])
         for delimiter, rows in readings("\n".join(lines)).items()
         for number, cells in rows
         if len(cells) > 1
     ]
     headings.sort(key=lambda heading: heading.line)
-    whole = (heading for heading in headings if {"url", "text"} <= heading.fields)
+    whole = (one for key in ("url", "id") for one in headings if {key, "text"} <= one.fields)
     return next(whole, None) or next((one for one in headings if one.fields & {"url", "text", "title"}), None)
 
 
 def read_csv(text: Text, heading: Heading) -> Iterator[Entry]:
-    if missing := [name for name in ("url", "text") if name not in heading.fields]:
-        yield Entry(f"line {heading.line}", problem=f'the table has no column "{missing[0]}"; add one or rename one')
+    if "text" not in heading.fields or not heading.fields & {"url", "id"}:
+        missing = '"url" or "id"' if "text" in heading.fields else '"text"'
+        yield Entry(f"line {heading.line}", problem=f"the table has no column {missing}; add one or rename one")
         return
-    names = heading.names
+    names, keys = heading.names, _keys(heading.written)
     rows = _Rows(text, heading)
     for number, cells in rows:
         place = f"line {number}"
@@ -60,7 +66,7 @@ def read_csv(text: Text, heading: Heading) -> Iterator[Entry]:
                 place, problem=f"more cells than the heading has; quote a cell that holds {heading.delimiter!r}"
             )
         elif not all(map(_is_named, cells, names)):
-            yield Entry(place, _record(names, cells))
+            yield Entry(place, _record(keys, names, cells))
 
 
 def _is_named(cell: str, name: str) -> bool:
@@ -68,16 +74,28 @@ def _is_named(cell: str, name: str) -> bool:
     return len(cell) < 200 and bare_name(cell) == name
 
 
-def _record(names: list[str], cells: list[str]) -> dict[str, str]:
+def _keys(headings: list[str]) -> list[str]:
+    """A column without a heading of its own is told apart by its number."""
+    keys: dict[str, None] = {}
+    for number, heading in enumerate(map(str.strip, headings), 1):
+        keys[heading if heading and heading not in keys else f"{heading or 'column'} ({number})"] = None
+    return list(keys)
+
+
+def _record(keys: list[str], names: list[str], cells: list[str]) -> dict[str, str]:
     record: dict[str, str] = {}
-    for name, cell in zip(names, cells, strict=False):
-        if name not in record:
-            is_empty = FIELD_OF.get(name, name) not in ("title", "text") and cell.strip() in _NO_VALUE
-            record[name] = "" if is_empty else unescape_cell(cell)
+    for key, name, cell in zip(keys, names, cells, strict=False):
+        # In a column of the user's own, "NA" or "None" may well be a label.
+        is_empty = FIELD_OF.get(name, name) in _MAY_BE_EMPTY and cell.strip() in _NO_VALUE
+        if cell.strip() or name or not key.startswith("column ("):
+            record[key] = "" if is_empty else unescape_cell(cell)
     # What `export` spread over text, text_continued_1 ...
-    for name in [name.removesuffix("continued1") for name in record if name.endswith("continued1")]:
-        parts = takewhile(record.__contains__, (f"{name}continued{number}" for number in count(1)))
-        record[name] = record.get(name, "") + "".join(record[part] for part in parts)
+    if any(name.endswith("continued1") for name in names):
+        key_of = {bare_name(key): key for key in reversed(record)}
+        for name in [name.removesuffix("continued1") for name in key_of if name.endswith("continued1")]:
+            parts = takewhile(key_of.__contains__, (f"{name}continued{number}" for number in count(1)))
+            key = key_of.get(name, name)
+            record[key] = record.get(key, "") + "".join(record.pop(key_of[part]) for part in parts)
     return record
 
 

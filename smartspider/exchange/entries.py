@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from indexer.io.fields import FIELDS
+from smartspider.collection.hearsay import Redirect, Revisit
 from smartspider.visits.visit import Visit
 
 MOST_RECORD_BYTES = 20 * 2**20
@@ -17,9 +18,11 @@ _OTHER_NAMES = {
     "text": "content body fulltext articletext maintext isi teks konten",
     "language": "lang bahasa",
     "published": "date datepublished publisheddate publishdate publishedat publicationdate tanggal tanggalterbit",
+    "fetchedat": "accessed accessedat accessdate dateaccessed retrievedat crawledat crawldate scrapedat tanggalakses",
     "salary": "salary gaji",
 } | {field.name.replace("_", ""): field.other_names for field in FIELDS}
 FIELD_OF = {other: field for field, others in _OTHER_NAMES.items() for other in others.split()}
+KNOWN = frozenset((*_OTHER_NAMES, "firstseen", "outline", "duplicateof"))
 
 
 class Entry(NamedTuple):
@@ -29,6 +32,8 @@ class Entry(NamedTuple):
     record: Any = None
     problem: str | None = None
     visit: Visit | None = None
+    said: Redirect | Revisit | None = None
+    warning: str | None = None  # about a visit that is used all the same
 
 
 @lru_cache(maxsize=1024)

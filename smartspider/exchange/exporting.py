@@ -1,7 +1,6 @@
 """Writes the records out, in the format that is asked for."""
 
 import argparse
-import gzip
 import os
 import secrets
 import shutil
@@ -9,7 +8,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import IO, Any
 
 from indexer.io.printing import printable, without_controls
 from indexer.io.spreadsheet import LONGEST_CELL, csv_chunks, escape_cell
@@ -18,6 +17,7 @@ from smartspider.base.console import json_line
 from smartspider.base.errors import UsageError, UserError
 from smartspider.exchange.markdown import write_markdown
 from smartspider.exchange.options import FORMATS
+from smartspider.exchange.packing import packing_for, plain_name
 from smartspider.exchange.parquet import arrow, write_parquet
 from smartspider.exchange.passages import PASSAGE_FIELDS, passage_records
 from smartspider.exchange.replacing import check_replacing
@@ -33,6 +33,7 @@ _NOT_TEXT = {"parquet": "Parquet", "xlsx": "a workbook"}
 def export(folder: Path, arguments: argparse.Namespace, open_database: Callable[[], Database]) -> None:
     path = None if arguments.output in (None, "-") else Path(arguments.output).expanduser()
     form = arguments.format or _format_of(path)
+    packing = packing_for(path) if path else None
     since = None if arguments.since is None else parse_when(arguments.since)
     if path and path.resolve().parent == folder.resolve() and path.resolve().name.startswith(FILE_NAME):
         raise UsageError(f"{path} is the collection's own database; choose another name")
@@ -56,8 +57,8 @@ def export(folder: Path, arguments: argparse.Namespace, open_database: Callable[
         on_terminal = output.isatty()
         if form in _NOT_TEXT and on_terminal:
             raise UsageError(f"{_NOT_TEXT[form]} is not text; add --output articles.{form}")
-        if path and path.suffix.lower() == ".gz":
-            output = cast("IO[bytes]", stack.enter_context(gzip.GzipFile(path.name, "wb", 6, output)))
+        if packing:
+            output = stack.enter_context(packing.writer(output))
         connection = stack.enter_context(database.read())
 
         def records() -> Iterator[dict[str, Any]]:
@@ -78,12 +79,12 @@ def export(folder: Path, arguments: argparse.Namespace, open_database: Callable[
 def _check_markdown(path: Path | None, passages: bool) -> None:
     if passages:
         raise UsageError("--passages gives records, and markdown whole articles; choose jsonl, csv, xlsx or parquet")
-    if not path or (os.path.exists(path) and not os.path.isdir(path)):  # noqa: PTH110, PTH112 - no OSError
+    if not path or packing_for(path) or (os.path.exists(path) and not os.path.isdir(path)):  # noqa: PTH110, PTH112 - no OSError
         raise UsageError("markdown is a file for each article; name a folder for them with --output FOLDER")
 
 
 def _format_of(path: Path | None) -> str:
-    ending = Path(path.name.lower().removesuffix(".gz")).suffix[1:] if path else ""
+    ending = Path(plain_name(path)).suffix[1:] if path else ""
     if ending in ("xls", "ods", "tsv"):
         raise UsageError(f"export does not write .{ending}; name the file .xlsx or .csv, which every spreadsheet opens")
     if ending in ("md", "markdown"):
@@ -118,7 +119,7 @@ def _row(record: dict[str, Any], more: dict[str, int]) -> Iterator[Any]:
 
 
 def _pieces(value: Any) -> list[Any]:
-    value = ", ".join(value) if isinstance(value, list) else value
+    value = ", ".join(value) if isinstance(value, list) else json_line(value) if isinstance(value, dict) else value
     if not isinstance(value, str) or len(value) < LONGEST_CELL // 3:
         return [value]
     value, pieces, start = without_controls(value), [], 0

@@ -4,7 +4,9 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from hashlib import sha256
 from typing import Any
+from urllib.parse import quote
 
 from indexer.errors import IndexerError
 from indexer.io.fields import EMPLOYMENTS, FIELDS, PERIODS_A_YEAR, TYPES
@@ -12,7 +14,8 @@ from indexer.io.outline import checked
 from indexer.io.when import parse_when
 from smartspider.base.article import Article
 from smartspider.base.phrases import phrase
-from smartspider.exchange.entries import FIELD_OF, bare_name
+from smartspider.exchange.entries import FIELD_OF, KNOWN, bare_name
+from smartspider.exchange.extra import as_json, own_columns
 from smartspider.pages import detect_language, normalise_date
 from smartspider.pages.pay import read_employment, read_salary
 from smartspider.store.statements import storable
@@ -22,9 +25,11 @@ from smartspider.visits.outcomes import STORED, Status
 from smartspider.visits.scope import MAX_URL_LENGTH, Target
 from smartspider.visits.visit import Visit
 
+NO_SITE = "http://record.invalid"  # RFC 2606 keeps this name from ever being a site
+
 _LANGUAGE_NAMES = {"indonesian": "id", "indonesia": "id", "ind": "id", "in": "id", "english": "en", "eng": "en"}
 _TYPE_NAMES = {"jobposting": "job", "vacancy": "job", "lowongan": "job", "acara": "event", "artikel": "article"}
-_NOT_ONLY_TEXT = ("salary", "salarymin", "salarymax", "employment")
+_NOT_ONLY_TEXT = ("salary", "salarymin", "salarymax", "employment", "fetchedat")
 _DAY_AND_MONTH = re.compile(r"^(\d\d?)([-/.])(\d\d?)(?=\2\d{4})")
 _WITHOUT_TEXT = tuple(status for status in Status if status not in STORED)
 
@@ -43,10 +48,9 @@ def visit_from(record: Any, warn: Callable[..., None], date_order: str | None = 
     """Raises ValueError for a record that cannot be used."""
     if not isinstance(record, dict):
         raise ValueError("not a JSON object with url, title and text")
-    fields = {bare_name(name): value for name, value in record.items()}
-    for other in sorted(fields.keys() & FIELD_OF.keys()):
-        if isinstance(fields[other], str) or FIELD_OF[other] in _NOT_ONLY_TEXT:
-            fields.setdefault(FIELD_OF[other], fields[other])
+    columns = _columns_of(record)
+    fields = {field: record[column] for field, column in columns.items()}
+    unread = set()  # the fields whose value we could make nothing of
 
     def text_of(name: str) -> str:
         value = fields.get(name)
@@ -62,24 +66,31 @@ def visit_from(record: Any, warn: Callable[..., None], date_order: str | None = 
         written = text_of(bare_name(name)).strip()
         date = _date(written, date_order) if written else None
         if written and not date:
+            unread.add(bare_name(name))
             remedy = (
                 "add --dates day-first or month-first"
                 if _DAY_AND_MONTH.match(written) and not date_order
                 else "write it like 2024-04-03"
             )
-            warn(f'"{name}" is left empty, as {written[:60]!r} is not a clear date; {remedy}')
+            instead = "the time of the import" if name in ("fetched_at", "first_seen") else "left empty"
+            warn(f'"{name}" is {instead}, as {written[:60]!r} is not a clear date; {remedy}')
         return date
 
-    visit = Visit(target_of(text_of("url").strip()))
     if "text" not in fields:
         raise ValueError('it has no "text"')
     title, text = " ".join(text_of("title").split()), text_of("text")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    language = _language(text_of("language")) or detect_language(f"{title}\n{text}")
+    visit = Visit(target_of(text_of("url").strip() or _address_for(record, text.strip() or title)))
+    if not (language := _language(text_of("language"))):
+        unread.add("language")
+        language = detect_language(f"{title}\n{text}")
     extras: dict[str, Any] = {one.name: text_of(one.name).strip() or None for one in FIELDS if one.kind == "text"}
     extras |= {one.name: date_of(one.name) for one in FIELDS if one.kind == "date"} | _terms_of_work(fields, warn)
     extras["type"] = _type_of(fields.get("type"), extras)
+    unread |= {bare_name(name) for name, value in extras.items() if value is None and name != "salary_monthly"}
+    unread |= set() if extras["salary_min"] or extras["salary_max"] else {"salary"}
+    unread |= set() if _named_type(fields.get("type")) else {"type"}
     visit.article = Article(title, text, language, date_of("published"), **extras)
     # A column of that name may be something else, such as a course's outline.
     if str(outline := fields.get("outline")).startswith("[["):
@@ -87,14 +98,48 @@ def visit_from(record: Any, warn: Callable[..., None], date_order: str | None = 
             visit.article = replace(visit.article, outline=checked(outline, text))
         except ValueError:
             warn('"outline" is left empty, as it does not fit the text; remove it when you edit a text')
-    if seen := date_of("first_seen"):
-        with suppress(IndexerError):
-            visit.first_seen = parse_when(seen).isoformat(timespec="seconds")
+    else:
+        unread.add("outline")
+    visit.first_seen, visit.fetched_at = in_utc(date_of("first_seen")), in_utc(date_of("fetched_at"))
+    unread |= set() if visit.fetched_at else {"fetchedat"}
     if isinstance(original := fields.get("duplicateof"), str):
         name_original(visit, original)
+    taken = {column for field, column in columns.items() if field not in unread or _is_blank(record[column])}
+    if own := own_columns(record, {name: value for name, value in record.items() if name not in taken}):
+        visit.article = replace(visit.article, extra=as_json(own, warn))
     if not text.strip() and not title:
         visit.decide(Status.NO_CONTENT, phrase("page.empty_record"))
     return visit
+
+
+def _columns_of(record: dict[str, Any]) -> dict[str, str]:
+    """For each of our fields, the column that gives it: the first of that name, else one of another name for it."""
+    named = {bare_name(name): name for name in reversed(record)} | {name: name for name in KNOWN & record.keys()}
+    columns = {field: named[field] for field in KNOWN & named.keys()}
+    for other in sorted(named.keys() & FIELD_OF.keys()):
+        if isinstance(record[named[other]], str) or FIELD_OF[other] in _NOT_ONLY_TEXT:
+            columns.setdefault(FIELD_OF[other], named[other])
+    return columns
+
+
+def _is_blank(value: object) -> bool:
+    return value is None or (isinstance(value, str | float) and str(value).strip() in ("", "nan"))
+
+
+def _address_for(record: dict[str, Any], text: str) -> str:
+    """The text is part of it, as many files number their records from 1 and none may replace those of another."""
+    ids = (str(value).strip() for name, value in record.items() if bare_name(name) == "id" and not _is_blank(value))
+    if not (given := storable(next(ids, ""))):
+        raise ValueError('it has no "url" and no "id"')
+    digest = sha256(f"{given}\0{text}".encode()).hexdigest()[:16]
+    return f"{NO_SITE}/{quote(given[:100], safe='')}-{digest}"
+
+
+def in_utc(date: str | None) -> str | None:
+    """Of a date in ISO 8601."""
+    with suppress(IndexerError):
+        return parse_when(date).isoformat(timespec="seconds") if date else None
+    return None
 
 
 def _terms_of_work(fields: dict[str, Any], warn: Callable[..., None]) -> dict[str, Any]:
@@ -117,10 +162,14 @@ def _joined(value: object) -> str:
     return " ".join(one for one in (value if isinstance(value, list) else [value]) if isinstance(one, str)).strip()
 
 
+def _named_type(written: object) -> str | None:
+    name = _joined(written).lower()
+    return name if name in TYPES else _TYPE_NAMES.get(name)
+
+
 def _type_of(written: object, others: dict[str, Any]) -> str | None:
     """A column of this name may well mean something else, so another word is no mistake."""
-    name = _joined(written).lower()
-    if (name := _TYPE_NAMES.get(name, name)) in TYPES:
+    if name := _named_type(written):
         return name
     if others["employment"] or others["salary_min"] or others["salary_max"]:
         return "job"

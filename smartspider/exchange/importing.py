@@ -61,8 +61,8 @@ def import_all(source: Any, arguments: argparse.Namespace, open_database: Callab
         outcomes = importer.finish()
     if warnings > _MOST_WARNINGS:
         console.say(f"... and {warnings - _MOST_WARNINGS:,} more like that.")
-    if expects_some and not importer.records:
-        raise UserError('no record could be read; give saved pages, or records with "url", "title" and "text"')
+    if expects_some and not importer.records and not importer.revisited:
+        raise UserError('no record could be read; give saved pages, or records with "text" and a "url" or an "id"')
     return Added(
         dict(outcomes.most_common()), importer.refused, importer.passed_over, importer.records - outcomes.total()
     )
@@ -97,7 +97,7 @@ class Importer(Intake):
         self.add(self._visits(((f"record {n}", entry) for n, entry in enumerate(entries, 1)), date_order))
 
     def _visits(self, entries: Iterable[tuple[Path | str, Entry]], date_order: str | None) -> Iterator[Visit]:
-        for path, (place, record, problem, visit) in entries:
+        for path, (place, record, problem, visit, said, warning) in entries:
 
             def warn(text: str, path: Path | str = path, place: str = place) -> None:
                 self._warn(f"{path}, {place}: {text}" if place else f"{path}: {text}")
@@ -105,6 +105,10 @@ class Importer(Intake):
             try:
                 if problem:
                     raise ValueError(problem)
+                if warning:
+                    warn(warning)
+                if said:
+                    self.hear(said)
                 if visit:
                     yield visit
                 elif record is None or is_outcome_only(record):

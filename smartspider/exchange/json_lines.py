@@ -48,7 +48,8 @@ def _records(value: Any) -> list[Any]:
     """An array, also one such as {"articles": [...]}, holds many."""
     if isinstance(value, dict) and "url" not in value:
         lists = [one for one in value.values() if one and isinstance(one, list) and isinstance(one[0], dict)]
-        if len(lists) == 1 and not any(FIELD_OF.get(name, name) == "url" for name in map(bare_name, value)):
+        fields = {FIELD_OF.get(bare_name(name), bare_name(name)): one for name, one in value.items()}
+        if len(lists) == 1 and "url" not in fields and not ("id" in fields and isinstance(fields.get("text"), str)):
             return lists[0]
     return value if isinstance(value, list) else [value]
 

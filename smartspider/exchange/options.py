@@ -20,7 +20,7 @@ def add_export_arguments(parser: argparse.ArgumentParser) -> None:
         "-o",
         "--output",
         metavar="FILE",
-        help="instead of standard output; packed if it ends in .gz; for markdown, a folder",
+        help="instead of standard output; packed if it ends in .gz, .xz or .zst; for markdown, a folder",
     )
     add(
         "--delimiter",

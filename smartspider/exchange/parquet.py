@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import IO, Any
 
 from indexer.io import fields
+from smartspider.base.console import json_line
 from smartspider.base.errors import UserError
-from smartspider.exchange.entries import FIELD_OF, Entry, bare_name
+from smartspider.exchange.entries import Entry
 from smartspider.exchange.streams import Source
-from smartspider.store.records import FIELDS
 
 _ROWS_A_READ = 100
 _CHARACTERS_A_GROUP = 16_000_000
@@ -34,10 +34,7 @@ def read_parquet(source: Source, path: Path | None) -> Iterator[Entry]:
             shutil.copyfileobj(io.BufferedReader(source), file)
         try:
             table = pyarrow.parquet.ParquetFile(file, buffer_size=2**20, pre_buffer=False)
-            wanted = [
-                name for name in table.schema_arrow.names if bare_name(name) in {*FIELD_OF, *map(bare_name, FIELDS)}
-            ]
-            for batch in table.iter_batches(_ROWS_A_READ, columns=wanted, use_threads=False):
+            for batch in table.iter_batches(_ROWS_A_READ, use_threads=False):
                 for record in _with_times_as_text(pyarrow, batch).to_pylist():
                     number += 1
                     yield Entry(f"row {number}", record)
@@ -47,8 +44,17 @@ def read_parquet(source: Source, path: Path | None) -> Iterator[Entry]:
 
 def _with_times_as_text(pyarrow: Any, batch: Any) -> Any:
     """Python's datetime cannot take the nanoseconds that pandas writes."""
-    fields = [one.with_type(pyarrow.string()) if pyarrow.types.is_timestamp(one.type) else one for one in batch.schema]
-    return batch.cast(pyarrow.schema(fields))
+    return batch.cast(pyarrow.schema([_as_text(pyarrow, field) for field in batch.schema]))
+
+
+def _as_text(pyarrow: Any, field: Any) -> Any:
+    kind, types = field.type, pyarrow.types
+    if types.is_struct(kind):
+        return field.with_type(pyarrow.struct([_as_text(pyarrow, one) for one in kind]))
+    if types.is_list(kind) or types.is_large_list(kind):
+        return field.with_type(pyarrow.large_list(_as_text(pyarrow, kind.value_field)))
+    is_time = types.is_timestamp(kind) or types.is_time(kind) or types.is_duration(kind)
+    return field.with_type(pyarrow.string()) if is_time else field
 
 
 def write_parquet(records: Iterable[dict[str, Any]], columns: Sequence[str], output: IO[bytes]) -> None:
@@ -65,8 +71,9 @@ def write_parquet(records: Iterable[dict[str, Any]], columns: Sequence[str], out
 def _groups(records: Iterable[dict[str, Any]]) -> Iterator[list[dict[str, Any]]]:
     group, size = [], 0
     for record in records:
-        group.append(record)
-        size += 1000 + len(record["text"] or "")
+        extra = record["extra"] and json_line(record["extra"])  # its columns may differ from row to row
+        group.append(record | {"extra": extra})
+        size += 1000 + len(record["text"] or "") + len(extra or "")
         if size > _CHARACTERS_A_GROUP:
             yield group
             group, size = [], 0

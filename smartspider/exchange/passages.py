@@ -9,7 +9,7 @@ from indexer.io import outline
 from indexer.io.fields import NAMES
 from indexer.meaning.passages import split
 
-_OF_THE_ARTICLE = ("url", "title", "site", "language", "published", "first_seen", "topics", *NAMES)
+_OF_THE_ARTICLE = ("url", "title", "site", "language", "published", "first_seen", "topics", *NAMES, "extra")
 PASSAGE_FIELDS = (*_OF_THE_ARTICLE[:2], "passage", "heading", "link", "text", *_OF_THE_ARTICLE[2:])
 
 

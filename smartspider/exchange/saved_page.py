@@ -6,6 +6,7 @@ from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
 from smartspider.base.phrases import phrase
+from smartspider.collection.hearsay import Redirect
 from smartspider.exchange.entries import Entry
 from smartspider.exchange.fields import name_original, target_of
 from smartspider.pages import Document, File
@@ -17,12 +18,16 @@ from smartspider.urls.address import ip_literal
 from smartspider.urls.sites import domain_splitter
 from smartspider.visits.cleaning import note_paging, read_file, stop_at_wall
 from smartspider.visits.directives import heed_noindex
-from smartspider.visits.outcomes import Status
-from smartspider.visits.visit import DEFAULT_MEGABYTES, Visit
+from smartspider.visits.outcomes import Cause, Relation, Status
+from smartspider.visits.scope import Scope
+from smartspider.visits.visit import DEFAULT_MEGABYTES, Lead, Visit
 
 MOST_PAGE_BYTES = int(DEFAULT_MEGABYTES * 2**20)
 TOO_LARGE = f"larger than {DEFAULT_MEGABYTES:g} MB, the limit for a page"
 NOWHERE = "http://saved.invalid"  # RFC 2606 keeps this name from ever being a site
+
+_OUTSIDE = Scope([])  # with no seeds, so that no link becomes due
+_ONLY_LINKED = phrase("scope.only_linked")
 
 # What Chrome and Edge, SingleFile and HTTrack write.
 _SAVED_FROM = re.compile(
@@ -37,15 +42,17 @@ def page_entry(
     place: str, url: str, page: Document | File, body: bytes, in_headers: frozenset[str] = frozenset()
 ) -> Entry:
     """Raises ValueError for an address that cannot be used."""
-    visit = Visit(target_of(url))
+    visit = Visit(target_of(url), is_saved_page=True)
     if isinstance(page, File):
         heed_noindex(visit, in_headers)
     elif wall := find_wall(body, page):
         stop_at_wall(visit, wall)
     elif page.refresh:
-        return Entry(place)
+        return redirect_entry(place, url, page.refresh)
     else:
         heed_noindex(visit, in_headers, page.robots)
+        if not url.startswith(NOWHERE) and not (in_headers | page.robots) & {"nofollow", "none"}:
+            visit.leads = _leads(page)
     if visit.status:
         return Entry(place, visit=visit)
     if isinstance(page, File):
@@ -62,6 +69,23 @@ def page_entry(
         else:
             note_paging(visit, page)
     return Entry(place, visit=visit)
+
+
+def redirect_entry(place: str, url: str, to: str) -> Entry:
+    source, target = _OUTSIDE.target(url), _OUTSIDE.target(to)
+    return Entry(place, said=Redirect(source.key, target.key) if source and target else None)
+
+
+def _leads(page: Document) -> list[Lead]:
+    return [
+        Lead(
+            target._replace(reason=_ONLY_LINKED) if target.cause == Cause.SCOPE else target,
+            anchor,
+            Relation.NOFOLLOW if nofollow else Relation.LINK,
+        )
+        for url, anchor, nofollow in page.links
+        if (target := _OUTSIDE.target(url))
+    ]
 
 
 class Addresses:

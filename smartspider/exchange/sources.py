@@ -11,6 +11,7 @@ from smartspider.base.errors import UserError
 from smartspider.exchange.csv_reading import find_heading, read_csv
 from smartspider.exchange.entries import Entry
 from smartspider.exchange.json_lines import read_json
+from smartspider.exchange.packing import plain_name
 from smartspider.exchange.parquet import read_parquet
 from smartspider.exchange.saved_page import MOST_PAGE_BYTES, NOWHERE, TOO_LARGE, Addresses, page_entry
 from smartspider.exchange.streams import START_BYTES, Damaged, Source, Text, open_input, unpacked
@@ -21,6 +22,7 @@ _PACKAGES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"BZh9", b"\xfd7zXZ", b"\x28\xb
 _TAR_MARKS = (b"ustar\0", b"ustar  \0")
 _JSON_START = re.compile(r'\s*(?:\{\s*(?:["\']|$)|\[\s*(?:[{\]]|$))')
 _HAS_ADDRESS = re.compile(r'"(?:url|link)"\s*:', re.IGNORECASE)
+_HAS_ID = re.compile(r'"_?id"\s*:', re.IGNORECASE)
 _HAS_TEXT = re.compile(r'"(?:text|content|body)"\s*:', re.IGNORECASE)
 _PAGE_PARTS = re.compile(r"(.+)[_-](?:files|berkas)")  # where a browser puts a page's pictures and frames
 _TEXT_ENDINGS = (".txt", ".text", ".md", ".rst")
@@ -59,7 +61,7 @@ def _files(root: Path, warn: Callable[[str], None]) -> Iterator[Path]:
 
 def _entries(path: Path, source: Source, addresses: Addresses, in_folder: bool) -> Iterator[Entry]:
     """In a folder, a file that holds no articles is no mistake."""
-    start, name = source.start, path.name.lower().removesuffix(".gz")
+    start, name = source.start, plain_name(path)
     if start.startswith(b"WARC/"):
         from smartspider.exchange.warc_reading import read_warc
 
@@ -74,9 +76,7 @@ def _entries(path: Path, source: Source, addresses: Addresses, in_folder: bool) 
     content_type = saved_type(start, name)
     if start.startswith(b'{"') or (content_type == "text/plain" and not start.startswith(b"%PDF-")):
         is_named_text = name.endswith(_TEXT_ENDINGS)
-        if records := _records(
-            Text(source), strictly=in_folder or is_named_text, is_table=name.endswith((".csv", ".tsv"))
-        ):
+        if records := _records(Text(source), name, strictly=in_folder or is_named_text):
             return records
         if not is_named_text:
             io.BufferedReader(source).read(START_BYTES)  # raises Damaged, if that is why nothing was recognised
@@ -91,7 +91,7 @@ def _is_plain(path: Path) -> bool:
         return file.read(4) == b"PAR1"
 
 
-def _records(text: Text, strictly: bool, is_table: bool) -> Iterator[Entry] | None:
+def _records(text: Text, name: str, strictly: bool) -> Iterator[Entry] | None:
     """`strictly` asks for the fields of an article, where the file may well be something else."""
     lines = [line for line in text.first_lines if line.strip()]
     heading = None if lines and _JSON_START.match(lines[0]) else find_heading(text)
@@ -99,7 +99,10 @@ def _records(text: Text, strictly: bool, is_table: bool) -> Iterator[Entry] | No
         return read_csv(text, heading)
     if strictly:
         start = "".join(lines)
-        is_json = lines and _JSON_START.match(lines[0]) and _HAS_ADDRESS.search(start) and _HAS_TEXT.search(start)
+        is_table = name.endswith((".csv", ".tsv"))
+        # Much else has an id and a body, such as the replies of a mirrored site's API.
+        is_named = _HAS_ADDRESS.search(start) or (name.endswith((".jsonl", ".ndjson")) and _HAS_ID.search(start))
+        is_json = lines and _JSON_START.match(lines[0]) and is_named and _HAS_TEXT.search(start)
         return read_json(text) if is_json else read_csv(text, heading) if heading and is_table else None
     if any(line.lstrip().startswith(("{", "[{")) or _JSON_START.match(line) for line in lines):
         return read_json(text)

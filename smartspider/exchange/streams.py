@@ -1,9 +1,7 @@
-"""A file as a stream whose start can be looked at, unpacked if it is gzip, and as text however it was saved."""
+"""A file as a stream whose start can be looked at, unpacked if it is packed, and as text however it was saved."""
 
-import gzip
 import io
 import sys
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, cast
@@ -11,6 +9,7 @@ from typing import Any, cast
 from indexer.io.decoding import WIDE, decode_text, encoding_of
 from smartspider.base.errors import UserError
 from smartspider.exchange.entries import MOST_RECORD_BYTES
+from smartspider.exchange.packing import FAULTS, packing_of
 
 START_BYTES = 2**16
 
@@ -20,9 +19,10 @@ class Damaged(Exception):
 
 
 class Source(io.RawIOBase):
-    """Gives every byte before a fault in the gzip data, and only then raises Damaged."""
+    """Gives every byte before a fault in packed data, and only then raises Damaged."""
 
-    def __init__(self, stream: io.BufferedIOBase) -> None:
+    def __init__(self, stream: io.BufferedIOBase, packing: str = "") -> None:
+        self._packing = packing
         self._stream = stream
         self._fault: Damaged | None = None
         self.start = b""
@@ -48,9 +48,9 @@ class Source(io.RawIOBase):
             # A small step, as zlib drops all of the step in which it meets a fault.
             return b"" if self._fault else self._stream.read1(min(size, io.DEFAULT_BUFFER_SIZE))
         except EOFError:
-            self._fault = Damaged("the gzip file is cut short; get it again for the rest")
-        except (gzip.BadGzipFile, zlib.error):
-            self._fault = Damaged("the gzip file is damaged; get it again for the rest")
+            self._fault = Damaged(f"the {self._packing} file is cut short; get it again for the rest")
+        except FAULTS:
+            self._fault = Damaged(f"the {self._packing} file is damaged; get it again for the rest")
         return b""
 
 
@@ -63,7 +63,8 @@ def open_input(path: Path) -> io.BufferedReader:
 
 def unpacked(stream: io.BufferedReader) -> Source:
     source = Source(stream)
-    return Source(gzip.GzipFile(fileobj=io.BufferedReader(source))) if source.start.startswith(b"\x1f\x8b") else source
+    packing = packing_of(source.start)
+    return Source(packing.reader(io.BufferedReader(source)), packing.name) if packing else source
 
 
 class Text:

@@ -13,17 +13,20 @@ from warcio.exceptions import ArchiveLoadFailed
 from warcio.recordloader import ArcWarcRecordLoader
 
 from smartspider.base.phrases import joined, phrase
+from smartspider.collection.hearsay import Revisit
 from smartspider.exchange.entries import Entry
-from smartspider.exchange.fields import target_of
-from smartspider.exchange.saved_page import MOST_PAGE_BYTES, TOO_LARGE, page_entry
+from smartspider.exchange.fields import in_utc, target_of
+from smartspider.exchange.saved_page import MOST_PAGE_BYTES, TOO_LARGE, page_entry, redirect_entry
 from smartspider.exchange.streams import Source
-from smartspider.pages import File, Form, Unreadable, form_of, parse_html
+from smartspider.pages import File, Form, Unreadable, form_of, normalise_date, parse_html
 from smartspider.urls.resolving import Resolver
 from smartspider.visits.directives import header_directives, heed_noindex
 from smartspider.visits.visit import Visit
 
 _RECORD_START = re.compile(rb"WARC/\d\.\d+\r?\n")
 _LONGEST_LINE = 2**18
+_REPLIES = ("response", "resource", "revisit")
+_REDIRECTS = ("301", "302", "303", "307", "308")
 
 # It would print a faulty address as it is, control characters included.
 logging.getLogger("warcio").setLevel(logging.ERROR)
@@ -55,30 +58,55 @@ def read_warc(source: Source) -> Iterator[Entry]:
                 raise ValueError("it states no length; the archive is damaged or cut short")
             url = record.rec_headers.get_header("WARC-Target-URI") or ""
             place += f" ({url[:200]})" if url else ""
-            is_reply = record.rec_type in ("response", "resource") and url.lower().startswith(("http:", "https:"))
+            is_reply = record.rec_type in _REPLIES and url.lower().startswith(("http:", "https:"))
             block = record.raw_stream.read(MOST_PAGE_BYTES + _LONGEST_LINE) if is_reply else b""
             while record.raw_stream.read(_LONGEST_LINE):
                 pass
             if record.raw_stream.limit:
                 raise ValueError("the archive is cut short; get it again for the rest")
             if is_reply:
-                yield _page(place, url, record, io.BytesIO(block), loader)
+                yield _dated(_page(place, url, record, io.BytesIO(block), loader), record)
         except (ValueError, Unreadable, ArchiveLoadFailed) as error:
             astray = True
             yield Entry(place, problem=str(error)[:200])
 
 
+def _time(record: Any, header: str = "WARC-Date") -> str | None:
+    return in_utc(normalise_date(record.rec_headers.get_header(header) or ""))
+
+
+def _dated(entry: Entry, record: Any) -> Entry:
+    if entry.visit:
+        entry.visit.fetched_at = _time(record)
+        if not entry.visit.fetched_at:
+            written = (record.rec_headers.get_header("WARC-Date") or "")[:60]
+            return entry._replace(warning=f'"fetched_at" is the time of the import, as {written!r} is not a date')
+    return entry
+
+
+def _revisit(place: str, url: str, record: Any) -> Entry:
+    at, same_as_at = _time(record), _time(record, "WARC-Refers-To-Date")
+    key = target_of(url).key
+    # One that repeats another address says nothing of the text that we hold of this one.
+    is_own = target_of(record.rec_headers.get_header("WARC-Refers-To-Target-URI", url).strip("<>")).key == key
+    return Entry(place, said=Revisit(key, at, same_as_at) if at and is_own else None)
+
+
 def _page(place: str, url: str, record: Any, block: io.BytesIO, loader: Any) -> Entry:
     headers = record.rec_headers
-    if record.rec_type == "response":
+    if record.rec_type != "resource":
         headers = loader.http_parser.parse(block) if record.length else None
         if headers and headers.get_statuscode() == "304":
             heed_noindex(visit := Visit(target_of(url)), _directives(headers))
-            return Entry(place, visit=visit if visit.status else None)
+            return Entry(place, visit=visit) if visit.status else _revisit(place, url, record)
+        if headers and headers.get_statuscode() in _REDIRECTS and (location := headers.get_header("Location")):
+            return redirect_entry(place, url, Resolver(url).resolve(location) or "")
+        if record.rec_type == "revisit" and (not headers or headers.get_statuscode() == "200"):
+            return _revisit(place, url, record)
         if not headers or headers.get_statuscode() != "200":
             return Entry(place)
-        if Resolver(url).refresh(headers.get_header("Refresh") or "", url):
-            return Entry(place)
+        if refresh := Resolver(url).refresh(headers.get_header("Refresh") or "", url):
+            return redirect_entry(place, url, refresh)
     content_type = headers.get_header("Content-Type") or ""
     if content_type.lower().startswith(("image/", "audio/", "video/", "font/")):
         return Entry(place)

@@ -3,7 +3,6 @@
 import os
 import sys
 from collections.abc import AsyncIterator, Iterator
-from dataclasses import asdict
 from functools import partial
 from typing import Any, Self
 
@@ -16,6 +15,7 @@ from scrapy.settings import BaseSettings
 from twisted.python.failure import Failure
 
 from smartspider.base import console
+from smartspider.base.article import page_fields
 from smartspider.base.errors import UsageError, UserError
 from smartspider.base.phrases import phrase
 from smartspider.collection.rules import Rules, Stage
@@ -115,7 +115,7 @@ class SmartSpider(Spider):
             document = ReplyReader(Scope([address]), lambda site: False).read(visit, lease, response, [])
             do_stage(Stage.CLEANING, visit, Rules(), document, None)
             if visit.article and not visit.status:
-                yield {"url": lease.url, **asdict(visit.article)}
+                yield {"url": lease.url, **page_fields(visit.article)}
             yield from (Request(lead.target.url, self.parse) for lead in visit.leads if not lead.target.cause)
 
     async def on_reply(self, response: Response) -> PageItem | Request | None:

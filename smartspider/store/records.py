@@ -1,5 +1,6 @@
 """A URL and its article as one record: what `export` and `scrapy crawl -O` write."""
 
+import json
 from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
@@ -35,6 +36,7 @@ _RECORDS: Select[Any] = select(
     _TOPICS.scalar_subquery().label("topics"),
     *(articles.c[name] for name in fields.NAMES[_BEFORE_FIRST_SEEN:]),
     articles.c.outline,
+    articles.c.extra,
 ).select_from(
     urls.outerjoin(articles, articles.c.url_id == urls.c.id).outerjoin(_kept, _kept.c.id == urls.c.duplicate_of)
 )
@@ -59,6 +61,7 @@ def stored_record(connection: Connection, url_id: int) -> dict[str, Any]:
 
 def _record(row: Row[Any]) -> dict[str, Any]:
     record = dict(zip(FIELDS, row, strict=True))
+    record["extra"] = row.extra and json.loads(row.extra)
     # A spreadsheet that takes the point for a mark of thousands would misread 8000000.0.
     record |= {name: int(record[name]) for name in _AMOUNTS if record[name] and record[name].is_integer()}
     return record | {"topics": sorted(row.topics.split(_BETWEEN)) if row.topics else []}

@@ -206,6 +206,7 @@ articles = Table(
     Column("title", Text, nullable=False),
     Column("text", Text, nullable=False),
     Column("outline", Text),
+    Column("extra", Text),
     Index("articles_change", "change"),
 )
 

@@ -17,6 +17,11 @@ def site_name(address: Address) -> str:
     return host + _port_suffix(address)
 
 
+def is_stand_in(url: str) -> bool:
+    """Whether an import made it up, for a record or a saved page that had no address."""
+    return url.startswith(("http://record.invalid/", "http://saved.invalid/"))
+
+
 def is_within(address: Address, site: str) -> bool:
     return site in enclosing_sites(address)
 

@@ -74,6 +74,8 @@ class Visit:
     unchanged: bool = False
     article: Article | None = None
     first_seen: str | None = None  # an imported record's own
+    fetched_at: str | None = None  # the same, or its archive's
+    is_saved_page: bool = False  # imported as a page, so `leads` are all its links
     paging: Paging | None = None
     part_of: int | None = None  # the URL id of the article that its text is joined to
     score: float | None = None

@@ -13,6 +13,7 @@ from indexer.io.printing import printable
 from indexer.model.labels import LABELS
 from indexer.ranking.results import Hit
 from smartspider.urls import parse_address
+from smartspider.urls.sites import is_stand_in
 from smartspider.web.access import Access
 from smartspider.web.asking import LONGEST_QUERY, address
 from smartspider.web.holdings import Holdings
@@ -54,7 +55,7 @@ def link(path: str, **parameters: Any) -> str:
 
 def web_address(url: str) -> str:
     """What may stand in a link: an http or https address, or else nothing."""
-    return url.strip() if parse_address(url) else ""
+    return url.strip() if parse_address(url) and not is_stand_in(url) else ""
 
 
 def _short_address(url: str) -> str:

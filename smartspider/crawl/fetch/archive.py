@@ -15,6 +15,7 @@ from warcio.warcwriter import BufferWARCWriter  # type: ignore[import-untyped, u
 from smartspider.base.errors import UserError
 from smartspider.crawl.fetch.requests import user_agent
 from smartspider.crawl.options import CrawlOptions, is_secret
+from smartspider.exchange.packing import names_a_packing
 from smartspider.exchange.warc_repair import NotAnArchive, whole_length
 
 _CREDENTIALS = {"cookie", "authorization", "proxy-authorization"}
@@ -27,6 +28,8 @@ class Archive:
         """Raises UserError if `path` cannot be added to."""
         self._path = path
         self._packed = path.suffix.lower() == ".gz"
+        if names_a_packing(path) and not self._packed:
+            raise UserError(f"--warc does not write {path.suffix}; name the file like crawl.warc.gz or crawl.warc")
         self._secrets = _CREDENTIALS | {name.lower() for name, _ in options.header if is_secret(name)}
         self._software: str | None = user_agent(options.contact)
         try:

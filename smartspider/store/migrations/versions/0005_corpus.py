@@ -1,5 +1,8 @@
 """What a corpus needs to be audited and made again."""
 
+import sqlalchemy as sa
+from alembic import op
+
 revision = "0005"
 down_revision = "0004"
 
@@ -16,6 +19,7 @@ def _runs() -> None:
 
 def _imports() -> None:
     """What an imported record says beyond our own fields."""
+    op.add_column("articles", sa.Column("extra", sa.Text()))
 
 
 def _judging() -> None:
