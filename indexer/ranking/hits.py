@@ -16,11 +16,11 @@ def hits_of(model: Model, documents: Array, ranked: Ranked, with_snippets: bool)
     names, languages = model.names("language"), model.column("language").take(documents).tolist()
     numbers, values = documents.tolist(), scores.values.take(documents).tolist()
     for document, record, score, language in zip(numbers, model.records(numbers), values, languages, strict=True):
-        by_meaning = ranked.is_by_meaning(document)
+        by_meaning, is_match = ranked.is_by_meaning(document), ranked.is_match(document)
         if snippets and (by_meaning or (ranked.is_foreign and document in ranked.near)):
             snippet, highlights, section = snippets.of_passage(document, ranked.near[document])
         else:
-            snippet, highlights, section = snippets.of(document) if snippets else ("", [], None)
+            snippet, highlights, section = snippets.of(document, is_match) if snippets else ("", [], None)
         yield Hit(
             record["url"],
             record.get("title", ""),
@@ -36,7 +36,7 @@ def hits_of(model: Model, documents: Array, ranked: Ranked, with_snippets: bool)
             record.get("first_seen"),
             record.get("topics", []),
             record.get("first_url"),
-            is_match=ranked.is_match(document),
+            is_match=is_match,
             fields={name: record[name] for name in NAMES if name in record},
             section=_link(model, document, section, record["url"]),
         )

@@ -69,21 +69,22 @@ class _Sought:
 
 
 class Snippets:
-    """For the hits of one query. `related` words are looked for only where none of `words` is found."""
+    """For the hits of one query. `related` words are looked for only in a hit that has none of `words`."""
 
     def __init__(self, model: Model, words: list[QueryWord], related: list[QueryWord]) -> None:
         self._model = model
         self._words, self._related = words, related
         self._sought: dict[Segment, _Sought] = {}
 
-    def of(self, document: int) -> Snippet:
+    def of(self, document: int, is_match: bool) -> Snippet:
+        """A match by its title or a field alone shows its opening."""
         segment, number = self._model.locate(document)
         title_length, tokens = segment.arrays["documents.title_length"].item(number), segment.tokens(number)
         terms = segment.word_terms[ANALYSES[segment.arrays["documents.analysis"].item(number)]].take(tokens)
         title, terms, tokens = terms[:title_length], terms[title_length:], tokens[title_length:]
         sought = self._sought.get(segment) or self._sought.setdefault(segment, _Sought(segment, self._words))
         places, phrases = sought.terms_in(terms), sought.phrases_in(tokens)
-        if not places and not phrases:
+        if not (is_match or places or phrases):
             places = (sought := _Sought(segment, self._related)).terms_in(terms)
         within, stretch = [*places, *phrases.values()], Stretch(None, 0, 0, len(tokens))
         if within and segment.sections and (own := segment.sections.of(number)):

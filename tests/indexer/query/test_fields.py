@@ -5,7 +5,9 @@ import pytest
 
 import search_cli
 from indexer import Searcher
+from indexer.build import build_model
 from tests.support.vacancies import FIELDS, index_vacancies
+from tests.support.views import write_views
 
 
 @pytest.fixture(scope="module")
@@ -128,3 +130,15 @@ def test_a_hit_in_the_terminal_and_in_csv(folder, capsys):
     search_cli.main(["--data", str(folder), "org:tokobaru", "--format", "csv"])
     (row,) = csv.DictReader(io.StringIO(capsys.readouterr().out))
     assert (row["organisation"], row["salary_max"], row["author"]) == ("Tokobaru", "9000000", "")
+
+
+@pytest.mark.parametrize("key", ["title", "place"])
+def test_a_match_outside_the_text_shows_its_opening_and_marks_no_related_word(tmp_path, key):
+    opening = "Wanted at once. " + "It is so. " * 20
+    texts = [f"{opening}Hive honey queen drone nectar {n}." for n in range(4)] + [f"Sedan {n}." for n in range(30)]
+    articles = [{"text": text, "language": "en", key: "Medan" if n < 2 else "Solo"} for n, text in enumerate(texts)]
+    build_model(write_views(tmp_path, articles))
+    hits = Searcher.open(tmp_path).search("medan").hits
+    shown = [(hit.is_match, hit.snippet.startswith("Wanted"), bool(hit.highlights)) for hit in hits]
+    assert shown[:2] == [(True, True, False)] * 2
+    assert [(is_match, is_marked) for is_match, _, is_marked in shown[2:]] == [(False, True)] * 2
