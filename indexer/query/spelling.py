@@ -100,7 +100,9 @@ def _is_usual_slip(typed: str, meant: str) -> bool:
 
 def corrected(model: Model, text: str, words: Sequence[QueryWord]) -> str | None:
     """The query as typed, with its unknown words and likely slips replaced where the collection has a near one."""
-    held = {word: sum(map(model.frequency, word.terms)) for word in words if not word.is_in_a_field}
+    # One language's stop word is rightly spelled, though the other language's articles lack it.
+    words = [word for word in words if not word.is_in_a_field and not any(one.is_stop_word for one in word.readings)]
+    held = {word: sum(map(model.frequency, word.terms)) for word in words}
     doubtful = sorted((word for word in held if held[word] <= _RARE), key=held.__getitem__)[:_MOST_CORRECTIONS]
     better = {word.text: _meant(model, word) if word.terms else nearest_word(model, word.text) for word in doubtful}
     if not any(better.values()):

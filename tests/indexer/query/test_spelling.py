@@ -57,3 +57,12 @@ def test_feedback_learns_only_words_and_only_from_real_matches(searcher):
     result = searcher.search("liga corona")
     assert {term.term for term in result.terms if term.source == "feedback"} == {"liga", "pemain"}
     assert result.total == 3  # No article has corong with liga.
+
+
+def test_a_stop_word_of_one_language_is_not_corrected(tmp_path):
+    texts = {"en": "Tables with a fixed width.", "id": "Meja yang lebar dari uang kas."}
+    build_model(write_views(tmp_path, [{"text": text, "language": language} for language, text in texts.items()]))
+    meant = [
+        Searcher.open(tmp_path).search(query).did_you_mean for query in ("tables with", "meja yang", "tabels with")
+    ]
+    assert meant == [None, None, "tables with"]
