@@ -11,6 +11,7 @@ from smartspider.base.article import Article
 from smartspider.base.phrases import phrase
 from smartspider.pages import Document, extract_article, parse_html
 from smartspider.pages.descriptions import PLACEHOLDER, SHORTEST_DESCRIPTION
+from smartspider.pages.nesting import Unreadable
 
 _LONGEST_NOTICE = 1000
 _MOST_WORDS = 2000
@@ -33,6 +34,7 @@ _TITLE = re.compile(
 _OPENING = re.compile(rf"{_SORRY}(?:but )?{_PAGE} {_SOUGHT} {_NOT_THERE}")
 
 NEEDS_JAVASCRIPT = phrase("page.needs_javascript")
+DRAWN = phrase("render.drawn")
 _SCRIPT = re.compile(rb"<script\b(?![^<>]{0,200}json)|<body\b[^<>]{0,500}\bonload\b", re.IGNORECASE)
 _AROUND_CONTENT = "head, nav, header, footer, aside, noscript, template, script, svg, select"
 _MOUNT_POINTS = "div[id], ul[id], section[id], tbody[id], main, article, app-root"
@@ -110,10 +112,20 @@ def looks_empty(body: bytes, document: Document) -> bool:
 
 def needs_scripts(body: bytes, document: Document) -> bool:
     """Whether it looks empty, and has no vacancy or event in its markup to be read instead."""
-    return looks_empty(body, document) and not (b"ld+json" in body.lower() and _describes_an_advert(body, document.url))
+    return looks_empty(body, document) and not _describes_an_advert(body, document.url)
+
+
+def is_advert_shell(body: bytes, url: str) -> bool:
+    """Whether, without its scripts, the description in its markup would be read in place of the page."""
+    try:
+        return _describes_an_advert(body, url) and looks_empty(body, parse_html(body, url))
+    except Unreadable:
+        return False
 
 
 def _describes_an_advert(body: bytes, url: str) -> bool:
+    if b"ld+json" not in body.lower():
+        return False
     article = extract_article(parse_html(body, url))
     return article.type != "article" and len(article.text) >= SHORTEST_DESCRIPTION
 

@@ -17,7 +17,7 @@ from twisted.python.failure import Failure
 from smartspider.base import console
 from smartspider.base.article import page_fields
 from smartspider.base.errors import UsageError, UserError
-from smartspider.base.phrases import phrase
+from smartspider.base.phrases import joined, phrase
 from smartspider.collection.rules import Rules, Stage
 from smartspider.crawl.component import RUNS
 from smartspider.crawl.fetch import discovery
@@ -45,7 +45,7 @@ from smartspider.extensions import OpenPages
 from smartspider.items import PageItem
 from smartspider.middlewares.robots import RobotsMiddleware
 from smartspider.pages import Document
-from smartspider.pages.empty import NEEDS_JAVASCRIPT, needs_scripts, says_little
+from smartspider.pages.empty import DRAWN, NEEDS_JAVASCRIPT, is_advert_shell, looks_empty, needs_scripts, says_little
 from smartspider.pipelines import FeedPipeline, leading_stages, stages_in
 from smartspider.store.frontier import is_stored
 from smartspider.urls import parse_address
@@ -175,7 +175,7 @@ class SmartSpider(Spider):
                 console.say(f"smartspider: {error}")
 
     async def _read(self, item: PageItem, lease: Lease, response: Response) -> None:
-        visit, rendered = item.visit, None
+        visit, rendered, sent = item.visit, None, response.body
         renderer = self.crawl.extras.renderer if self.crawl.plan.options_for(lease.site).render != "off" else None
         if self._seed_sizes.is_too_large(lease, response):
             visit.decide(Status.FAILED, describe_excess(self.crawl.options), Cause.LIMIT)
@@ -197,15 +197,21 @@ class SmartSpider(Spider):
             visit.note = visit.note or rendered.note
         if visit.status or not isinstance(item.document, Document):
             return
-        if not renderer and needs_scripts(response.body, item.document):
-            if await self.crawl.transact(partial(is_stored, key=visit.target.key)):
+        if not renderer and looks_empty(sent, item.document):
+            is_unreadable = needs_scripts(sent, item.document)
+            # An advert's description may replace an earlier description, but not what scripts drew.
+            if await self.crawl.transact(
+                partial(is_stored, key=visit.target.key, noted="" if is_unreadable else DRAWN)
+            ):
                 visit.decide(Status.FAILED, NEEDS_JAVASCRIPT, Cause.LIMIT)  # which spares what an earlier run drew
                 item.document = None
-            else:
+            elif is_unreadable:
                 visit.decide(Status.NO_CONTENT, NEEDS_JAVASCRIPT, Cause.SCRIPT)
         elif rendered and rendered.worth_retrying and says_little(item.document):
             item.document = None
             visit.decide(Status.FAILED, phrase("render.stayed_empty"), Cause.TEMPORARY)
+        elif rendered and is_advert_shell(sent, item.document.url) and not says_little(item.document):
+            visit.note = joined("; ", [visit.note, DRAWN])
 
     def _request(self, lease: Lease, url: str) -> Request:
         request = page_request(self.crawl, lease, url, self.settings.getint("DEPTH_PRIORITY"))

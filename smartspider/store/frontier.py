@@ -147,9 +147,10 @@ def among(of_sites: Sequence[str] | None) -> ColumnElement[bool]:
     return urls.c.site.in_(of_sites) if of_sites else urls.c.site.is_not(None)
 
 
-def is_stored(connection: Connection, key: str) -> bool:
+def is_stored(connection: Connection, key: str, noted: str = "") -> bool:
+    """With `noted`, only if its reason says that."""
     row = find(connection, key)
-    return bool(row and row.status in STORED)
+    return bool(row and row.status in STORED and noted in row.reason)
 
 
 def mark_fruitful(connection: Connection, url_id: int) -> Row[Any] | None:

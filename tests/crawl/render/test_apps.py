@@ -1,5 +1,7 @@
 """Single-page apps, which keep one title or one address for all their pages."""
 
+import json
+
 import pytest
 
 from smartspider.crawl.render.apps import as_shown, unfollowed_routes
@@ -67,3 +69,19 @@ def test_a_saved_shell_is_named_and_replaces_no_article(collection):
     assert "needs JavaScript" in collection.run("inspect", saved).err
     assert f"{URL} needs JavaScript" in collection.run("import", saved, expect=1).err
     assert collection.pages()[URL]["status"] == "kept"
+
+
+def test_a_description_replaces_a_description_but_not_a_drawn_vacancy(collection, serve, render):
+    def vacancy(title, description, source):
+        markup = json.dumps({"@type": "JobPosting", "title": title, "description": description})
+        return running(source, f'<script type="application/ld+json">{markup}</script>').replace("Report", title)
+
+    drawn = vacancy("Café report 1", paragraphs(1)[0], f"document.body.innerHTML += {story(1)!r}")
+    site = serve({"/": listing(["/1", "/2"]), "/1": drawn, "/2": vacancy("Cook", paragraphs(2)[0], "0")})
+    collection.crawl(site, *render)
+    for number in (3, 4):  # The first failed check must not use up the protection.
+        site.routes["/2"] = vacancy("Cook", paragraphs(number)[0], "0")
+        collection.crawl(site, "--refresh", expect=None)
+        texts = {page["title"]: page["text"] for page in map(json.loads, collection.run("export").out.splitlines())}
+        assert paragraphs(1)[-1] in texts["Café report 1"] and texts["Cook"] == paragraphs(number)[0]
+    assert "needs JavaScript" in collection.pages(site)["/1"]["reason"]
