@@ -19,6 +19,7 @@ from smartspider.store import Connection, Database, Row, alerts
 
 PATIENCE_SECONDS = 30.0
 MOST_ARTICLES = 200
+_PARTING_SECONDS = 5.0
 # Only a sender on another machine is waited for this long. One on this machine is seen to have died.
 _CLAIM_SECONDS = 300
 _UNCLAIMED = {"machine": None, "pid": None, "process_started": None, "claimed_until": 0}
@@ -128,12 +129,20 @@ def _side_by_side(jobs: Sequence[tuple[str, Callable[[], int]]]) -> Iterator[tup
         else:
             threads[place] = threading.Thread(target=attempt, args=(place, job), daemon=True)
             threads[place].start()
-    deadline = time.monotonic() + PATIENCE_SECONDS
+    deadline, interrupt = time.monotonic() + PATIENCE_SECONDS, None
     with suppress(Empty):
         while threads:
-            place, answer = answers.get(timeout=max(0.0, deadline - time.monotonic()))
+            try:
+                place, answer = answers.get(timeout=max(0.0, deadline - time.monotonic()))
+            except KeyboardInterrupt as stop:  # A message on its way would arrive unrecorded, and be sent again.
+                if interrupt:
+                    raise
+                deadline, interrupt = min(deadline, time.monotonic() + _PARTING_SECONDS), stop
+                continue
             del threads[place]
             yield place, answer
+    if interrupt:
+        raise interrupt
     for place, thread in threads.items():
         _hanging[jobs[place][0]] = thread
         yield place, _Answer(error=f"the service did not answer within {PATIENCE_SECONDS:g} seconds")

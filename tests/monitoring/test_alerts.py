@@ -1,5 +1,8 @@
 import json
 import logging
+import os
+import signal
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
@@ -193,6 +196,21 @@ def test_one_process_sends_at_a_time_and_a_killed_one_loses_nothing(collection, 
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda _: news.send_alerts(), range(4)))
     assert hook.told() == [[url(1)]]
+
+
+def test_a_message_on_its_way_when_the_sender_is_stopped_does_not_come_twice(collection, news, webhook):
+    hook = webhook()
+    news.add_alert("floods", "flood", to=hook.address)
+    news.add([record(1)])
+    news.index()
+    hook.may_answer.clear()
+    with collection.begin("alert", "send") as job:
+        until(lambda: hook.messages)
+        os.kill(job.pid, signal.SIGINT)
+        time.sleep(0.3)
+        hook.may_answer.set()
+        job.finish(expect=130)
+    assert (news.send_alerts(), hook.told()) == ([], [[url(1)]])
 
 
 @on_both_databases
