@@ -13,11 +13,11 @@ from dataclasses import dataclass, field
 from html import escape
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from statistics import fmean, stdev
 from typing import Any, NamedTuple
 
 import psutil
 
+from indexer.evaluation.differences import difference
 from indexer.evaluation.measures import Measures
 
 
@@ -139,8 +139,8 @@ def as_html(page: Page, language: str = "en") -> str:
 
 def ndcg_gain(these: Sequence[Measures], over: Sequence[Measures]) -> str:
     """The mean difference in nDCG@10, and the half-width of its 95% interval over the queries."""
-    gains = [this.ndcg - that.ndcg for this, that in zip(these, over, strict=True)]
-    return f"{fmean(gains):+.3f} ± {1.96 * stdev(gains) / len(gains) ** 0.5:.3f}"
+    gain, _, high = difference([one.ndcg for one in these], [one.ndcg for one in over])
+    return f"{gain:+.3f}" if high is None else f"{gain:+.3f} ± {high - gain:.3f}"
 
 
 def print_table(head: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

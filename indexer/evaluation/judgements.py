@@ -99,6 +99,7 @@ class Joined(NamedTuple):
     unknown_documents: list[str]
     unknown_queries: list[str]  # judged, but not among the queries
     unanswered_queries: list[str]  # judged, but with no relevant document in the collection
+    ids: list[str]  # of the questions
 
 
 def join(
@@ -131,6 +132,7 @@ def join(
         list(unknown_documents),
         list(unknown_queries),
         [name for name, relevant in grades.items() if not relevant],
+        [name for name, relevant in grades.items() if relevant],
     )
 
 

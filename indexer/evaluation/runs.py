@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
+from indexer.errors import IndexerError
 from indexer.evaluation.judgements import Question
-from indexer.evaluation.measures import DEPTH, Measures, mean, measure
+from indexer.evaluation.measures import DEPTH, Measures, measure
 from indexer.model.mapped import Model
+from indexer.model.options import RANKINGS
 from indexer.query.encoding import Encoded, meaning_for
 from indexer.query.matching import Filter
 from indexer.query.parsing import parse_query
@@ -23,6 +25,21 @@ class Setting(NamedTuple):
     feedback: bool = False
     pagerank: bool = False
     meaning: bool = False
+
+    @classmethod
+    def named(cls, name: str) -> "Setting":
+        """A ranking and the switches that are on, such as best+thesaurus+feedback."""
+        ranking, *switches = (part.strip() for part in name.lower().split("+"))
+        if ranking not in RANKINGS or not set(switches) <= set(cls._fields[1:]):
+            raise IndexerError(
+                f"{name!r} is not a setting. Write one of {', '.join(RANKINGS)}, "
+                f"then any of {', '.join(f'+{switch}' for switch in cls._fields[1:])}."
+            )
+        return cls(ranking, **dict.fromkeys(switches, True))
+
+    @property
+    def name(self) -> str:
+        return "+".join([self.ranking, *(switch for switch in self._fields[1:] if getattr(self, switch))])
 
 
 DEFAULT = Setting("best", True, True, True)
@@ -62,10 +79,12 @@ class Runner:
             if not meaning or (self.meaning.is_on and ranking == "best")
         ]
 
-    def compare(self, questions: Sequence[Question], rankings: Sequence[str]) -> Iterator[tuple[Setting, Measures]]:
-        measured: dict[Setting, Measures] = {}
-        for setting in self.settings(rankings):
+    def compare(
+        self, questions: Sequence[Question], settings: Sequence[Setting]
+    ) -> Iterator[tuple[Setting, list[Measures]]]:
+        measured: dict[Setting, list[Measures]] = {}
+        for setting in settings:
             in_effect = setting._replace(pagerank=setting.pagerank and self.uses_links)
             if in_effect not in measured:
-                measured[in_effect] = mean(self.measure_each(questions, in_effect))
+                measured[in_effect] = self.measure_each(questions, in_effect)
             yield setting, measured[in_effect]

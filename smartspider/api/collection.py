@@ -210,22 +210,41 @@ class Collection:
         return self.searcher().suggest(prefix, limit=limit)
 
     @_public
-    def articles(self, *, all: bool = False, since: When | None = None) -> Iterator[dict[str, Any]]:
+    def articles(
+        self,
+        *,
+        all: bool = False,
+        since: When | None = None,
+        status: str | Iterable[str] | None = None,
+        sample: int | None = None,
+        seed: int | None = None,
+    ) -> Iterator[dict[str, Any]]:
         """The records of `export`, one at a time: the kept articles, or with `all` every URL."""
+        from smartspider.exchange.exporting import selection_in
+
         moment = None if since is None else parse_when(since)
+        options = {"all": bool(all), "since": moment, "status": status, "sample": sample, "seed": seed}
+        selection = selection_in(parse_keywords("export", add_export_arguments, options))
 
         def records() -> Iterator[dict[str, Any]]:
             with self.snapshot() as snapshot:
-                yield from snapshot.records(every_url=all, since=moment)
+                yield from snapshot.records(selection)
 
         return records()
 
     @_public
-    def passages(self, *, since: When | None = None) -> Iterator[dict[str, Any]]:
+    def passages(
+        self,
+        *,
+        since: When | None = None,
+        status: str | Iterable[str] | None = None,
+        sample: int | None = None,
+        seed: int | None = None,
+    ) -> Iterator[dict[str, Any]]:
         """The records of `export --passages`, one at a time."""
         from smartspider.exchange.passages import passage_records
 
-        return passage_records(self.articles(since=since))
+        return passage_records(self.articles(since=since, status=status, sample=sample, seed=seed))
 
     @_public
     def why(self, url: str, *, language: str = "en") -> dict[str, Any]:
@@ -288,6 +307,28 @@ class Collection:
         if options.get("since") is not None:
             options["since"] = parse_when(options["since"])
         export(self.folder, parse_keywords("export", add_export_arguments, options | {"output": output}), self._open)
+
+    @_public
+    def evaluate(
+        self,
+        folder: Place | None = None,
+        *,
+        queries: Place | None = None,
+        judgements: Place | None = None,
+        split: str | None = None,
+        ranking: str | Iterable[str] | None = None,
+        meaning: bool | None = None,
+        meaning_model: str | None = None,
+        per_query: bool = False,
+        compare: Iterable[str] | None = None,
+    ) -> dict[str, Any]:
+        """Measures the rankings against judgements, as `evaluate --json` prints it."""
+        from smartspider.api.evaluating import evaluate
+
+        beir, asked, judged = (None if one is None else Path(one).expanduser() for one in (folder, queries, judgements))
+        choices = (split, listed(ranking), meaning, meaning_model)
+        pair = list(map(str, listed(compare)))
+        return evaluate(self.folder, self.database, beir, asked, judged, *choices, per_query=per_query, compare=pair)
 
     @_public
     def digest(self, since: When = USUAL_PERIOD, *, topic: str | None = None) -> Digest:

@@ -12,7 +12,8 @@ from smartspider.collection.rules import Rules, build_rules, merged
 from smartspider.monitoring.alerts import describe_alerts
 from smartspider.monitoring.watcher import watcher_status
 from smartspider.store import Connection, articles, options, reports
-from smartspider.store.records import stored_records
+from smartspider.store.records import held_article
+from smartspider.store.selection import selected_records
 
 if TYPE_CHECKING:
     from smartspider.topics.classifier import Classifier
@@ -21,7 +22,8 @@ if TYPE_CHECKING:
 class Snapshot:
     def __init__(self, connection: Connection, model: Path) -> None:
         self._connection, self._model = connection, model
-        self.records = partial(stored_records, connection)
+        self.records = partial(selected_records, connection)
+        self.held_article = partial(held_article, connection)
         self.article = partial(articles.load, connection)
         self.alerts = partial(describe_alerts, connection)
         self.why = partial(explaining.explain, connection)

@@ -31,3 +31,8 @@ class Article:
 def page_fields(article: Article) -> dict[str, Any]:
     """All that a page can say."""
     return {name: value for name, value in asdict(article).items() if name != "extra"}
+
+
+def count_words(text: str) -> int:
+    """The runs of characters between white space."""
+    return len(text.split())

@@ -89,6 +89,13 @@ def _overview(report: dict[str, Any]) -> Iterator[str]:
     else:
         topic = phrase("status.no_topic")
     yield phrase("status.articles", n=report["articles"], topic=topic, duplicates=str(report["duplicates"]))
+    if lengths := report.get("lengths"):
+        yield phrase("status.words", n=report["words"], **lengths)
+        languages = (
+            phrase("status.language", language=one["language"] or phrase("status.unknown_language"), n=one["articles"])
+            for one in report["languages"]
+        )
+        yield phrase("status.languages", languages=joined(", ", languages))
     if any(report["marks"].values()):
         yield phrase("status.marks", **report["marks"])
     if vectors := report["vectors"]:
@@ -167,8 +174,14 @@ def _why(arguments: argparse.Namespace) -> int:
         console.print_json(facts)
     else:
         del facts["reason_code"]
+        held = facts.pop("held_text")
         words = {"status": phrase(f"outcome.{facts['status']}"), "marks": list(map(_mark_in_words, facts["marks"]))}
         _print_fields(_with_terms_in_words(facts) | words, arguments.language)
+        if facts["status"] != Status.KEPT:
+            print()
+            _print_wrapped(phrase("why.held_text" if held else "why.no_text"), arguments.language)
+            for line in held.split("\n") if held else ():
+                print(printable(line))
     return 0
 
 
@@ -230,22 +243,44 @@ def evaluate(parser: argparse.ArgumentParser) -> None:
         help="measure best with meaning too (default: where the collection has vectors)",
     )
     parser.add_argument("--meaning-model", metavar="NAME|DIR", help="the encoder for a BEIR folder's corpus")
+    parser.add_argument("--per-query", action="store_true", help="also give each query's scores")
+    parser.add_argument(
+        "--compare",
+        nargs=2,
+        metavar=("A", "B"),
+        help="only these two settings, such as best+feedback and bm25, with an interval for A minus B",
+    )
     parser.add_argument("--json", action="store_true", help="print JSON")
     parser.set_defaults(run=_evaluate)
 
 
 def _evaluate(arguments: argparse.Namespace) -> int:
-    from smartspider.api.evaluating import evaluate
-
-    files = (arguments.folder, arguments.queries, arguments.judgements)
-    choices = (arguments.split, arguments.ranking, arguments.meaning, arguments.meaning_model)
-    report = evaluate(arguments.data, arguments.database, *files, *choices)
+    names = ("queries", "judgements", "split", "ranking", "meaning", "meaning_model", "per_query", "compare")
+    options = {name: getattr(arguments, name) for name in names}
+    report = Collection(arguments.data, arguments.database).evaluate(arguments.folder, **options)
     if arguments.json:
         console.print_json(report)
-    else:
-        settings = list(report["results"][0])[: -len(HEADINGS)]
-        _print_table([*settings, *HEADINGS], ([_cell(value) for value in row.values()] for row in report["results"]))
+        return 0
+    _print_scores(report["results"])
+    if arguments.per_query:
+        print()
+        _print_scores([{name: row[name] for name in row if name != "text"} for row in report["per_query"]])
+    if arguments.compare:
+        print()
+        _print_comparison(report["comparison"])
     return 0
+
+
+def _print_scores(rows: Sequence[dict[str, Any]]) -> None:
+    settings = list(rows[0])[: -len(HEADINGS)]
+    _print_table([*settings, *HEADINGS], ([_cell(value) for value in row.values()] for row in rows))
+
+
+def _print_comparison(comparison: dict[str, Any]) -> None:
+    print(f"{comparison['a']} minus {comparison['b']}, with its {comparison['confidence']:.0%} interval (paired t):")
+    figures = ([_figure("{:+.4f}", value) for value in one.values()] for one in comparison["differences"].values())
+    rows = ([name, *cells] for name, cells in zip(HEADINGS, figures, strict=True))
+    _print_table(["measure", "difference", "from", "to"], rows)
 
 
 def _cell(value: str | bool | float) -> str:

@@ -20,12 +20,12 @@ from smartspider.store import (
     marks,
     options,
     reports,
-    reserve,
     revisits,
     sites,
+    sizes,
     tags,
 )
-from smartspider.store.records import stored_record
+from smartspider.store.records import held_article, stored_record
 from smartspider.topics import Topic
 from smartspider.topics.belief import words_of
 from smartspider.topics.growing import FEWEST_KEPT, USUAL_TERMS, LearnedTerm, find_terms, grown
@@ -60,7 +60,7 @@ def explain(connection: Connection, text: str) -> dict[str, Any]:
         raise UserError(f"{text} is not in the collection: no fetched page links to it; give it as a seed to fetch it")
     facts = stored_record(connection, row.id) | {"reason": reason_of(row)}
     article = articles.load(connection, row.id)
-    text_at_hand = article or reserve.article(connection, row.id) or marks.text(connection, row.id)
+    text_at_hand = article or held_article(connection, row.id)
     verdicts = _verdicts(connection, row, text_at_hand)
     best = verdicts[0] if verdicts else {"terms": {}, "learned_terms": []}
     if verdicts and row.outdated:
@@ -74,7 +74,7 @@ def explain(connection: Connection, text: str) -> dict[str, Any]:
         ],
         "http_status": row.http_status,
         "next_try": freshness.moment(row.retry_at),
-        "words": len(article.text.split()) if article else None,
+        "held_text": text_at_hand.text if text_at_hand and row.status != Status.KEPT else None,
         "terms": best["terms"],
         "learned_terms": best["learned_terms"],
         "verdicts": verdicts,
@@ -135,6 +135,7 @@ def status_report(connection: Connection) -> dict[str, Any]:
         "scoring": remembered.get("scoring"),
         "duplicates": remembered.get("duplicates"),
         "articles": reports.count_kept(connection),
+        **sizes.figures(connection),
         "marks": marks.count(connection),
         "sites": site_figures(connection),
         "traps": [{"pattern": shape, "set_aside": count} for shape, count in reports.traps(connection)],

@@ -8,12 +8,12 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, Self
 
 from indexer.io.printing import printable, without_controls
 from indexer.io.spreadsheet import LONGEST_CELL, csv_chunks, escape_cell
 from indexer.io.when import parse_when
-from smartspider.base.console import json_line
+from smartspider.base.console import json_line, say
 from smartspider.base.errors import UsageError, UserError
 from smartspider.exchange.markdown import write_markdown
 from smartspider.exchange.options import FORMATS
@@ -22,9 +22,10 @@ from smartspider.exchange.parquet import arrow, write_parquet
 from smartspider.exchange.passages import PASSAGE_FIELDS, passage_records
 from smartspider.exchange.replacing import check_replacing
 from smartspider.exchange.workbook import xlsx_chunks
-from smartspider.store import Database
+from smartspider.store import Connection, Database
 from smartspider.store.database import FILE_NAME
 from smartspider.store.records import FIELDS, SPREADSHEET_FIELDS, stored_records
+from smartspider.store.selection import Selection, selected_records
 
 _PIECE = 32_000
 _NOT_TEXT = {"parquet": "Parquet", "xlsx": "a workbook"}
@@ -34,7 +35,7 @@ def export(folder: Path, arguments: argparse.Namespace, open_database: Callable[
     path = None if arguments.output in (None, "-") else Path(arguments.output).expanduser()
     form = arguments.format or _format_of(path)
     packing = packing_for(path) if path else None
-    since = None if arguments.since is None else parse_when(arguments.since)
+    selection = selection_in(arguments)
     if path and path.resolve().parent == folder.resolve() and path.resolve().name.startswith(FILE_NAME):
         raise UsageError(f"{path} is the collection's own database; choose another name")
     if form == "parquet":
@@ -43,15 +44,16 @@ def export(folder: Path, arguments: argparse.Namespace, open_database: Callable[
         _check_markdown(path, arguments.passages)
     columns = PASSAGE_FIELDS if arguments.passages else FIELDS if form == "parquet" else SPREADSHEET_FIELDS
     with ExitStack() as stack:
+        chosen = stack.enter_context(_Chosen(selection))
         database = stack.enter_context(open_database())
         database.check_every_page()
         if path and form == "markdown":
             with database.read() as connection:
-                write_markdown(stored_records(connection, every_url=arguments.all, since=since), path)
+                write_markdown(chosen.records(connection), path)
             return
         if path and os.path.isfile(path) and not arguments.force:  # noqa: PTH113 - no OSError
             with database.read() as connection:
-                is_empty = not any(stored_records(connection, every_url=arguments.all))
+                is_empty = not any(stored_records(connection, every_url=arguments.all or bool(arguments.status)))
                 check_replacing(path, connection, is_empty)
         output = stack.enter_context(replacing(path)) if path else sys.stdout.buffer
         on_terminal = output.isatty()
@@ -62,7 +64,7 @@ def export(folder: Path, arguments: argparse.Namespace, open_database: Callable[
         connection = stack.enter_context(database.read())
 
         def records() -> Iterator[dict[str, Any]]:
-            found = stored_records(connection, every_url=arguments.all, since=since)
+            found = chosen.records(connection)
             return passage_records(found) if arguments.passages else found
 
         if form == "parquet":
@@ -74,6 +76,40 @@ def export(folder: Path, arguments: argparse.Namespace, open_database: Callable[
             output.writelines(csv_chunks(*_table(shown, columns), delimiter=arguments.delimiter, cut=False))
         else:
             output.writelines(f"{json_line(record)}\n".encode() for record in records())
+
+
+def selection_in(arguments: argparse.Namespace) -> Selection:
+    if arguments.sample is not None and arguments.sample < 1:
+        raise UsageError(f"a sample cannot have {arguments.sample} pages; give --sample a number from 1")
+    if arguments.seed is not None and arguments.sample is None:
+        raise UsageError("--seed decides which pages a sample has; add --sample N")
+    since = None if arguments.since is None else parse_when(arguments.since)
+    return Selection(arguments.all, since, arguments.status or (), arguments.sample, arguments.seed or 0)
+
+
+class _Chosen:
+    """The records of a selection. Once they are written, it says what an audit lacks."""
+
+    def __init__(self, selection: Selection) -> None:
+        self._selection, self._pages, self._without_text = selection, 0, 0
+
+    def records(self, connection: Connection) -> Iterator[dict[str, Any]]:
+        self._pages = self._without_text = 0  # a table reads them twice
+        for record in selected_records(connection, self._selection):
+            self._pages += 1
+            self._without_text += record["text"] is None
+            yield record
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        if failure or not self._selection.is_audit:
+            return
+        if self._pages < (self._selection.sample or 0):
+            say(f"The sample has {self._pages:,} of the {self._selection.sample:,} pages asked for: there are no more.")
+        if self._without_text:
+            say(f"No text is held of {self._without_text:,} of the {self._pages:,} pages.")
 
 
 def _check_markdown(path: Path | None, passages: bool) -> None:

@@ -9,12 +9,13 @@ from datetime import date, time
 from typing import Any
 
 from smartspider.exchange.entries import bare_name
+from smartspider.exchange.parquet import INSTANTS
 from smartspider.store.records import FIELDS
 from smartspider.visits.outcomes import Status
 
 MOST_CHARACTERS = 1_000_000
 DEEPEST = 30
-_EXPORTED = frozenset(map(bare_name, FIELDS))
+_EXPORTED = frozenset(map(bare_name, (*FIELDS, *INSTANTS)))
 
 
 def own_columns(record: dict[str, Any], unread: dict[str, Any]) -> dict[str, Any]:

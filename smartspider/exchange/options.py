@@ -3,6 +3,7 @@
 import argparse
 
 from smartspider.collection.choices import add_rule_arguments
+from smartspider.visits.outcomes import Status
 
 FORMATS = ("jsonl", "csv", "xlsx", "parquet", "markdown")
 
@@ -32,4 +33,13 @@ def add_export_arguments(parser: argparse.ArgumentParser) -> None:
     add("--force", action="store_true", help="replace --output even from an empty or different database")
     add("--since", metavar="WHEN", help="only what was first seen since then: 24h, 7d, 2024-03-31")
     add("--all", action="store_true", help="every URL, not only the kept articles")
+    add(
+        "--status",
+        action="append",
+        choices=[status.value for status in Status],
+        metavar="OUTCOME",
+        help="only pages with this outcome, such as off-topic, with any text that is held; may be repeated",
+    )
+    add("--sample", type=int, metavar="N", help="only N pages, drawn at random")
+    add("--seed", type=int, metavar="S", help="a whole number that decides the sample (default: 0)")
     add("--passages", action="store_true", help="a record for each passage, with its heading and link")

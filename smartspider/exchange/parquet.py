@@ -4,6 +4,8 @@ import io
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO, Any
 
@@ -13,6 +15,9 @@ from smartspider.base.errors import UserError
 from smartspider.exchange.entries import Entry
 from smartspider.exchange.streams import Source
 
+# A timestamp can hold neither an offset nor a bare date, so these stay text and get a timestamp beside them.
+INSTANTS = {"published_utc": "published", "expires_utc": "expires"}
+_TIMES = ("fetched_at", "first_seen")
 _ROWS_A_READ = 100
 _CHARACTERS_A_GROUP = 16_000_000
 
@@ -60,12 +65,26 @@ def _as_text(pyarrow: Any, field: Any) -> Any:
 def write_parquet(records: Iterable[dict[str, Any]], columns: Sequence[str], output: IO[bytes]) -> None:
     pyarrow = arrow()
     types = {"depth": pyarrow.int64(), "score": pyarrow.float64(), "topics": pyarrow.list_(pyarrow.string())}
-    types["passage"] = pyarrow.int64()
+    types |= dict.fromkeys(("passage", "words"), pyarrow.int64())
+    types |= dict.fromkeys((*_TIMES, *INSTANTS), pyarrow.timestamp("us", "UTC"))
     types |= {field.name: pyarrow.float64() for field in fields.FIELDS if field.kind == "number"}
-    schema = pyarrow.schema([(name, types.get(name, pyarrow.string())) for name in columns])
+    schema = pyarrow.schema([(name, types.get(name, pyarrow.string())) for name in (*columns, *INSTANTS)])
     with pyarrow.parquet.ParquetWriter(output, schema, compression="zstd") as writer:
-        for group in _groups(records):
+        for group in _groups(map(_with_timestamps, records)):
             writer.write_table(pyarrow.Table.from_pylist(group, schema))
+
+
+def _with_timestamps(record: dict[str, Any]) -> dict[str, Any]:
+    sources = {name: name for name in _TIMES} | INSTANTS
+    return record | {name: _instant(record.get(source)) for name, source in sources.items()}
+
+
+def _instant(written: str | None) -> datetime | None:
+    """A date or a time that names no offset counts as UTC."""
+    with suppress(ValueError, OverflowError):
+        moment = datetime.fromisoformat(written or "")
+        return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
+    return None
 
 
 def _groups(records: Iterable[dict[str, Any]]) -> Iterator[list[dict[str, Any]]]:

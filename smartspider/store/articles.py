@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
-from smartspider.base.article import Article
+from smartspider.base.article import Article, count_words
 from smartspider.store import options
 from smartspider.store.schema import articles, fingerprints, tags, urls
 from smartspider.store.statements import in_chunks, insert_rows, marks
@@ -30,9 +30,8 @@ def load(connection: Connection, url_id: int) -> Article | None:
 
 
 def add(connection: Connection, url_id: int, article: Article, change: int) -> None:
-    connection.execute(
-        _INSERT, {"url_id": url_id, "change": change} | {name: getattr(article, name) for name in FIELDS}
-    )
+    values = {name: getattr(article, name) for name in FIELDS}
+    connection.execute(_INSERT, values | {"url_id": url_id, "change": change, "words": count_words(article.text)})
 
 
 def remove(connection: Connection, url_id: int) -> None:

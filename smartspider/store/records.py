@@ -2,14 +2,19 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import asdict
 from datetime import datetime
+from hashlib import sha256
 from typing import Any
 
-from sqlalchemy import Connection, Row, Select, func, select
+from sqlalchemy import ColumnElement, Connection, Row, Select, func, select
 
 from indexer.io import fields
+from smartspider.base.article import Article, count_words
 from smartspider.base.phrases import plain
-from smartspider.store.schema import articles, tags, urls
+from smartspider.store import marks, reserve
+from smartspider.store.schema import articles, marked_texts, tags, urls
+from smartspider.store.schema import reserve as reserved
 from smartspider.visits.outcomes import Status
 from smartspider.visits.visit import Outcome, Visit
 
@@ -40,7 +45,8 @@ _RECORDS: Select[Any] = select(
 ).select_from(
     urls.outerjoin(articles, articles.c.url_id == urls.c.id).outerjoin(_kept, _kept.c.id == urls.c.duplicate_of)
 )
-FIELDS = tuple(str(column.name) for column in _RECORDS.selected_columns)
+_COLUMNS = tuple(str(column.name) for column in _RECORDS.selected_columns)
+FIELDS = (*_COLUMNS, "words", "digest")
 SPREADSHEET_FIELDS = tuple(name for name in FIELDS if name != "outline")  # which is for programs
 
 
@@ -59,15 +65,36 @@ def stored_record(connection: Connection, url_id: int) -> dict[str, Any]:
     return _record(connection.execute(_RECORDS.where(urls.c.id == url_id)).one())
 
 
-def _record(row: Row[Any]) -> dict[str, Any]:
-    record = dict(zip(FIELDS, row, strict=True))
-    record["extra"] = row.extra and json.loads(row.extra)
+def audited_records(connection: Connection, wanted: ColumnElement[bool]) -> Iterator[tuple[int, dict[str, Any]]]:
+    """By id. A page without a stored article has the one that is held of it, if any."""
+    is_held = urls.c.id.in_(select(reserved.c.url_id)) | urls.c.id.in_(select(marked_texts.c.url_id))
+    query = _RECORDS.add_columns(urls.c.id, is_held.label("is_held")).where(wanted).order_by(urls.c.id)
+    for row in connection.execute(query.execution_options(yield_per=100)):
+        yield row.id, _record(row, held_article(connection, row.id) if row.is_held and row.text is None else None)
+
+
+def held_article(connection: Connection, url_id: int) -> Article | None:
+    """Of a page that was turned down: in the reserve, or with its mark."""
+    return reserve.article(connection, url_id) or marks.text(connection, url_id)
+
+
+def _measures(text: str | None) -> dict[str, Any]:
+    if text is None:
+        return {"words": None, "digest": None}
+    return {"words": count_words(text), "digest": sha256(text.encode(errors="replace")).hexdigest()}
+
+
+def _record(row: Row[Any], held: Article | None = None) -> dict[str, Any]:
+    record = dict(zip(_COLUMNS, row, strict=False)) | (asdict(held) if held else {})
+    record |= _measures(record["text"])
+    record["extra"] = record["extra"] and json.loads(record["extra"])
     # A spreadsheet that takes the point for a mark of thousands would misread 8000000.0.
-    record |= {name: int(record[name]) for name in _AMOUNTS if record[name] and record[name].is_integer()}
+    record |= {name: int(record[name]) for name in _AMOUNTS if record[name] and float(record[name]).is_integer()}
     return record | {"topics": sorted(row.topics.split(_BETWEEN)) if row.topics else []}
 
 
 def visit_record(visit: Visit, outcome: Outcome) -> dict[str, Any]:
     known = outcome._asdict() | {"url": visit.target.url, "site": visit.target.site, "score": visit.score}
     known |= {"status": outcome.status.value, "reason": plain(outcome.reason), "topics": sorted(visit.topics)}
+    known |= _measures(visit.article.text if visit.article else None)
     return {name: known[name] if name in known else getattr(visit.article, name, None) for name in FIELDS}

@@ -208,6 +208,8 @@ articles = Table(
     Column("outline", Text),
     Column("extra", Text),
     Index("articles_change", "change"),
+    _counter("words"),
+    Index("articles_sizes", "language", "words", "url_id"),
 )
 
 # The topics that each stored article fits, by name.

@@ -85,6 +85,9 @@ def address(request: Request, url: ArticleUrl) -> Response:
         if row is None:
             raise HTTPException(404, "error_no_url")
         facts, article = snapshot.why(url), snapshot.article(row.id)
+        # What was turned down was never published, so only its owner reads it.
+        if not article and access_of(request).may_act(request):
+            article = snapshot.held_article(row.id)
         names = snapshot.topic_names()
     return render(request, "url.html", facts=facts, article=article, names=names, outdated=row.outdated)
 

@@ -119,3 +119,8 @@ def test_its_articles_gain_the_tag_of_its_topic(stored):
     (topic,) = json.loads(stored.run("status", "--json").out)["topics"]
     assert topic["main"] and topic["articles"] == 4
     assert [page["topics"] for page in stored.pages(None, "kept").values()] == [[topic["name"]]] * 4
+
+
+def test_its_articles_gain_their_number_of_words(stored):
+    [status] = stored.run("status", "--json").json_lines()
+    assert status["words"] == sum(len(page["text"].split()) for page in stored.run("export").json_lines()) > 0

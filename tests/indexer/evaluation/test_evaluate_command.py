@@ -4,8 +4,11 @@ import json
 import ir_measures
 import pytest
 from ir_measures import AP, P, R, nDCG
+from scipy.stats import ttest_rel
 
 from indexer import Searcher
+from indexer.evaluation.differences import difference
+from indexer.io.locks import FOLLOWING, holding
 from smartspider.cli import main
 from tests.support.meaning import filler
 
@@ -112,3 +115,32 @@ def test_meaning_gets_rows_of_its_own_under_best(beir, tiny_encoder, capsys):
     assert len(rows) == 32
     assert {(row["ranking"], row["meaning"]) for row in rows if row["ndcg"]} == {("best", True)}
     assert main(["evaluate", str(beir), "--meaning", "--ranking", "bm25"]) == 2
+
+
+def test_two_settings_are_compared_query_by_query(collection, beir):
+    flags = ("evaluate", beir, "--compare", "best+feedback", "bm25", "--per-query")
+    [report] = collection.run(*flags, "--json").json_lines()
+    a, b = ([row["ndcg"] for row in report["per_query"][start::2]] for start in (0, 1))
+    assert [(row["query"], row["text"]) for row in report["per_query"][::2]] == list(QUERIES.items())
+    assert [row["ndcg"] for row in report["results"]] == pytest.approx([sum(a) / 3, sum(b) / 3]) and a != b
+    expected = [(sum(a) - sum(b)) / 3, *ttest_rel(a, b).confidence_interval()]
+    assert list(report["comparison"]["differences"]["ndcg"].values()) == pytest.approx(expected)
+    assert collection.run(*flags).out.split()[-4:] == ["nDCG@10", *(f"{value:+.4f}" for value in expected)]
+    assert "+thesaurus" in collection.run("evaluate", beir, "--compare", "best+magic", "bm25", expect=1).err
+
+
+def test_an_interval_needs_two_queries_and_may_have_no_width():
+    assert difference([0.5], [0.25]) == (0.25, None, None)
+    assert difference([0.5, 1], [0.5, 1]) == (0, 0, 0)
+
+
+def test_nobody_is_told_to_index_while_a_run_does_so(collection):
+    records = [{"url": f"https://example.org/{name}", "text": text} for name, text in TEXTS.items()]
+    collection.add(records[:3])
+    collection.run("index")
+    collection.add(records[3:])
+    sheet = collection.write("sheet.csv", "query,url,relevance\nbees,example.org/hive,1\n")
+    words = ("evaluate", "--judgements", sheet, "--compare", "best", "bm25")
+    assert "smartspider index" in collection.run(*words).err
+    with holding(collection.data / "model" / FOLLOWING):
+        assert "smartspider index" not in collection.run(*words).err

@@ -58,4 +58,4 @@ def test_copies_are_one_document_and_what_cannot_be_joined_is_named():
     rows = [("1", "a", 1), ("1", "copy", 2), ("1", "a", 0), ("2", "absent", 1), ("3", "a", 1)]
     judgements = [Judgement(query, "", document, grade) for query, document, grade in rows]
     joined = join({"1": "bees", "2": "wax"}, judgements, {"a": 0, "copy": 0}.get, count_unknown=False)
-    assert joined == ([Question("bees", {0: 2})], ["absent"], ["3"], ["2"])
+    assert joined == ([Question("bees", {0: 2})], ["absent"], ["3"], ["2"], ["1"])

@@ -11,6 +11,7 @@ def upgrade() -> None:
     _runs()
     _imports()
     _judging()
+    _sizes()
 
 
 def _runs() -> None:
@@ -24,3 +25,15 @@ def _imports() -> None:
 
 def _judging() -> None:
     """What it takes to judge a run's doubtful pages again."""
+
+
+def _sizes() -> None:
+    """Each article's number of words, in an index from which `status` adds them up."""
+    op.add_column("articles", sa.Column("words", sa.Integer(), nullable=False, server_default="0"))
+    connection, last = op.get_bind(), -1
+    texts = sa.text("SELECT url_id, text FROM articles WHERE url_id > :last ORDER BY url_id LIMIT 500")
+    while rows := connection.execute(texts, {"last": last}).all():
+        counts = [{"id": url_id, "words": len(text.split())} for url_id, text in rows]
+        connection.execute(sa.text("UPDATE articles SET words = :words WHERE url_id = :id"), counts)
+        last = rows[-1].url_id
+    op.create_index("articles_sizes", "articles", ["language", "words", "url_id"])
