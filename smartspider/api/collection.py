@@ -168,14 +168,12 @@ class Collection:
 
     @_public
     def add(self, source: Place | Record | Iterable[Place | Record], **options: Any) -> Added:
-        """Takes in records with `url`, `title` and `text`, or files and folders, as `import` does."""
-        from smartspider.api.recovering import with_models_read
-        from smartspider.exchange.importing import import_all
+        """Takes in records with `url`, `title` and `text`, files, folders or other collections, as `import` does."""
+        from smartspider.api.merging import merge_and_import
 
-        source = with_models_read(source)
         arguments = parse_keywords("import", add_import_arguments, options)
         arguments.data, arguments.database = self.folder, self.database
-        return import_all(source, arguments, lambda: self._open(True))
+        return merge_and_import(source, arguments, lambda: self._open(True))
 
     @_public
     def index(self, **options: Any) -> int:
@@ -258,7 +256,7 @@ class Collection:
         with self.snapshot() as snapshot:
             if broken:
                 return _worded({"broken": snapshot.broken_links()}, language)
-            return _worded(snapshot.status() | {"alerts": snapshot.alerts()}, language)
+            return _worded(snapshot.status() | {"alerts": snapshot.alerts(), "runs": snapshot.runs()}, language)
 
     @_public
     def add_alert(self, name: str, query: str, *, to: str | Iterable[str]) -> None:

@@ -5,17 +5,16 @@ from typing import Any, NamedTuple
 
 from smartspider.base.errors import UsageError, UserError
 from smartspider.base.keywords import listed
+from smartspider.collection import provenance
 from smartspider.collection.applying import fitting_ids, learn_new_topic
 from smartspider.collection.explaining import topic_key
-from smartspider.collection.followed import saved_topics, topic_names
+from smartspider.collection.followed import MOST_TOPICS, saved_topics, topic_names
 from smartspider.collection.rules import NO_TOPIC, Rules, adopt_rules, build_rules
 from smartspider.store import Connection, Database, frontier, marks, options, tags
 from smartspider.store.statements import in_chunks
 from smartspider.topics import catalogue, chosen_topic
 from smartspider.topics.naming import MAIN, checked_name
 from smartspider.visits.outcomes import STORED, Status
-
-MOST_TOPICS = 100
 
 
 class TopicAdded(NamedTuple):
@@ -65,7 +64,9 @@ def _add(connection: Connection, name: str, saved: str, replace: bool) -> tuple[
         return key, 0
     if key not in before:
         marks.restore_topic(connection, key)
-    return key, learn_new_topic(connection, _adopt(connection, values, before | {key: saved}))
+    taken_in = learn_new_topic(connection, _adopt(connection, values, before | {key: saved}))
+    provenance.note(connection, "topic add", {"name": name, "replace": replace}, taken_in=taken_in)
+    return key, taken_in
 
 
 def _tag_stored(database: Database, key: str, saved: str) -> None:
@@ -93,6 +94,7 @@ def remove_topic(connection: Connection, name: str) -> TopicRemoved:
     rules = _adopt(connection, values, {other: saved for other, saved in saved_topics(values).items() if other != key})
     if key != MAIN:  # the main topic's marks are also those of a collection without one
         marks.remove_topic(connection, key)
+    provenance.note(connection, "topic remove", {"name": name}, articles=articles)
     return TopicRemoved(name, articles, tags.count_untagged(connection), [followed.name for followed in rules.topics])
 
 

@@ -6,6 +6,7 @@ from indexer.build import build_model
 from indexer.io.location import MODEL_NAME
 from smartspider.base import console
 from smartspider.base.errors import UserError
+from smartspider.collection import provenance
 from smartspider.collection.explaining import find_row, typed_addresses
 from smartspider.collection.forgetting import allow_again, forget, ids_of_site, mark_site
 from smartspider.collection.rules import build_rules
@@ -19,10 +20,12 @@ def forget_named(database: Database, folder: Path, url: str, names: list[str], u
         ids = [url_id for name in names for url_id in _ids(connection, name, not undo)]
         if undo:
             allowed = sum(allow_again(connection, url_id) for url_id in ids)
+            provenance.note(connection, "forget", {"undo": True}, addresses=allowed)
             console.say(f"{allowed:,} addresses may be crawled again.")
             return allowed
         removed, promoted = forget(connection, build_rules(options.load(connection)).detector, ids)
         drop_forgotten(connection)
+        provenance.note(connection, "forget", {"undo": False}, addresses=len(ids), removed=removed)
         left = reports.count_kept(connection)
     database.erase_free_space()
     console.say(f"Addresses forgotten: {len(ids):,}. Stored texts removed: {removed:,}. Articles left: {left:,}.")

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from indexer.model.coverage import vector_coverage
-from smartspider.collection import explaining, marking, seeds
+from smartspider.collection import explaining, marking, provenance, seeds
 from smartspider.collection.lessons import load_classifiers
 from smartspider.collection.reasons import reason_of
 from smartspider.collection.rules import Rules, build_rules, merged
@@ -26,6 +26,7 @@ class Snapshot:
         self.held_article = partial(held_article, connection)
         self.article = partial(articles.load, connection)
         self.alerts = partial(describe_alerts, connection)
+        self.runs = partial(provenance.listed, connection)
         self.why = partial(explaining.explain, connection)
         self.find = partial(explaining.find_row, connection)
         self.marks = partial(marking.listed, connection)

@@ -3,9 +3,8 @@
 import argparse
 import sys
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from indexer.io.printing import printable
 from smartspider.api import Collection
@@ -14,6 +13,7 @@ from smartspider.base.errors import UsageError, UserError
 from smartspider.collection.choices import Joined, RuleChoices, add_scoring_arguments
 from smartspider.topics import Concept, Topic, catalogue, chosen_topic, load_topic
 from smartspider.topics.growing import USUAL_TERMS
+from smartspider.topics.json_form import description
 from smartspider.topics.loading import phrase_doubt
 from smartspider.topics.naming import folded
 from smartspider.topics.writing import to_yaml
@@ -68,7 +68,9 @@ def show(parser: argparse.ArgumentParser) -> None:
         "source", nargs="?", metavar="FILE|NAME", help="or one of the collection's own; without it, all of them"
     )
     parser.add_argument("--keywords", metavar="'A, B, C'", help="terms typed in place, as for a crawl")
-    parser.add_argument("--json", action="store_true", help="print the same as JSON")
+    form = parser.add_mutually_exclusive_group().add_argument
+    form("--json", action="store_true", help="print the same as JSON, which --topic reads back")
+    form("--yaml", action="store_true", help="print it as a topic file")
     parser.set_defaults(run=_show)
 
 
@@ -77,9 +79,13 @@ def _show(arguments: argparse.Namespace) -> int:
         topics = _named_topics(Collection(arguments.data, arguments.database), arguments.source)
     else:
         topics = [chosen_topic(arguments.source, arguments.keywords)]
+    if arguments.yaml and len(topics) > 1:
+        raise UsageError("a topic file holds one topic, and the collection has several; name one that `status` lists")
     for place, topic in enumerate(topic.in_tree_order() for topic in topics):
         if arguments.json:
-            console.print_json(_description(topic))
+            console.print_json(description(topic))
+        elif arguments.yaml:
+            sys.stdout.write(to_yaml(topic))
         else:
             print(end="\n" * (place > 0))
             _print_tree(topic)
@@ -108,15 +114,6 @@ def _own_topics(collection: Collection) -> dict[str, Topic]:
     with collection.snapshot() as snapshot:
         found = [(one, snapshot.topic(one["name"])) for one in snapshot.topics()]
     return {one["name"]: topic if one["main"] else replace(topic, name=one["name"]) for one, topic in found if topic}
-
-
-def _description(topic: Topic) -> dict[str, Any]:
-    concepts = [
-        {"term": concept.name, **asdict(concept), "level": level}
-        | {"weight": None if concept.excludes else weight, "weight_given": concept.weight is not None}
-        for concept, level, weight in zip(topic.concepts, topic.levels(), topic.weights(), strict=True)
-    ]
-    return {"name": topic.name, "language": topic.language, "concepts": concepts, "thesaurus": topic.search_synonyms}
 
 
 def _print_tree(topic: Topic) -> None:

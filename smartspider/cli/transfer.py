@@ -11,7 +11,10 @@ from smartspider.base.keywords import keywords_in
 from smartspider.collection.advice import suggest_next
 from smartspider.exchange.options import add_export_arguments, add_import_arguments
 
-_FILES = "JSON Lines, JSON, CSV, Parquet or WARC, also packed; saved pages or a folder of them; - is standard input"
+_FILES = (
+    "JSON Lines, JSON, CSV, Parquet or WARC, also packed; "
+    "saved pages or a folder of them; another collection's folder; - is standard input"
+)
 
 
 def add(parser: argparse.ArgumentParser) -> None:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from smartspider.base.article import Article
 from smartspider.base.errors import UserError
+from smartspider.collection import provenance
 from smartspider.collection.followed import Followed
 from smartspider.collection.judging import MOST_EXAMPLES, Judging
 from smartspider.collection.page_writer import PageWriter, visit_of
@@ -125,6 +126,9 @@ def reapply(connection: Connection, chosen: dict[str, Any], dry_run: bool, remov
         changes.append("what was learned before is dropped")
     if dry_run:
         connection.rollback()
+    else:
+        counts = {"fitting": applied.fitting, "misfits": len(applied.misfits), "taken_in": applied.promoted}
+        provenance.note(connection, "topic apply", {"remove": remove, "force": force}, **counts)
     return Reapplied(applied, changes, refused)
 
 

@@ -13,6 +13,8 @@ from smartspider.topics.naming import MAIN, name_from
 from smartspider.visits.outcomes import Status
 from smartspider.visits.visit import Opinion, Visit
 
+MOST_TOPICS = 100
+
 
 @dataclass(frozen=True)
 class Followed:

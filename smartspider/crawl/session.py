@@ -11,7 +11,7 @@ from typing import Any
 from smartspider.base import console
 from smartspider.base.errors import UserError
 from smartspider.base.phrases import phrase
-from smartspider.collection import queueing, runs
+from smartspider.collection import provenance, queueing, runs
 from smartspider.collection.judging import Judging
 from smartspider.collection.recorder import Recorded, Recorder
 from smartspider.collection.rules import ALL_STAGES, Stage, adopt_rules, chosen_values
@@ -22,9 +22,10 @@ from smartspider.crawl.frontier.plan import Plan, remember
 from smartspider.crawl.frontier.preparing import feeder_for, prepare_frontier, without_forgotten
 from smartspider.crawl.frontier.sharing import Grant, Sharing
 from smartspider.crawl.options import CrawlOptions
+from smartspider.crawl.provenance import record_start
 from smartspider.crawl.tally import Tally, TrafficLog
 from smartspider.crawl.writer import Writer
-from smartspider.store import Connection, Database, frontier, revisits, sites
+from smartspider.store import Connection, Database, frontier, reports, revisits, sites
 from smartspider.visits.outcomes import DISCOVERY, Cause, Ending
 from smartspider.visits.visit import Lease, Outcome, Visit
 
@@ -37,7 +38,7 @@ _POLL_SECONDS = 0.25
 class Crawl:
     def __init__(self, options: CrawlOptions, stages: frozenset[Stage] = ALL_STAGES) -> None:
         """Raises UserError for bad seeds, topics and folders, before anything is fetched."""
-        self.plan = Plan.of(options)
+        asked, self.plan = options, Plan.of(options)
         self.options = options = self.plan.options
         self.extras = Extras(options)
         chosen = chosen_values(options.rules, options.data, options.database)
@@ -52,6 +53,7 @@ class Crawl:
             self.sites = None if options.follow_external else self.scope.sites
             self.rules = adopt_rules(connection, chosen, stages=stages)
             self.run = runs.begin(connection)
+            self._record_id = record_start(connection, self.run, asked, self.plan)
             self.feeder = feeder_for(options, self.run, self.rules)
             prepare_frontier(connection, self.run, self.seeds, self.scope, options)
             if options.names_seeds:
@@ -159,6 +161,9 @@ class Crawl:
                     self._judging.finish(connection)
                     for url in drop_unanswered(connection, {seed.address.key for seed in self.seeds}):
                         console.say(phrase("notice.never_answered", url=url, n=DAYS_TO_ANSWER))
+            with self.database.write() as connection:
+                counts = {"fetched": self.tally.fetched, **reports.outcomes_of(connection, self.run)}
+                provenance.end(connection, self._record_id, self.ending or Ending.INTERRUPTED, counts)
         except UserError as error:
             self.error = self.error or error
 

@@ -15,6 +15,7 @@ from indexer.io.spreadsheet import LONGEST_CELL, csv_chunks, escape_cell
 from indexer.io.when import parse_when
 from smartspider.base.console import json_line, say
 from smartspider.base.errors import UsageError, UserError
+from smartspider.exchange.manifest import Manifest
 from smartspider.exchange.markdown import write_markdown
 from smartspider.exchange.options import FORMATS
 from smartspider.exchange.packing import packing_for, plain_name
@@ -36,6 +37,7 @@ def export(folder: Path, arguments: argparse.Namespace, open_database: Callable[
     form = arguments.format or _format_of(path)
     packing = packing_for(path) if path else None
     selection = selection_in(arguments)
+    manifest = Manifest(path, form, arguments) if arguments.manifest else None
     if path and path.resolve().parent == folder.resolve() and path.resolve().name.startswith(FILE_NAME):
         raise UsageError(f"{path} is the collection's own database; choose another name")
     if form == "parquet":
@@ -43,13 +45,13 @@ def export(folder: Path, arguments: argparse.Namespace, open_database: Callable[
     if form == "markdown":
         _check_markdown(path, arguments.passages)
     columns = PASSAGE_FIELDS if arguments.passages else FIELDS if form == "parquet" else SPREADSHEET_FIELDS
-    with ExitStack() as stack:
+    with _followed_by(manifest) as noted, ExitStack() as stack:
         chosen = stack.enter_context(_Chosen(selection))
         database = stack.enter_context(open_database())
         database.check_every_page()
         if path and form == "markdown":
             with database.read() as connection:
-                write_markdown(chosen.records(connection), path)
+                write_markdown(noted(connection, chosen.records(connection)), path)
             return
         if path and os.path.isfile(path) and not arguments.force:  # noqa: PTH113 - no OSError
             with database.read() as connection:
@@ -65,7 +67,7 @@ def export(folder: Path, arguments: argparse.Namespace, open_database: Callable[
 
         def records() -> Iterator[dict[str, Any]]:
             found = chosen.records(connection)
-            return passage_records(found) if arguments.passages else found
+            return noted(connection, passage_records(found) if arguments.passages else found)
 
         if form == "parquet":
             write_parquet(records(), columns, output)
@@ -110,6 +112,17 @@ class _Chosen:
             say(f"The sample has {self._pages:,} of the {self._selection.sample:,} pages asked for: there are no more.")
         if self._without_text:
             say(f"No text is held of {self._without_text:,} of the {self._pages:,} pages.")
+
+
+@contextmanager
+def _followed_by(manifest: Manifest | None) -> Iterator[Callable[..., Iterator[dict[str, Any]]]]:
+    """Gives what the records must pass through to be counted."""
+    if not manifest:
+        yield lambda connection, records: records
+        return
+    yield manifest.noting
+    with replacing(manifest.path) as file:
+        file.write(manifest.content())
 
 
 def _check_markdown(path: Path | None, passages: bool) -> None:

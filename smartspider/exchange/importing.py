@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from smartspider.base import console
 from smartspider.base.errors import UsageError, UserError
 from smartspider.base.keywords import is_many
+from smartspider.collection import provenance
 from smartspider.collection.choices import RuleChoices
 from smartspider.collection.intake import Intake
 from smartspider.collection.rules import Rules, adopt_rules, chosen_values
@@ -50,15 +51,17 @@ def import_all(source: Any, arguments: argparse.Namespace, open_database: Callab
 
     with open_database() as database:
         importer = Importer(database, database.transact(lambda connection: adopt_rules(connection, chosen)), warn)
-        expects_some = False
-        for are_paths, group in groupby(sources, _is_path):
-            expects_some = True
-            if are_paths:
-                for file in _paths(group):
-                    importer.add_file(file, arguments.base_url, arguments.dates)
-            else:
-                importer.add_records(group, arguments.dates)
-        outcomes = importer.finish()
+        with provenance.recording(database, "import", _recorded(sources, arguments)) as counts:
+            expects_some = False
+            for are_paths, group in groupby(sources, _is_path):
+                expects_some = True
+                if are_paths:
+                    for file in _paths(group):
+                        importer.add_file(file, arguments.base_url, arguments.dates)
+                else:
+                    importer.add_records(group, arguments.dates)
+            outcomes = importer.finish()
+            counts.update(outcomes, refused=importer.refused, passed_over=importer.passed_over)
     if warnings > _MOST_WARNINGS:
         console.say(f"... and {warnings - _MOST_WARNINGS:,} more like that.")
     if expects_some and not importer.records and not importer.revisited:
@@ -66,6 +69,13 @@ def import_all(source: Any, arguments: argparse.Namespace, open_database: Callab
     return Added(
         dict(outcomes.most_common()), importer.refused, importer.passed_over, importer.records - outcomes.total()
     )
+
+
+def _recorded(sources: Iterable[Any], arguments: argparse.Namespace) -> dict[str, Any]:
+    """Files go by their names alone, as a path tells of its owner."""
+    files = [file.name for file in _paths(sources if isinstance(sources, list | tuple) else ())]
+    base_url = arguments.base_url and provenance.without_secrets(arguments.base_url)
+    return {"files": files, "base_url": base_url, "dates": arguments.dates}
 
 
 def _is_path(source: Any) -> bool:

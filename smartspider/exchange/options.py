@@ -32,6 +32,7 @@ def add_export_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--force", action="store_true", help="replace --output even from an empty or different database")
     add("--since", metavar="WHEN", help="only what was first seen since then: 24h, 7d, 2024-03-31")
+    add("--manifest", action="store_true", help="also write FILE.manifest.json: runs, topics, counts and a checksum")
     add("--all", action="store_true", help="every URL, not only the kept articles")
     add(
         "--status",

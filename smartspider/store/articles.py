@@ -41,9 +41,12 @@ def remove(connection: Connection, url_id: int) -> None:
 def note_change(connection: Connection, ids: Sequence[int]) -> None:
     """Makes them count as changed now, though their text is as it was."""
     if ids:
-        change = options.count_change(connection)
-        for chunk in in_chunks(ids):
-            connection.execute(update(articles).where(articles.c.url_id.in_(chunk)).values(change=change))
+        set_change(connection, ids, options.count_change(connection))
+
+
+def set_change(connection: Connection, ids: Sequence[int], change: int) -> None:
+    for chunk in in_chunks(ids):
+        connection.execute(update(articles).where(articles.c.url_id.in_(chunk)).values(change=change))
 
 
 def exist(connection: Connection) -> bool:

@@ -43,9 +43,19 @@ class Database:
 
         It is on the server that `url` names, by default $SMARTSPIDER_DATABASE, and in `folder` if that is empty.
         """
+        return cls._opened(
+            lambda: PostgreSQL(server, create) if (server := Server.chosen(url)) else SQLite(folder, create)
+        )
+
+    @classmethod
+    def open_to_read(cls, folder: Path) -> Self:
+        """Never writes to it. One of an older release is read from an upgraded copy."""
+        return cls._opened(lambda: SQLite(folder, create=False, read_only=True))
+
+    @classmethod
+    def _opened(cls, backend: Callable[[], SQLite | PostgreSQL]) -> Self:
         try:
-            server = Server.chosen(url)
-            database = cls(PostgreSQL(server, create) if server else SQLite(folder, create))
+            database = cls(backend())
         except ServerProblem as problem:
             raise UserError(str(problem)) from None
         except DamagedDatabaseError as damage:

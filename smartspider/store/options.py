@@ -30,6 +30,10 @@ def replace_synonyms(connection: Connection, groups: Sequence[Sequence[str]]) ->
     count_change(connection)
 
 
+def collection_id(connection: Connection) -> str:
+    return str(connection.execute(select(collection.c.id)).scalar_one())
+
+
 def changes(connection: Connection) -> int:
     return int(connection.execute(select(collection.c.changes)).scalar_one())
 

@@ -68,6 +68,28 @@ runs = Table(
     _counter("commits", BigInteger),
 )
 
+# How the corpus was made. `runs` only says who is crawling.
+history = Table(
+    "history",
+    metadata,
+    Column("id", Text, primary_key=True),  # the same in every collection that it is merged into
+    Column("number", Integer, nullable=False),  # in the order of recording
+    Column("command", Text, nullable=False),
+    Column("started", Text, nullable=False),
+    *(Column(name, Text) for name in ("ended", "ending", "release")),
+    *(Column(name, Text) for name in ("options", "rules", "topics", "encoder", "counts")),  # in JSON
+    Column("rounds", Integer, nullable=False, server_default="1"),
+    Column("run_id", Integer),
+    Column("merged_from", Text),  # the id of the collection in which it ran
+)
+
+topic_definitions = Table(
+    "topic_definitions",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    Column("definition", Text, nullable=False),
+)
+
 sites = Table(
     "sites",
     metadata,

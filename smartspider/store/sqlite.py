@@ -32,7 +32,7 @@ _REMEDIES = {
 class SQLite:
     elsewhere = "choose another folder with --data"
 
-    def __init__(self, folder: Path, create: bool) -> None:
+    def __init__(self, folder: Path, create: bool, read_only: bool = False) -> None:
         if sqlite3.sqlite_version_info < OLDEST_SQLITE:
             raise UserError(f"this Python has SQLite {sqlite3.sqlite_version}; install one with 3.35 or newer")
         try:
@@ -54,9 +54,11 @@ class SQLite:
         else:
             check_file(path)
         in_closed_folder = path.exists() and not os.access(folder, os.W_OK)
-        self.is_read_only = in_closed_folder or (path.exists() and not os.access(path, os.W_OK))
+        self.is_read_only = read_only or in_closed_folder or (path.exists() and not os.access(path, os.W_OK))
         # A reader of a WAL database makes files beside it. Where it cannot, and nobody is writing, it needs none.
-        self.engine = _engine(path, immutable=in_closed_folder and not Path(f"{path}-wal").exists())
+        has_log = Path(f"{path}-wal").exists()
+        # The last connection that may write empties a log into the file, and removes the files beside it.
+        self.engine = _engine(path, immutable=in_closed_folder and not has_log, read_only=read_only and has_log)
 
     def begin(self, connection: Connection, writing: bool) -> None:
         connection.exec_driver_sql("BEGIN IMMEDIATE" if writing else "BEGIN")
@@ -137,10 +139,11 @@ def _start_file(path: Path) -> None:
             draft.unlink()
 
 
-def _engine(path: Path, immutable: bool) -> Engine:
+def _engine(path: Path, immutable: bool, read_only: bool = False) -> Engine:
     url = URL.create("sqlite", database=str(path))
-    if immutable:
-        url = url.set(database=path.absolute().as_uri(), query={"uri": "true", "immutable": "1"})
+    if immutable or read_only:
+        how = {"immutable": "1"} if immutable else {"mode": "ro"}
+        url = url.set(database=path.absolute().as_uri(), query={"uri": "true", **how})
     engine = create_engine(url, connect_args={"timeout": BUSY_SECONDS})
     event.listen(engine, "connect", _configure)
     return engine

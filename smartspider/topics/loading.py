@@ -15,7 +15,7 @@ from smartspider.topics.typed_line import concepts_in
 
 _MAX_MEGABYTES = 64
 _MAX_TYPED_MEGABYTES = 5
-Format = Literal["xml", "turtle", "json-ld", "obo", "yaml", "rows"]
+Format = Literal["xml", "turtle", "json-ld", "shown", "obo", "yaml", "rows"]
 
 _OPENING = 200_000
 _TRIPLE = re.compile(r"^(?:<(?:urn:|[^\s<>]+[/#]|#)[^\s<>]*>|_:\w+)\s+(?:<[^\s<>]+>|a\s)", re.MULTILINE)
@@ -78,6 +78,10 @@ def _read(content: bytes, path: Path) -> Topic:
         from smartspider.topics.formats.rdf import read_json_ld, read_turtle
 
         return read_turtle(text, name) if form == "turtle" else read_json_ld(text, name)
+    if form == "shown":
+        from smartspider.topics.json_form import read_description
+
+        return read_description(text, name)
     if form == "obo":
         from smartspider.topics.formats.obo import read_obo
 
@@ -104,6 +108,8 @@ def _format_of(text: str, suffix: str) -> Format:
         return "xml"
     if opening.startswith(("{", "[")) and re.search(r'"@(?:context|graph|id)"\s*:', text):
         return "json-ld"
+    if opening.startswith("{") and re.search(r'"weight_given"\s*:', opening):
+        return "shown"
     if _PREFIX.search(opening) or _TRIPLE.search(opening):
         return "turtle"
     if _OBO.search(opening):

@@ -86,7 +86,8 @@ def status(request: Request) -> CollectionStatus:
     try:
         collection = holdings.status.get()
         if access_of(request).may_act(request):
-            collection = collection | {"alerts": holdings.alerts()}
+            with holdings.snapshot() as snapshot:
+                collection = collection | {"alerts": holdings.alerts(), "runs": snapshot.runs()}
     except NoCollectionError:
         collection = None
     indexed = holdings.indexed()

@@ -28,7 +28,7 @@ class Plan:
     ) -> None:
         """`own` has each seed's options. Secret headers go to the sites of `trusted`, by default to all."""
         self.seeds = [seed for seed, _ in own]
-        self._own, self._trusted = own, trusted
+        self.own, self._trusted = own, trusted
         self.scope = Scope(
             [seed.address for seed in self.seeds],
             reaches=[Reach(tuple(one.include), tuple(one.exclude), one.follow_external) for _, one in own],
@@ -52,7 +52,7 @@ class Plan:
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Plan, (self.options, self._own, self._trusted)
+        return Plan, (self.options, self.own, self._trusted)
 
     @classmethod
     def of(cls, options: CrawlOptions) -> Self:
@@ -71,7 +71,7 @@ class Plan:
 
     def narrowed(self, kept: Sequence[Seed]) -> "Plan":
         wanted = set(kept)
-        return Plan(self.options, [pair for pair in self._own if pair[0] in wanted], self._trusted)
+        return Plan(self.options, [pair for pair in self.own if pair[0] in wanted], self._trusted)
 
 
 def recall(options: CrawlOptions) -> list[Remembered]:

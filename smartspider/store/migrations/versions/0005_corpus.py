@@ -1,5 +1,7 @@
 """What a corpus needs to be audited and made again."""
 
+from datetime import UTC, datetime
+
 import sqlalchemy as sa
 from alembic import op
 
@@ -15,7 +17,35 @@ def upgrade() -> None:
 
 
 def _runs() -> None:
-    """How each run was made."""
+    """How each run was made. Of earlier crawls, only the times and the ending are known."""
+    history = op.create_table(
+        "history",
+        sa.Column("id", sa.Text, primary_key=True),
+        sa.Column("number", sa.Integer, nullable=False),
+        sa.Column("command", sa.Text, nullable=False),
+        sa.Column("started", sa.Text, nullable=False),
+        *(sa.Column(name, sa.Text) for name in ("ended", "ending", "release")),
+        *(sa.Column(name, sa.Text) for name in ("options", "rules", "topics", "encoder", "counts")),
+        sa.Column("rounds", sa.Integer, nullable=False, server_default="1"),
+        sa.Column("run_id", sa.Integer),
+        sa.Column("merged_from", sa.Text),
+    )
+    op.create_table(
+        "topic_definitions",
+        sa.Column("digest", sa.Text, primary_key=True),
+        sa.Column("definition", sa.Text, nullable=False),
+    )
+    earlier = sa.text("SELECT runs.*, collection.id AS collection FROM runs, collection")
+    rows = [
+        {"id": f"{run.collection}-{run.id}", "number": run.id, "run_id": run.id, "command": "crawl"}
+        | {"started": _time(run.started), "ended": run.ending and _time(run.heartbeat), "ending": run.ending}
+        for run in op.get_bind().execute(earlier)
+    ]
+    op.bulk_insert(history, rows)
+
+
+def _time(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")
 
 
 def _imports() -> None:

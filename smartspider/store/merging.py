@@ -1,0 +1,70 @@
+"""Reading one collection's rows, and writing them into another, where the same URL has another id."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from sqlalchemy import Connection, Row, Table, delete, select
+
+from smartspider.store.schema import links, urls
+from smartspider.store.statements import EACH, insert_rows, rows_for
+
+Values = dict[str, Any]
+
+_URLS_AT_ONCE = 500
+_ROWS_AT_ONCE = 5000
+
+
+def url_batches(connection: Connection) -> Iterator[Sequence[Row[Any]]]:
+    query, last = select(urls).order_by(urls.c.id).limit(_URLS_AT_ONCE), -1
+    while rows := connection.execute(query.where(urls.c.id > last)).all():
+        yield rows
+        last = rows[-1].id
+
+
+def has_urls(connection: Connection) -> bool:
+    return connection.scalar(select(urls.c.id).limit(1)) is not None
+
+
+def by_key(connection: Connection, keys: Sequence[str]) -> dict[str, Row[Any]]:
+    return {row.key: row for row in rows_for(connection, select(urls).where(urls.c.key.in_(EACH)), keys)}
+
+
+def counterparts(source: Connection, target: Connection, ids: Iterable[int | None]) -> dict[int, Row[Any]]:
+    """The target's rows, by the ids that their URLs have in the source."""
+    keys = select(urls.c.key, urls.c.id).where(urls.c.id.in_(EACH))
+    theirs = {row.key: row.id for row in rows_for(source, keys, sorted(filter(None, set(ids))))}
+    return {theirs[key]: row for key, row in by_key(target, list(theirs)).items()}
+
+
+def of_urls(connection: Connection, table: Table, ids: Sequence[int]) -> dict[int, list[Values]]:
+    """Whole rows of a table that has a `url_id`."""
+    found: dict[int, list[Values]] = {}
+    for row in rows_for(connection, select(table).where(table.c.url_id.in_(EACH)), ids):
+        found.setdefault(row.url_id, []).append(row._asdict())
+    return found
+
+
+def add(connection: Connection, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
+    """Those that are not there yet. They all have the same columns, in the same order."""
+    if rows:
+        insert_rows(connection, table, ", ".join(rows[0]), [tuple(row.values()) for row in rows])
+
+
+def remove(connection: Connection, table: Table, url_id: int) -> None:
+    connection.execute(delete(table).where(table.c.url_id == url_id))
+
+
+def with_links(connection: Connection, ids: Sequence[int]) -> set[int]:
+    query = select(links.c.source_id).where(links.c.source_id.in_(EACH)).distinct()
+    return {row.source_id for row in rows_for(connection, query, ids)}
+
+
+def links_from(connection: Connection, ids: Sequence[int]) -> Iterator[list[Values]]:
+    query = select(links).where(links.c.source_id.in_(ids)).execution_options(yield_per=_ROWS_AT_ONCE)
+    return ([row._asdict() for row in rows] for rows in connection.execute(query).partitions())
+
+
+def copy_missing(source: Connection, target: Connection, table: Table) -> None:
+    """For a table that names no URL by its id."""
+    for rows in source.execute(select(table).execution_options(yield_per=_ROWS_AT_ONCE)).partitions():
+        add(target, table, [row._asdict() for row in rows])
