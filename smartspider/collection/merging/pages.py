@@ -32,8 +32,8 @@ class _Side:
         self.reserve = merging.of_urls(connection, schema.reserve, ids)
 
     def version(self, row: Row[Any], renamed: dict[str, str]) -> Version:
-        names = frozenset(renamed.get(tag["topic"], tag["topic"]) for tag in self._tags.get(row.id, ()))
-        return Version(row.status, row.cause, row.fetched_at, names)
+        names: list[str] = [tag["topic"] for tag in self._tags.get(row.id, ())]
+        return Version(row.status, row.cause, row.fetched_at, frozenset(renamed.get(name, name) for name in names))
 
 
 class Pages:

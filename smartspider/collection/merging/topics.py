@@ -33,7 +33,8 @@ def take_topics(source: Connection, target: Connection, chosen: dict[str, Any]) 
     values = merged(remembered, chosen)
     saved, names = saved_topics(values), topic_names(values)
     known = {topic_digest(Topic.from_json(text)): key for key, text in saved.items()}
-    keys, added = {}, {}
+    keys: dict[str, str] = {}
+    added: dict[str, str] = {}
     for key, text in saved_topics(theirs).items():
         digest, name = topic_digest(Topic.from_json(text)), their_names[key]
         if digest not in known or (known[digest] in keys.values() and name not in names.values()):
