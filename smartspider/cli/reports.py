@@ -176,6 +176,7 @@ def _why(arguments: argparse.Namespace) -> int:
         del facts["reason_code"]
         held = facts.pop("held_text")
         words = {"status": phrase(f"outcome.{facts['status']}"), "marks": list(map(_mark_in_words, facts["marks"]))}
+        facts["extra"] = facts["extra"] and console.json_line(facts["extra"])
         _print_fields(_with_terms_in_words(facts) | words, arguments.language)
         if facts["status"] != Status.KEPT:
             print()

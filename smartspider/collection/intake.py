@@ -22,6 +22,7 @@ BATCH = 500
 _RECORDS_PER_BATCHED = 32
 _LARGEST_BATCH = 20_000  # other writers wait for it
 _MOST_CHARACTERS = 64_000_000
+_CHARACTERS_A_LINK = 500  # about what one takes in memory
 
 
 class Intake:
@@ -89,6 +90,7 @@ class Intake:
         for visit in islice(visits, self._batch_size):
             batch.append(visit)
             characters += len(visit.article.text) + len(visit.article.extra or "") if visit.article else 0
+            characters += _CHARACTERS_A_LINK * len(visit.leads)
             if characters > _MOST_CHARACTERS:
                 break
         grown = min(self.records // _RECORDS_PER_BATCHED, _LARGEST_BATCH)

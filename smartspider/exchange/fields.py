@@ -1,6 +1,7 @@
 """From an imported record's fields to its visit."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -131,7 +132,8 @@ def _address_for(record: dict[str, Any], text: str) -> str:
     ids = (str(value).strip() for name, value in record.items() if bare_name(name) == "id" and not _is_blank(value))
     if not (given := storable(next(ids, ""))):
         raise ValueError('it has no "url" and no "id"')
-    digest = sha256(f"{given}\0{text}".encode()).hexdigest()[:16]
+    words = " ".join(unicodedata.normalize("NFC", text).split())  # the same however the file was saved
+    digest = sha256(f"{given}\0{words}".encode()).hexdigest()[:16]
     return f"{NO_SITE}/{quote(given[:100], safe='')}-{digest}"
 
 

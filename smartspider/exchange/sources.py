@@ -27,7 +27,7 @@ _HAS_TEXT = re.compile(r'"(?:text|content|body)"\s*:', re.IGNORECASE)
 _PAGE_PARTS = re.compile(r"(.+)[_-](?:files|berkas)")  # where a browser puts a page's pictures and frames
 _TEXT_ENDINGS = (".txt", ".text", ".md", ".rst")
 _OTHER_ENDINGS = (".css", ".js", ".svg", ".xml", ".rss", ".orig")
-_UNKNOWN = 'not a known format; give JSON Lines, CSV with the headings "url" and "text", Parquet, WARC or saved pages'
+_UNKNOWN = 'not a known format; give JSON Lines, CSV with "text" and "url" or "id", Parquet, WARC or saved pages'
 
 
 def read_entries(root: Path, base_url: str | None, warn: Callable[[str], None]) -> Iterator[tuple[Path, Entry]]:

@@ -10,6 +10,7 @@ from urllib.parse import quote
 
 from indexer.io.printing import printable
 from smartspider.monitoring.targets import escaped
+from smartspider.urls.sites import is_stand_in
 
 if TYPE_CHECKING:
     from apprise import NotifyBase
@@ -57,6 +58,8 @@ def compose(service: NotifyBase, name: str, headlines: Sequence[Headline], waiti
 
 def _inert(headline: Headline, is_chat: bool) -> Headline:
     title, url = _cut(printable(headline.title).strip(), _LONGEST_TITLE), printable(headline.url)
+    if title and is_stand_in(url):
+        url = ""
     if not is_chat:
         return Headline(title, url)
     url = _ACTS_IN_AN_ADDRESS.sub(lambda found: quote(found[0]), url)

@@ -24,7 +24,7 @@ LONGEST_URL = 4096
 MOST_HITS = 100
 MOST_OFFSET = 10_000
 # No site has this name (RFC 2606), and operators alone list the newest articles first.
-_EVERYTHING = "-site:invalid"
+_EVERYTHING = "-site:none.invalid"
 _FILTERS = ("site", "lang", *FIELD_FILTERS, "after", "before", "since")
 _SWITCH = "By default on for the ranking `best`, and off for the others"
 # A page of results has some eighty links, which repeat the query and each hit's address.

@@ -88,5 +88,6 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
+_TEMPLATES.tests["stand_in"] = is_stand_in
 _TEMPLATES.filters.update(web_address=web_address, short_address=_short_address, snippet_pieces=_snippet_pieces)
 _TEMPLATES.globals.update(link=link, LABELS=LABELS, LANGUAGES=LANGUAGES, LONGEST_QUERY=LONGEST_QUERY)

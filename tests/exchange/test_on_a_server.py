@@ -47,3 +47,13 @@ def test_an_import_waits_out_a_restart(shared, postgres):
         outcomes = importer.finish()
     assert restarts and outcomes == {"kept": 2}
     assert set(shared.pages(status="kept")) == {record["url"] for record in RECORDS}
+
+
+def test_labels_dates_and_links_are_kept_on_the_server(shared):
+    record = {"id": 1, "text": "\n".join(paragraphs(8)) + " harbour" * 9, "label": "a\0b", "fetched_at": "2021-03-04"}
+    page = "<!-- saved from url=(0019)https://news.test/9 -->" + article(9, ["/10"])
+    shared.run("import", shared.write("a.jsonl", json.dumps(record)), shared.write("page.html", page))
+    *_, labelled, _, linked = shared.run("export", "--all").json_lines()
+    assert (labelled["extra"], labelled["fetched_at"]) == ({"id": 1, "label": "a\0b"}, "2021-03-04T00:00:00+00:00")
+    assert (linked["url"], linked["status"]) == ("https://news.test/10", "excluded")
+    assert '"label": "a\\u0000b"' in shared.run("why", labelled["url"]).out

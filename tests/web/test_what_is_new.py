@@ -66,3 +66,15 @@ def test_a_copy_that_takes_over_is_the_same_entry(web, tmp_path):
         feed.xpath(f"a:entry/a:{part}", namespaces=ATOM)[0] for part in ("id/text()", "link/@href", "updated/text()")
     ]
     assert found == ["https://a.test/1", "https://b.test/", TIMES[1][0]]
+
+
+def test_a_record_without_an_address_is_shown_but_never_linked(tmp_path, open_web):
+    news = Collection(tmp_path)
+    news.add({"id": "d1", "title": "Report", "text": " ".join(paragraphs(1))})
+    news.index()
+    web, url = open_web(tmp_path), next(news.articles())["url"]
+    (reader,) = etree.fromstring(web.get("/feed.atom").content).xpath("a:entry/a:link/@href", namespaces=ATOM)
+    pages = [web.get(path).text for path in (reader, "/?q=report", f"/collection/url?url={url}")]
+    for page in (*pages, news.digest().text("html")):
+        assert "Report" in page and 'href="http://record.invalid' not in page and 'href=""' not in page
+    assert "### Report\n" in news.digest().text("markdown")

@@ -14,6 +14,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoes
 
 from smartspider.exchange.markdown import as_markdown
 from smartspider.urls import parse_address
+from smartspider.urls.sites import is_stand_in
 
 if TYPE_CHECKING:
     from smartspider.monitoring.digest.report import Digest, Story
@@ -24,7 +25,7 @@ _LISTED = 6  # articles under a story
 
 def web_link(url: str) -> str:
     """Nothing but http and https, and no character that would end a Markdown link."""
-    return quote(url, safe="%/:?#[]@!$&'*+,;=") if parse_address(url) else ""
+    return quote(url, safe="%/:?#[]@!$&'*+,;=") if parse_address(url) and not is_stand_in(url) else ""
 
 
 def fill(template: str, digest: Digest, language: str, limit: int, link: Callable[[str], str] = web_link) -> str:

@@ -34,7 +34,7 @@ function make(tag, attributes, ...children) {
 
 // One hit
 
-const isWebAddress = url => /^https?:\/\//i.test(url ?? "");
+const isWebAddress = url => /^https?:\/\//i.test(url ?? "") && !/^http:\/\/(record|saved)\.invalid\//.test(url);
 
 function day(moment) {
   const [, year, month, date] = /^(\d{4})-(\d\d)-(\d\d)/.exec(moment) ?? [];

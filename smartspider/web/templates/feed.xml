@@ -8,11 +8,11 @@
   <author><name>SmartSpider</name></author>
   <link rel="self" href="{{ base }}{{ asked.link('/feed.atom') }}"/>
   <link rel="alternate" type="text/html" href="{{ base }}{{ asked.link() }}"/>
-  {% for id, hit, published, moment in entries if hit.url|web_address %}
+  {% for id, hit, published, moment in entries if hit.url|web_address or hit.url is stand_in %}
   <entry>
     <id>{{ id }}</id>
     <title type="text">{{ hit.title or t("untitled") }}</title>
-    <link href="{{ hit.target|web_address }}"/>
+    <link href="{{ hit.target|web_address or base ~ link('/article', url=hit.url) }}"/>
     <author><name>{{ hit.site }}</name></author>
     {% if published %}
     <published>{{ published.isoformat() }}</published>
