@@ -1,14 +1,16 @@
 """Reading one collection's rows, and writing them into another, where the same URL has another id."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, Literal
 
-from sqlalchemy import Connection, Row, Table, delete, select
+from sqlalchemy import Connection, Row, delete, select
 
-from smartspider.store.schema import links, urls
+from smartspider.store.schema import links, metadata, urls
 from smartspider.store.statements import EACH, insert_rows, rows_for
 
 Values = dict[str, Any]
+OfUrls = Literal["articles", "tags", "marks", "marked_texts", "reserve", "parts"]  # the tables that have a `url_id`
+OfNoUrl = Literal["shapes", "topic_definitions"]
 
 _URLS_AT_ONCE = 500
 _ROWS_AT_ONCE = 5000
@@ -36,21 +38,25 @@ def counterparts(source: Connection, target: Connection, ids: Iterable[int | Non
     return {theirs[key]: row for key, row in by_key(target, list(theirs)).items()}
 
 
-def of_urls(connection: Connection, table: Table, ids: Sequence[int]) -> dict[int, list[Values]]:
-    """Whole rows of a table that has a `url_id`."""
+def of_urls(connection: Connection, name: OfUrls, ids: Sequence[int]) -> dict[int, list[Values]]:
+    """Whole rows, so that a new column is merged too."""
+    table = metadata.tables[name]
     found: dict[int, list[Values]] = {}
     for row in rows_for(connection, select(table).where(table.c.url_id.in_(EACH)), ids):
         found.setdefault(row.url_id, []).append(row._asdict())
     return found
 
 
-def add(connection: Connection, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
+def add(
+    connection: Connection, name: OfUrls | OfNoUrl | Literal["urls", "links"], rows: Sequence[Mapping[str, Any]]
+) -> None:
     """Those that are not there yet. They all have the same columns, in the same order."""
     if rows:
-        insert_rows(connection, table, ", ".join(rows[0]), [tuple(row.values()) for row in rows])
+        insert_rows(connection, metadata.tables[name], ", ".join(rows[0]), [tuple(row.values()) for row in rows])
 
 
-def remove(connection: Connection, table: Table, url_id: int) -> None:
+def remove(connection: Connection, name: OfUrls, url_id: int) -> None:
+    table = metadata.tables[name]
     connection.execute(delete(table).where(table.c.url_id == url_id))
 
 
@@ -64,7 +70,7 @@ def links_from(connection: Connection, ids: Sequence[int]) -> Iterator[list[Valu
     return ([row._asdict() for row in rows] for rows in connection.execute(query).partitions())
 
 
-def copy_missing(source: Connection, target: Connection, table: Table) -> None:
-    """For a table that names no URL by its id."""
+def copy_missing(source: Connection, target: Connection, name: OfNoUrl) -> None:
+    table = metadata.tables[name]
     for rows in source.execute(select(table).execution_options(yield_per=_ROWS_AT_ONCE)).partitions():
-        add(target, table, [row._asdict() for row in rows])
+        add(target, name, [row._asdict() for row in rows])

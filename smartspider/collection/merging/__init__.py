@@ -8,7 +8,7 @@ from smartspider.collection import provenance
 from smartspider.collection.merging.pages import Pages
 from smartspider.collection.merging.ties import take_ties
 from smartspider.collection.merging.topics import take_topics
-from smartspider.store import Connection, history, merging, options, reports, schema
+from smartspider.store import Connection, history, merging, options, reports
 from smartspider.visits.outcomes import UNCHANGED, Ending
 
 
@@ -22,7 +22,7 @@ def merge(source: Connection, target: Connection, chosen: dict[str, Any]) -> Cou
         pages.take(rows)
     for rows in merging.url_batches(source):
         take_ties(source, target, rows, pages.copies, topics, mark)
-    merging.copy_missing(source, target, schema.shapes)
+    merging.copy_missing(source, target, "shapes")
     counts = reports.outcomes_of(target, mark) + Counter({UNCHANGED: pages.left})
     if _take_runs(source, target) or options.changes(target) != before:
         run = provenance.begin(target, "merge", {"collection": options.collection_id(source)})
@@ -33,7 +33,7 @@ def merge(source: Connection, target: Connection, chosen: dict[str, Any]) -> Cou
 
 def _take_runs(source: Connection, target: Connection) -> bool:
     """Whether any was new, or has gone on since it was last taken."""
-    merging.copy_missing(source, target, schema.topic_definitions)
+    merging.copy_missing(source, target, "topic_definitions")
     origin, is_news = options.collection_id(source), False
     for run in history.latest(source):
         known = history.find(target, run["id"])

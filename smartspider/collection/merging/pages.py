@@ -9,7 +9,7 @@ from smartspider.collection.copies import Copies
 from smartspider.collection.merging.choosing import Said, Version, marked_tags, theirs_wins
 from smartspider.collection.merging.topics import Topics
 from smartspider.duplicates import Detector, Fingerprint
-from smartspider.store import Connection, Row, articles, frontier, marks, merging, options, schema, sites, tags
+from smartspider.store import Connection, Row, articles, frontier, marks, merging, options, sites, tags
 from smartspider.store.merging import Values
 from smartspider.topics.naming import MAIN
 from smartspider.urls import parse_address
@@ -26,10 +26,10 @@ class _Side:
     """What one collection holds of a batch of URLs."""
 
     def __init__(self, connection: Connection, ids: Sequence[int]) -> None:
-        self._tags = merging.of_urls(connection, schema.tags, ids)
-        self.marks = merging.of_urls(connection, schema.marks, ids)
-        self.marked_texts = merging.of_urls(connection, schema.marked_texts, ids)
-        self.reserve = merging.of_urls(connection, schema.reserve, ids)
+        self._tags = merging.of_urls(connection, "tags", ids)
+        self.marks = merging.of_urls(connection, "marks", ids)
+        self.marked_texts = merging.of_urls(connection, "marked_texts", ids)
+        self.reserve = merging.of_urls(connection, "reserve", ids)
 
     def version(self, row: Row[Any], renamed: dict[str, str]) -> Version:
         names: list[str] = [tag["topic"] for tag in self._tags.get(row.id, ())]
@@ -53,12 +53,12 @@ class Pages:
     def take(self, rows: Sequence[Row[Any]]) -> None:
         rows = [row for row in rows if not self._is_on_a_forgotten_site(row)]
         known = merging.by_key(self._target, [row.key for row in rows])
-        merging.add(self._target, schema.urls, [self._columns(row) for row in rows if row.key not in known])
+        merging.add(self._target, "urls", [self._columns(row) for row in rows if row.key not in known])
         sites.register(self._target, sorted({row.site for row in rows if row.site}))
         ids = frontier.known(self._target, [row.key for row in rows])
         ours = _Side(self._target, [row.id for row in known.values()])
         theirs = _Side(self._source, [row.id for row in rows])
-        texts = merging.of_urls(self._source, schema.articles, [row.id for row in rows])
+        texts = merging.of_urls(self._source, "articles", [row.id for row in rows])
         taken = []
         for row in rows:
             own, version = known.get(row.key), theirs.version(row, self._topics.tags)
@@ -77,7 +77,7 @@ class Pages:
                 orphans = self._make_way(own, row, ours) if own else []
                 self._take_held_texts(url_id, row, theirs)
                 if text:
-                    merging.add(self._target, schema.articles, [text | {"url_id": url_id, "change": change}])
+                    merging.add(self._target, "articles", [text | {"url_id": url_id, "change": change}])
                     tags.add(self._target, url_id, names)
                     self.copies.place(url_id, fingerprint)
                 self.copies.promote(orphans)
@@ -117,18 +117,18 @@ class Pages:
         """Returns the copies of the article that goes."""
         orphans = self.copies.withdraw(own.id) if own.status in STORED or own.id in ours.marked_texts else []
         if own.id in ours.reserve:
-            merging.remove(self._target, schema.reserve, own.id)
-        merging.remove(self._target, schema.parts, own.id)
+            merging.remove(self._target, "reserve", own.id)
+        merging.remove(self._target, "parts", own.id)
         where = {"site": row.site or own.site, "depth": own.depth if row.depth is None else row.depth}
         frontier.change(self._target, own.id, **self._columns(row) | where | _earlier_sight(own, than=row))
         return orphans
 
     def _take_held_texts(self, url_id: int, row: Row[Any], theirs: _Side) -> None:
         for held in theirs.reserve.get(row.id, ()):
-            merging.add(self._target, schema.reserve, [held | _UNSCORED | {"url_id": url_id}])
+            merging.add(self._target, "reserve", [held | _UNSCORED | {"url_id": url_id}])
         for held in theirs.marked_texts.get(row.id, ()):
             marks.drop_text(self._target, url_id)
-            merging.add(self._target, schema.marked_texts, [held | {"url_id": url_id}])
+            merging.add(self._target, "marked_texts", [held | {"url_id": url_id}])
 
 
 def _earlier_sight(row: Row[Any], than: Row[Any]) -> Values:

@@ -6,7 +6,7 @@ from typing import Any
 
 from smartspider.collection.copies import Copies
 from smartspider.collection.merging.topics import Topics
-from smartspider.store import Connection, Row, frontier, links, marks, merging, options, schema
+from smartspider.store import Connection, Row, frontier, links, marks, merging, options
 from smartspider.visits.outcomes import STORED, Cause, Status
 
 Rows = dict[int, Row[Any]]  # ours, by their ids
@@ -64,20 +64,20 @@ def _take_links(source: Connection, target: Connection, ours: Rows, taken: Rows)
             for link in some
             if (end := ends.get(link["target_id"]))
         ]
-        merging.add(target, schema.links, moved)
+        merging.add(target, "links", moved)
         if moved:
             options.count_change(target)
 
 
 def _take_parts(source: Connection, target: Connection, taken: Rows) -> None:
-    for theirs, (part,) in merging.of_urls(source, schema.parts, list(taken)).items():
+    for theirs, (part,) in merging.of_urls(source, "parts", list(taken)).items():
         numbers = dict(json.loads(part["pager"]))
         pager = [(own.id, numbers[page]) for page, own in merging.counterparts(source, target, numbers).items()]
-        merging.add(target, schema.parts, [part | {"url_id": taken[theirs].id, "pager": json.dumps(pager)}])
+        merging.add(target, "parts", [part | {"url_id": taken[theirs].id, "pager": json.dumps(pager)}])
 
 
 def _take_marks(source: Connection, target: Connection, ours: Rows, topics: Topics) -> None:
-    for theirs, found in merging.of_urls(source, schema.marks, list(ours)).items():
+    for theirs, found in merging.of_urls(source, "marks", list(ours)).items():
         url_id = ours[theirs].id
         dates = {mark.topic: mark.marked_at for mark in marks.of_page(target, url_id, shelved_too=True)}
         for mark in map(topics.mark, found):
