@@ -64,3 +64,9 @@ def test_hostile_fields_stay_text(portal):
     sheet = openpyxl.load_workbook(io.BytesIO(portal.get("/search.xlsx?q=%2Baneh").content)).active
     cells = {heading.value: cell for heading, cell in zip(*sheet.rows, strict=True)}
     assert {cells[name].data_type for name in ODD} == {"s"} and cells["salary_min"].value == 5
+
+
+def test_a_card_names_the_employer_and_the_place(portal):
+    shown = page(portal)
+    assert ["Al-Azhar", "Jakarta Utara"] in [card.css("bdi::text").getall() for card in shown.css(".cards a")]
+    assert not shown.css(".cards img")
