@@ -80,6 +80,15 @@ class Copies:
         new = _Copy(row, replace(fingerprint))
         return next((old.row.id for old in self._read(rejected) if self._are_copies(new, old)), None)
 
+    def kept_copies(self, row: Row[Any]) -> list[int]:
+        """Of a page that only a mark keeps in the index."""
+        if not self._index or not (fingerprint := self._fingerprint(row.id)):
+            return []
+        near = self._kept_near(
+            fingerprint, self._index.candidates(row.id, fingerprint, self._index.look_up(fingerprint))
+        )
+        return [copy.row.id for copy in near if self._are_copies(copy, _Copy(row, fingerprint))]
+
     def withdraw(self, url_id: int) -> list[int]:
         """Removes an article. Returns its copies, for `promote` once its new text, if any, is in place."""
         if self._index and (fingerprint := self._fingerprint(url_id)):

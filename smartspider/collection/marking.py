@@ -104,6 +104,20 @@ class Marking:
                 marks.save(self._connection, Mark(member, self._topic, relevant, timestamp(), copy_of, fitted_by))
                 self._impose(frontier.row(self._connection, member), relevant)
 
+    def share_rejections(self) -> None:
+        """With the copies that a merge has brought beside them, unless one of those has a mark of its own."""
+        for url_id in marks.rejected(self._connection):
+            mark = self._mark_of(url_id)
+            if not mark or mark.relevant or mark.copy_of:
+                continue
+            for kept in Copies(self._connection, self._rules.detector).kept_copies(
+                frontier.row(self._connection, url_id)
+            ):
+                group = [*frontier.copies_of(self._connection, kept), kept]
+                for member in [] if any(map(self._mark_of, group)) else group:
+                    marks.save(self._connection, mark._replace(url_id=member, copy_of=url_id, fitted_by=None))
+                    self._impose(frontier.row(self._connection, member), relevant=False)
+
     def clear(self, ids: Sequence[int]) -> None:
         """All go before any is judged, or one would still teach. A text that is not kept after all stays held."""
         owners = {mark.copy_of or url_id for url_id in ids if (mark := self._mark_of(url_id))}

@@ -67,11 +67,12 @@ def test_copies_marks_topics_and_forgotten_pages_between_the_two(tmp_path):
     assert [(mark["url"], mark["topic"]) for mark in ours.marks()] == [("https://a.test/2", "news-2")]
 
 
-def test_a_rejected_page_goes_and_an_interrupted_merge_leaves_nothing(tmp_path, monkeypatch):
+def test_rejected_pages_go_with_their_copies_and_an_interrupted_merge_leaves_nothing(tmp_path, monkeypatch):
     ours, theirs = Collection(tmp_path / "ours", ""), Collection(tmp_path / "theirs", "")
-    theirs.add([record(1), record(2)])
+    theirs.add([record(1), record(2), record(3, "b.test")])
     theirs.mark("https://a.test/1", relevant=False)
-    ours.add([record(1)])
+    ours.add([record(1), record(1, "c.test"), record(3)])
+    ours.mark("https://a.test/3", relevant=False)
     before = every_url(ours)
 
     def interrupt(*_):

@@ -62,6 +62,8 @@ def test_a_manifest_has_the_runs_their_topics_and_a_checksum(collection):
     assert b"Flood" in gzip.decompress(packed.read_bytes())
     assert [run["command"] for run in manifest["runs"]] == ["import", "topic add", "topic remove"]
     assert len(manifest["topics"]) == 2
+    news.forget(FLOOD["url"])
+    assert news.status()["runs"][-1]["counts"] == {"addresses": 1, "removed": 1}
     shown = manifest["topics"][manifest["runs"][0]["topics"][0]["digest"]]
     assert load_topic(collection.write("again.json", json.dumps(shown))) == TOPIC
     with pytest.raises(UserError, match="add --output FILE"):

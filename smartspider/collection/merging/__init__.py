@@ -5,10 +5,12 @@ from collections import Counter
 from typing import Any
 
 from smartspider.collection import provenance
+from smartspider.collection.marking import Marking
 from smartspider.collection.merging.pages import Pages
 from smartspider.collection.merging.ties import take_ties
 from smartspider.collection.merging.topics import take_topics
-from smartspider.store import Connection, history, merging, options, reports
+from smartspider.store import Connection, history, marks, merging, options, reports
+from smartspider.topics.naming import MAIN
 from smartspider.visits.outcomes import UNCHANGED, Ending
 
 
@@ -23,6 +25,9 @@ def merge(source: Connection, target: Connection, chosen: dict[str, Any]) -> Cou
     for rows in merging.url_batches(source):
         take_ties(source, target, rows, pages.copies, topics, mark)
     merging.copy_missing(source, target, "shapes")
+    for key in dict.fromkeys([MAIN, *topics.names]):
+        if marks.ids(target, key):
+            Marking(target, key).share_rejections()
     counts = reports.outcomes_of(target, mark) + Counter({UNCHANGED: pages.left})
     if _take_runs(source, target) or options.changes(target) != before:
         run = provenance.begin(target, "merge", {"collection": options.collection_id(source)})
