@@ -39,8 +39,12 @@ class Intake:
         self._revisits: list[Revisit] = []
 
     def add(self, visits: Iterator[Visit]) -> None:
-        while batch := self._next_batch(visits):
-            self.add_batch(batch)
+        try:
+            while batch := self._next_batch(visits):
+                self.add_batch(batch)
+        except KeyboardInterrupt:
+            self._transact(Judging(self._rules, self._mark).finish)
+            raise
 
     def add_batch(self, batch: list[Visit]) -> list[Outcome]:
         """In one transaction."""
@@ -59,7 +63,7 @@ class Intake:
             self._revisits.append(said)
 
     def finish(self) -> Counter[str]:
-        """Gives the best off-topic records a last look. Returns how many addresses ended with each outcome."""
+        """Gives the doubtful records a last look. Returns how many addresses ended with each outcome."""
 
         def last(connection: Connection) -> Counter[str]:
             self._judging.finish(connection)

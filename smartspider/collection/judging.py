@@ -5,21 +5,21 @@ It all happens inside the writer's transaction, so what is learned is never ahea
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from smartspider.base import console
 from smartspider.base.article import Article
 from smartspider.base.phrases import phrase
-from smartspider.collection import lessons
-from smartspider.collection.page_writer import PageWriter, visit_of
+from smartspider.collection import lessons, settling
+from smartspider.collection.page_writer import PageWriter, timestamp, visit_of
 from smartspider.collection.reasons import Reason
 from smartspider.collection.recorder import Recorded, Recorder
 from smartspider.collection.rules import Rules, build_rules
-from smartspider.store import Connection, Row, articles, examples, frontier, options, reserve, tags, unmarked
+from smartspider.store import Connection, Row, articles, examples, frontier, options, reserve, tags, unmarked, unsettled
 from smartspider.store.examples import Sampled, Strengths
-from smartspider.topics.belief import EXCLUDED, belief_from, lot_of, words_of
+from smartspider.topics.belief import EXCLUDED, belief_from, is_beyond_doubt, words_of
 from smartspider.topics.naming import MAIN
 from smartspider.visits.outcomes import STORED, Status
 from smartspider.visits.visit import Visit
@@ -45,18 +45,23 @@ class Judging:
         self._fitted_on: tuple[int, int] | None = None  # examples, and accepted ones
         self._marks_heeded: list[Any] = []
         self._fresh = self._fresh_accepted = 0
-        self._taken_in = 0  # kept at a second look, after an earlier run had turned them down
+        self._digest: str | None = None  # of what the classifiers were fitted on
+        self._held: set[int] = set()  # this run's pages in reserve
+        self._let_go = 0  # those for which it had no room
+        self._taken_in: set[int] = set()  # kept at a second look, after an earlier run had turned them down
         self._second_looks = 0  # the same, with those that this run had turned down
         # For the batch at hand.
         self._connection: Connection | None = None
         self._judged: dict[str, Visit] = {}
+        self._newcomers: set[str] = set()  # the keys of those that were not stored before
 
     def record(self, connection: Connection, visits: Sequence[Visit], recorder: Recorder) -> Recorded:
         """Learns from visits that the topic's terms have judged, gives them their last verdict and records them."""
         self._catch_up(connection, visits)
         if not self._rules.judges:
             return recorder.record(connection, visits)
-        self._connection, self._judged = connection, {}
+        self._connection, self._judged, self._newcomers = connection, {}, set()
+        began = timestamp()
         learns = self._learns(connection)
         scored = [visit for visit in visits if visit.opinions and visit.status in (None, Status.OFF_TOPIC)]
         words = self.study(connection, scored) if learns else [""] * len(scored)
@@ -67,9 +72,9 @@ class Judging:
         recorded = recorder.record(connection, visits)
         if learns:
             changed = {v.target.key for v, outcome in zip(visits, recorded.outcomes, strict=True) if outcome.changed}
-            self._tidy(connection, changed)
+            self._tidy(connection, changed, began)
         if refitted:
-            self.look_again(connection)
+            self.look_again(connection, is_final=False)
         return recorded
 
     def judge_joined(self, visit: Visit) -> None:
@@ -77,26 +82,43 @@ class Judging:
         self._rules.judge_relevance(visit)
         if self._connection and visit.opinions and visit.article:
             row = frontier.find(self._connection, visit.target.key)
+            if self._learns(self._connection):
+                self.study(self._connection, [visit])
             self._settle(self._connection, visit, words_of(visit.article), row)
         if not visit.fingerprint:
             self._rules.fingerprint(visit)
 
     def finish(self, connection: Connection) -> None:
-        """A last look, with all that has been learned."""
+        """A last look, both ways, with all that has been learned. It undoes the luck of the order of arrival."""
         self._catch_up(connection, [])
-        if not self._learns(connection):
-            return
-        if self._fresh or not self._fitted_on:
+        in_doubt = unsettled.left_to(connection, self._mark)
+        if self._learns(connection):
+            digest = lessons.digest(connection)
+            if in_doubt or digest != examples.last_look(connection):
+                self._look_last(connection, in_doubt, digest)
+        settling.release(connection, in_doubt)
+
+    def _look_last(self, connection: Connection, in_doubt: Sequence[unsettled.Open], digest: str) -> None:
+        if digest != self._digest:
             self.fit(connection)
-        self._heed_marks(connection)
         self.look_again(connection)
-        if count := self._taken_in:
+        if self._let_go:
+            console.say(phrase("notice.reserve_passed", n=self._let_go, most=MOST_TEXTS))
+        for turned_down in settling.judge_again(connection, self._rules, in_doubt, self._judge):
+            self.hold(connection, [turned_down])
+        examples.note_look(connection, digest)
+        if count := sum(row.status == Status.KEPT for row in frontier.rows(connection, list(self._taken_in)).values()):
             console.say(phrase("notice.second_look", n=count))
+
+    def _judge(self, visit: Visit) -> None:
+        assert visit.article
+        self._rules.judge_relevance(visit)
+        self.revise(visit, words_of(visit.article), self._rules.may_reject)
 
     def study(self, connection: Connection, visits: Sequence[Visit]) -> list[str]:
         """Offers scored visits to the sample, and returns the words of each."""
         pages = [Sampled(v.target.key, _strengths(v), words_of(v.article) if v.article else "") for v in visits]
-        new = _offer_examples(connection, {page.key: page for page in pages})
+        new = lessons.offer_examples(connection, {page.key: page for page in pages}, MOST_EXAMPLES)
         self._fresh += len(new)
         self._fresh_accepted += sum(max(page.strengths.values()) >= 1 for page in new)
         return [page.words for page in pages]
@@ -106,16 +128,18 @@ class Judging:
         self._classifiers = lessons.load_classifiers(connection, self._rules)
         self._fitted_on, self._marks_heeded = examples.count(connection), unmarked.marks_state(connection)
         self._fresh = self._fresh_accepted = 0
+        self._digest = lessons.digest(connection)
         return bool(self._classifiers)
 
     def revise(self, visit: Visit, words: str, may_reject: bool) -> None:
         """Lays what was learned over the verdict of the terms."""
         lessons.revise(visit, words, self._classifiers, may_reject)
 
-    def look_again(self, connection: Connection) -> dict[int, Status]:
+    def look_again(self, connection: Connection, is_final: bool = True) -> dict[int, Status]:
         """Judges the texts in reserve afresh. Returns the pages that are on topic after all, as kept or copies."""
         writer = PageWriter(connection, self._rules.detector, None)
-        ranks, promoted, stale = [], [], []
+        ranks, stale, began = [], [], timestamp()
+        promoted: dict[int, str] = {}  # with their notes
         for page in reserve.held(connection):
             words = words_of(page.article)
             if page.strengths:
@@ -134,12 +158,15 @@ class Judging:
             else:
                 self._rules.fingerprint(visit)
                 writer.amend(visit, row)
-                promoted.append(row.id)
-        reserve.remove(connection, promoted + stale)
+                promoted[row.id] = page.note
+        reserve.remove(connection, [*promoted, *stale])
+        self._held.difference_update(promoted)
         reserve.rank_again(connection, ranks)
-        rows = frontier.rows(connection, promoted).values()
-        self._taken_in += sum(row.status == Status.KEPT and row.changed_by != self._mark for row in rows)
+        rows = frontier.rows(connection, list(promoted)).values()
+        self._taken_in.update(row.id for row in rows if row.changed_by != self._mark)
         stored = {row.id: Status(row.status) for row in rows if row.status in STORED}  # a mark may have kept it out
+        if not is_final:
+            self._leave_open(connection, {url_id: promoted[url_id] for url_id in stored}, began)
         if stored:
             self._second_looks += len(stored)
             console.note_progress(second_looks=str(self._second_looks))
@@ -154,14 +181,35 @@ class Judging:
                 belief = visit.relevance or 0.0
                 if (last is None or belief > last) and len(visit.article.text) <= LONGEST_TEXT:
                     held.append(reserve.Held(url_id, belief, _strengths(visit), visit.note, visit.article))
-        reserve.add(connection, sorted(held, key=lambda page: -page.belief)[:MOST_TEXTS], MOST_TEXTS)
+                else:
+                    self._let_go += 1
+        self._held.update(page.url_id for page in held)
+        held.sort(key=lambda page: -page.belief)
+        surplus = {
+            *reserve.add(connection, held[:MOST_TEXTS], MOST_TEXTS),
+            *(page.url_id for page in held[MOST_TEXTS:]),
+        }
+        self._let_go += len(surplus & self._held)
+        self._held -= surplus
+
+    def _leave_open(self, connection: Connection, notes: dict[int, str], since: str) -> None:
+        if self._mark and self._rules.basis:
+            unsettled.add(connection, notes, self._mark, self._rules.basis, since)
+
+    def _is_in_doubt(self, visit: Visit) -> bool:
+        """Whether more learning could change the verdict of any topic."""
+        marked = {state.topic for state in self._marks_heeded}
+        return not all(
+            is_beyond_doubt(opinion.strength, self._rules.may_reject, key in marked)
+            for key, opinion in visit.opinions.items()
+        )
 
     def _catch_up(self, connection: Connection, visits: Sequence[Visit]) -> None:
         """A topic that is added or removed while a crawl runs counts from its next batch."""
         if (options.get(connection, "topic_edits") or 0) != self._rules.edits:
             present = build_rules(options.load(connection)).only(self._rules.stages)
             self._rules = replace(present, detector=self._rules.detector)
-            self._has_caught_up, self._classifiers, self._fitted_on = True, {}, None
+            self._has_caught_up, self._classifiers, self._fitted_on, self._digest = True, {}, None, None
         main = next((followed.name for followed in self._rules.topics if followed.key == MAIN), None)
         self._former_name = main if main and main != options.get(connection, "topic_name") else None
         for visit in visits if self._has_caught_up else ():
@@ -201,6 +249,8 @@ class Judging:
 
     def _settle(self, connection: Connection, visit: Visit, words: str, row: Row[Any] | None) -> None:
         stored = row is not None and row.status in STORED
+        if not stored:
+            self._newcomers.add(visit.target.key)
         self.revise(visit, words, self._rules.may_reject and not stored)
         if row and stored and visit.status:
             earlier = Reason.stored(frontier.row(connection, row.id))
@@ -221,8 +271,8 @@ class Judging:
         before, after = set(words_of(old).split()), set(words_of(visit.article).split())
         return not was_learned or 2 * len(before & after) >= len(before)
 
-    def _tidy(self, connection: Connection, changed: set[str]) -> None:
-        """Brings the sample and the reserve into line with what was recorded."""
+    def _tidy(self, connection: Connection, changed: set[str], began: str) -> None:
+        """Brings the sample, the reserve and the open verdicts into line with what was recorded."""
         rows = frontier.known(connection, list({*changed, *self._judged}))
         examples.remove(connection, [key for key, row in rows.items() if row.status not in (*STORED, Status.OFF_TOPIC)])
         reserve.remove(connection, [row.id for row in rows.values()])
@@ -230,20 +280,9 @@ class Judging:
             (rows[key].id, visit) for key, visit in self._judged.items() if rows[key].status == Status.OFF_TOPIC
         ]
         self.hold(connection, off_topic)
+        new = (self._judged[key] for key in self._newcomers if rows[key].status in STORED)
+        self._leave_open(connection, {rows[v.target.key].id: v.note for v in new if self._is_in_doubt(v)}, began)
 
 
 def _strengths(visit: Visit) -> Strengths:
     return {key: opinion.strength for key, opinion in visit.opinions.items()}
-
-
-def _offer_examples(connection: Connection, pages: Mapping[str, Sampled]) -> list[Sampled]:
-    """Takes pages by their URLs' keys. Returns those that are new in the sample."""
-    highest, before = examples.highest_lot(connection), examples.lots(connection, list(pages))
-    lots = {key: lot_of(page.words) for key, page in pages.items()}
-    examples.remove(connection, [key for key, lot in before.items() if lot != lots[key]])
-    drawn = [key for key, lot in lots.items() if lot <= highest and lot != before.get(key) and pages[key].words]
-    # A topic that was added since may have had only their openings to go by.
-    examples.score_again(connection, {key: pages[key].strengths for key, lot in before.items() if lot == lots[key]})
-    examples.add(connection, [(lots[key], pages[key]) for key in drawn], MOST_EXAMPLES)
-    # A copy of an example has the same lot, and was not inserted.
-    return [pages[key] for key in examples.lots(connection, drawn)]

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from smartspider.base.article import Article
 from smartspider.collection.followed import Followed, conclude
-from smartspider.store import Connection, articles, examples, frontier, marks, reserve
-from smartspider.topics.belief import Answer, Example, are_enough, weigh, words_of
+from smartspider.store import Connection, articles, examples, frontier, marks, reserve, unmarked
+from smartspider.store.examples import Sampled
+from smartspider.topics.belief import Answer, Example, are_enough, lot_of, weigh, words_of
 from smartspider.topics.everyday import read_wording
 from smartspider.visits.visit import Visit
 
@@ -37,6 +39,34 @@ def load_classifiers(connection: Connection, rules: Rules, only: Followed | None
     classifiers = {key: Classifier(own, sample) for key, own in taught.items()}
     teach(connection, rules, classifiers)
     return classifiers
+
+
+def digest(connection: Connection) -> str:
+    """Of all that the classifiers are made from."""
+    return hashlib.sha256(repr([examples.state(connection), unmarked.marks_state(connection)]).encode()).hexdigest()
+
+
+def offer_examples(connection: Connection, pages: Mapping[str, Sampled], most: int) -> list[Sampled]:
+    """Takes pages by their URLs' keys. Returns those that are new in the sample."""
+    highest, before = examples.highest_lot(connection), examples.lots(connection, list(pages))
+    lots = {key: lot_of(page.words) for key, page in pages.items()}
+    examples.remove(connection, [key for key, lot in before.items() if lot != lots[key]])
+    drawn = [key for key, lot in lots.items() if lot <= highest and lot != before.get(key) and pages[key].words]
+    # A topic that was added since may have had only their openings to go by.
+    examples.score_again(connection, {key: pages[key].strengths for key, lot in before.items() if lot == lots[key]})
+    # Pages that open alike share a lot. The one that scores highest stands for them, whichever came first.
+    held = examples.holders(connection, [lots[key] for key in drawn])
+    best = dict(held)
+    for key in drawn:
+        best[lots[key]] = max(best.get(lots[key], pages[key]), pages[key], key=_standing)
+    winners = {lot: page for lot, page in best.items() if page is not held.get(lot)}
+    examples.remove(connection, [page.key for lot, page in held.items() if lot in winners])
+    examples.add(connection, list(winners.items()), most)
+    return [pages[key] for key in examples.lots(connection, [p.key for lot, p in winners.items() if lot not in held])]
+
+
+def _standing(page: Sampled) -> list[tuple[str, float]]:
+    return sorted(page.strengths.items())
 
 
 def teach(connection: Connection, rules: Rules, classifiers: Mapping[str, Classifier]) -> None:

@@ -156,9 +156,11 @@ class Crawl:
                 runs.end(connection, self.run, self.ending or Ending.INTERRUPTED)
                 if self.ending == Ending.FINISHED:
                     revisits.finish_refresh(connection, self.sites)
-            if self.ending not in (Ending.INTERRUPTED, Ending.FAILED):
+            if self.ending != Ending.FAILED:
                 with self.database.write() as connection:
                     self._judging.finish(connection)
+            if self.ending not in (Ending.INTERRUPTED, Ending.FAILED):
+                with self.database.write() as connection:
                     for url in drop_unanswered(connection, {seed.address.key for seed in self.seeds}):
                         console.say(phrase("notice.never_answered", url=url, n=DAYS_TO_ANSWER))
             with self.database.write() as connection:

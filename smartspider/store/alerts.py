@@ -5,7 +5,16 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, and_, delete, exists, func, insert, literal, select, update
 
-from smartspider.store.schema import alert_matches, alert_queue, alert_targets, alerts, articles, collection, urls
+from smartspider.store.schema import (
+    alert_matches,
+    alert_queue,
+    alert_targets,
+    alerts,
+    articles,
+    collection,
+    unsettled,
+    urls,
+)
 from smartspider.store.statements import EACH, clock, insert_rows, rows_for
 from smartspider.visits.outcomes import Status
 
@@ -13,7 +22,8 @@ _kept = urls.alias("kept")
 # An article that waits may have given way to a copy since, or have moved.
 _KEPT_ID = func.coalesce(urls.c.duplicate_of, urls.c.redirect_to, urls.c.id)
 _IS_KEPT = (_kept.c.id == _KEPT_ID) & (_kept.c.status == Status.KEPT)
-_WAITING = alert_queue.join(urls, urls.c.id == alert_queue.c.url_id).join(_kept, _IS_KEPT)
+_IS_SETTLED = ~exists().where(unsettled.c.url_id == _kept.c.id)
+_WAITING = alert_queue.join(urls, urls.c.id == alert_queue.c.url_id).join(_kept, _IS_KEPT & _IS_SETTLED)
 
 
 def saved(connection: Connection) -> Sequence[Row[Any]]:
@@ -46,8 +56,9 @@ def remove(connection: Connection, name: str) -> None:
 
 
 def changed(connection: Connection, after: int, up_to: int) -> Sequence[int]:
-    """The articles that were last stored or changed between two change counts."""
-    return connection.scalars(select(articles.c.url_id).where(articles.c.change.between(after + 1, up_to))).all()
+    """The articles that were last stored or changed between two change counts, but for those still in doubt."""
+    settled = select(articles.c.url_id).where(~exists().where(unsettled.c.url_id == articles.c.url_id))
+    return connection.scalars(settled.where(articles.c.change.between(after + 1, up_to))).all()
 
 
 def already_known(connection: Connection, alert: Row[Any], ids: Sequence[int]) -> set[int]:

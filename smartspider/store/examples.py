@@ -43,7 +43,22 @@ def start_again(connection: Connection, new_basis: str | None) -> None:
 
 
 def change_basis(connection: Connection, new_basis: str) -> None:
-    connection.execute(update(learning).values(basis=new_basis))
+    connection.execute(update(learning).values(basis=new_basis, last_look=None))
+
+
+def last_look(connection: Connection) -> str | None:
+    found: str | None = connection.scalar(select(learning.c.last_look))
+    return found
+
+
+def note_look(connection: Connection, digest: str | None) -> None:
+    connection.execute(update(learning).values(last_look=digest))
+
+
+def state(connection: Connection) -> list[tuple[object, ...]]:
+    """Differs once an example has come, gone or been scored otherwise."""
+    query = select(examples.c.lot, examples.c.strength, examples.c.strengths).order_by(examples.c.lot)
+    return list(map(tuple, connection.execute(query)))
 
 
 def highest_lot(connection: Connection) -> int:
@@ -53,6 +68,13 @@ def highest_lot(connection: Connection) -> int:
 def lots(connection: Connection, keys: Sequence[str]) -> dict[str, int]:
     held = select(examples.c.key, examples.c.lot).where(examples.c.key.in_(EACH))
     return {row.key: row.lot for row in rows_for(connection, held, keys)}
+
+
+def holders(connection: Connection, of_lots: Sequence[int]) -> dict[int, Sampled]:
+    """The examples that have these lots, without their words."""
+    query = select(examples.c.lot, examples.c.key, examples.c.strength, examples.c.strengths)
+    rows = rows_for(connection, query.where(examples.c.lot.in_(EACH)), of_lots)
+    return {row.lot: Sampled(row.key, strengths_in(row.strength, row.strengths), "") for row in rows}
 
 
 def add(connection: Connection, pages: Sequence[tuple[int, Sampled]], most: int) -> None:

@@ -31,8 +31,8 @@ def belief_at(connection: Connection, place: int) -> float | None:
     return belief
 
 
-def add(connection: Connection, pages: Sequence[Held], most: int) -> None:
-    """Leaves the `most` best."""
+def add(connection: Connection, pages: Sequence[Held], most: int) -> list[int]:
+    """Leaves the `most` best, and returns the others."""
     rows = [
         (
             url_id,
@@ -44,8 +44,9 @@ def add(connection: Connection, pages: Sequence[Held], most: int) -> None:
         for url_id, belief, strengths, note, article in pages
     ]
     insert_rows(connection, reserve, "url_id, belief, strength, strengths, note, article", rows)
-    if rows:
-        remove(connection, list(connection.scalars(select(reserve.c.url_id).order_by(*_BEST_FIRST).offset(most))))
+    surplus = list(connection.scalars(select(reserve.c.url_id).order_by(*_BEST_FIRST).offset(most))) if rows else []
+    remove(connection, surplus)
+    return surplus
 
 
 def ids(connection: Connection) -> list[int]:

@@ -243,6 +243,17 @@ tags = Table(
     sqlite_with_rowid=False,
 )
 
+# Articles that the run which stored them has yet to judge for the last time.
+unsettled = Table(
+    "unsettled",
+    metadata,
+    Column("url_id", Id, primary_key=True, autoincrement=False),
+    Column("run", BigInteger, nullable=False),  # the mark of a crawl or import
+    Column("basis", Text, nullable=False),
+    Column("since", Text, nullable=False),
+    Column("note", Text, nullable=False),
+)
+
 parts = Table(
     "parts",
     metadata,
@@ -320,6 +331,7 @@ learning = Table(
     metadata,
     Column("basis", Text, primary_key=True),
     Column("highest_lot", BigInteger, nullable=False),
+    Column("last_look", Text),  # a digest of all that the reserve was last judged with
 )
 
 examples = Table(

@@ -64,6 +64,13 @@ def settled(belief: float, strength: float, may_reject: bool, is_short: bool = F
     return max(belief, (belief + belief_from(strength)) / 2, 0.5)
 
 
+def is_beyond_doubt(strength: float, may_reject: bool, has_marks: bool) -> bool:
+    """Whether the verdict of the terms stands, whatever is learned."""
+    if strength == EXCLUDED or not may_reject:
+        return strength == EXCLUDED or strength >= 1
+    return strength >= _BEYOND_DOUBT and not has_marks
+
+
 def weigh(relevance: Relevance, strength: float, words: str, classifier: Classifier, may_reject: bool) -> Verdict:
     before = classifier.belief(words, strength)
     if relevance.on_topic:

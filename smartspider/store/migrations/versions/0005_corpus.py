@@ -55,6 +55,15 @@ def _imports() -> None:
 
 def _judging() -> None:
     """What it takes to judge a run's doubtful pages again."""
+    op.add_column("learning", sa.Column("last_look", sa.Text))
+    op.create_table(
+        "unsettled",
+        sa.Column("url_id", sa.BigInteger().with_variant(sa.Integer, "sqlite"), primary_key=True, autoincrement=False),
+        sa.Column("run", sa.BigInteger, nullable=False),
+        sa.Column("basis", sa.Text, nullable=False),
+        sa.Column("since", sa.Text, nullable=False),
+        sa.Column("note", sa.Text, nullable=False),
+    )
 
 
 def _sizes() -> None:
