@@ -5,6 +5,8 @@ label prefixes that count as on topic; topics/NAME.yaml; and for each data set p
 
 With --across-languages each topic is read from translated_topics/ beside this file, in the language that its pages are
 not in, and is tried on a seeded sample of them. That needs the `meaning` extra.
+
+With --crawl the pages are served on loopback and crawled in two opposite orders, with learning.
 """
 
 import argparse
@@ -23,7 +25,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
-from benchmarks.harness import read_table
+from benchmarks.harness import Page, as_html, read_table, run, serve
 from smartspider.collection.choices import RuleChoices
 from smartspider.collection.rules import adopt_rules, chosen_values
 from smartspider.exchange.importing import Importer
@@ -43,6 +45,7 @@ ACROSS_LANGUAGES: dict[str, dict[str, Any]] = {
     "meaning, with learning": {"meaning": True},
 }
 TRANSLATED = Path(__file__).with_name("translated_topics")
+CRAWL_COLUMNS = ["crawl", "crawl, reversed", "kept by both", "kept by one"]
 SAMPLE = 2000
 
 
@@ -71,6 +74,31 @@ def kept_by_import(file: Path, topic: Path, choices: Mapping[str, Any]) -> set[s
         importer.finish()
         with database.read() as connection:
             return {record["url"].removeprefix(BASE) for record in stored_records(connection, every_url=False)}
+
+
+def kept_by_crawl(records: list[dict[str, str]], topic: Path) -> set[str]:
+    """The front page lists the records in their order."""
+    by_path = {"/" + record["url"].removeprefix(BASE): record for record in records}
+
+    def html_at(path: str) -> str | None:
+        if record := by_path.get(path):
+            return as_html(Page(record["title"], record["text"], []), record["language"] or "")
+        return as_html(Page("", "", [(each, each) for each in by_path])) if path == "/" else None
+
+    with tempfile.TemporaryDirectory() as folder, serve(html_at) as site:
+        run("crawl", Path(folder), site.url, "--topic", topic, "--duplicates", "off", "--delay", 0, "--follow-traps")
+        with Database.open(Path(folder)) as database, database.read() as connection:
+            return {
+                record["url"].removeprefix(f"{site.url}/") for record in stored_records(connection, every_url=False)
+            }
+
+
+def crawl_row(file: Path, topic: Path, ids: list[str], truth: list[bool]) -> list[str]:
+    with file.open(encoding="utf-8") as lines:
+        records = [json.loads(line) for line in lines]
+    forward, backward = kept_by_crawl(records, topic), kept_by_crawl(records[::-1], topic)
+    scores = (f1_score(truth, [page in kept for page in ids]) for kept in (forward, backward))
+    return [*(f"{score:.2f}" for score in scores), str(len(forward & backward)), str(len(forward ^ backward))]
 
 
 def supervised(features: Any, truth: list[bool]) -> Any:
@@ -104,20 +132,26 @@ def main() -> None:
     parser.add_argument("topics", nargs="*", help="only these")
     parser.add_argument("--across-languages", action="store_true", help="with each topic in the other language")
     parser.add_argument("--meaning-model", metavar="NAME|DIR", help="the encoder for that")
+    parser.add_argument("--crawl", action="store_true", help="in a crawl, not an import")
+    parser.add_argument("--sample", type=int, metavar="N", help="only so many pages of each data set")
     arguments = parser.parse_args()
     data = arguments.data / "focus" if (arguments.data / "focus").is_dir() else arguments.data
     across = arguments.across_languages
     columns = [*ACROSS_LANGUAGES] if across else [*METHODS, "supervised", "CPU, learning over balanced"]
+    columns = CRAWL_COLUMNS if arguments.crawl else columns
+    sample = arguments.sample or (SAMPLE if across else None)
     print(f"| Topic | {' | '.join(columns)} |\n{'|---' * (len(columns) + 1)}|")
     with tempfile.TemporaryDirectory() as scratch:
         for name, dataset, prefixes, *_ in read_table(data / "topics" / "index.tsv"):
             if arguments.topics and name not in arguments.topics:
                 continue
-            ids, file, features = read_set(data / dataset, Path(scratch), SAMPLE if across else None)
+            ids, file, features = read_set(data / dataset, Path(scratch), sample)
             labels = read_table(data / dataset / "labels.tsv")
             relevant = {page for page, label in labels if label.startswith(tuple(prefixes.split(",")))}
             truth = [page in relevant for page in ids]
-            if across:
+            if arguments.crawl:
+                row = crawl_row(file, data / "topics" / f"{name}.yaml", ids, truth)
+            elif across:
                 row = across_languages_row(file, TRANSLATED / f"{name}.yaml", ids, truth, arguments.meaning_model)
             else:
                 row = one_language_row(file, data / "topics" / f"{name}.yaml", ids, truth, features)

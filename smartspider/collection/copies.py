@@ -187,6 +187,7 @@ def _is_better(new: _Copy, old: _Copy) -> bool:
             return bool(names_new)
     if new.fingerprint.size != old.fingerprint.size:
         return new.fingerprint.size > old.fingerprint.size
-    # Between equals on one crawled site the plainer address wins, whichever download happened to end first.
-    crawled_together = new.row.site == old.row.site and None not in (new.row.run_id, old.row.run_id)
-    return crawled_together and (len(new.row.key), new.row.key) < (len(old.row.key), old.row.key)
+    # Between equals on one site, crawled or in one import, the plainer address wins, whichever happened to come first.
+    one_run = new.row.changed_by is not None and new.row.changed_by == old.row.changed_by
+    together = new.row.site == old.row.site and (one_run or None not in (new.row.run_id, old.row.run_id))
+    return together and (len(new.row.key), new.row.key) < (len(old.row.key), old.row.key)

@@ -185,10 +185,8 @@ class Judging:
                     self._let_go += 1
         self._held.update(page.url_id for page in held)
         held.sort(key=lambda page: -page.belief)
-        surplus = {
-            *reserve.add(connection, held[:MOST_TEXTS], MOST_TEXTS),
-            *(page.url_id for page in held[MOST_TEXTS:]),
-        }
+        surplus = {page.url_id for page in held[MOST_TEXTS:]}
+        surplus.update(reserve.add(connection, held[:MOST_TEXTS], MOST_TEXTS))
         self._let_go += len(surplus & self._held)
         self._held -= surplus
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from smartspider.collection.page_writer import PageWriter, visit_of
 from smartspider.collection.reasons import Reason
 from smartspider.collection.rules import Rules
-from smartspider.store import Connection, alerts, articles, frontier, options, tags, unsettled
+from smartspider.store import Connection, alerts, articles, frontier, tags, unsettled
 from smartspider.store.unsettled import Open
 from smartspider.visits.outcomes import STORED, Status
 from smartspider.visits.visit import Visit
@@ -45,5 +45,4 @@ def release(connection: Connection, pages: Sequence[Open]) -> None:
     ids = [page.url_id for page in pages]
     unsettled.remove(connection, ids)
     if ids and alerts.saved(connection):
-        options.count_change(connection)
         articles.note_change(connection, ids)

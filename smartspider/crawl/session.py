@@ -19,7 +19,7 @@ from smartspider.collection.seeds import DAYS_TO_ANSWER, drop_unanswered
 from smartspider.crawl.extras import Extras
 from smartspider.crawl.fetch.pace import LONGEST_WAIT, Pace
 from smartspider.crawl.frontier.plan import Plan, remember
-from smartspider.crawl.frontier.preparing import feeder_for, prepare_frontier, without_forgotten
+from smartspider.crawl.frontier.preparing import feeder_for, prepare_frontier, seeds_by_site, without_forgotten
 from smartspider.crawl.frontier.sharing import Grant, Sharing
 from smartspider.crawl.options import CrawlOptions
 from smartspider.crawl.provenance import record_start
@@ -56,6 +56,9 @@ class Crawl:
             self._record_id = record_start(connection, self.run, asked, self.plan)
             self.feeder = feeder_for(options, self.run, self.rules)
             prepare_frontier(connection, self.run, self.seeds, self.scope, options)
+            if not (options.new or options.refresh or options.thrifty):  # these go by what is due, not by links
+                for site, seed_ids in seeds_by_site(connection, self.seeds, self.scope).items():
+                    self.feeder.share_between(site, seed_ids)
             if options.names_seeds:
                 remember(connection, self.seeds, options)
             if {Stage.CLEANING, Stage.STORAGE} <= stages and not options.thrifty:

@@ -40,6 +40,7 @@ _SOME = _leasing(AVAILABLE & urls.c.id.in_(bindparam("ids", expanding=True)))
 _LEFTOVERS = _leasing(_PAGE & (urls.c.turn > 0), urls.c.turn, urls.c.depth, urls.c.id)
 _SITEMAPS = _leasing(_OF_SITE & _IS_SITEMAP & (urls.c.depth < bindparam("max_depth")), urls.c.id)
 _ONE = _leasing(AVAILABLE & (urls.c.id == bindparam("url_id")))
+_THAT_PAGE = _leasing(_PAGE & (urls.c.turn + 0 == 0) & (urls.c.id == bindparam("url_id")))
 # Plain SQL: every link is looked up, and expanding the list through SQLAlchemy costs more than the query.
 _KNOWN = "SELECT key, id, status, cause, run_id FROM urls WHERE key IN "
 _ROWS = select(urls).where(urls.c.id.in_(EACH))
@@ -49,6 +50,11 @@ _MARK_FRUITFUL = _CHANGE.where(~urls.c.fruitful).values(fruitful=True).returning
 
 def lease_pages(connection: Connection, run: int, site: str, count: int, max_depth: int | None = None) -> list[Lease]:
     return _lease(connection, _PAGES, run=run, of_site=site, count=count, max_depth=_deepest(max_depth))
+
+
+def lease_page(connection: Connection, run: int, site: str, max_depth: int | None, url_id: int) -> list[Lease]:
+    """If `lease_pages` could give it."""
+    return _lease(connection, _THAT_PAGE, run=run, of_site=site, url_id=url_id, count=1, max_depth=_deepest(max_depth))
 
 
 def lease_best(

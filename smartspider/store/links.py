@@ -60,6 +60,13 @@ _BLANK = (
 )
 
 
+def targets(connection: Connection, sources: Sequence[int], site: str) -> list[int]:
+    """The URLs of one site that these lead to, in the order that they were found."""
+    query = select(urls.c.id).join_from(links, urls, urls.c.id == links.c.target_id)
+    rows = rows_for(connection, query.where(links.c.source_id.in_(EACH), urls.c.site == site), sources)
+    return sorted({row.id for row in rows})
+
+
 def blank_forgotten(connection: Connection, sources: Sequence[int]) -> None:
     """A page that is read again must not bring back the headline of one that was forgotten."""
     if sources and connection.scalar(_FORGOTTEN.limit(1)):

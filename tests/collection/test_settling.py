@@ -109,7 +109,9 @@ def test_pages_that_open_alike_give_one_example_in_either_order(tmp_path):
 
 
 def test_a_crawl_its_archive_and_topic_apply_agree(tmp_path):
-    pages = {r["url"].removeprefix("https://a.test"): article(0, text=[r["text"]]) for r in PASSING + REST}
+    pages = {
+        r["url"].removeprefix("https://a.test"): article(0, title="Notes", text=[r["text"]]) for r in PASSING + REST
+    }
     pages["/a"] = pages["/named/0"]
     (tmp_path / "again").mkdir()
     crawled, imported, archive = InProcess(tmp_path), InProcess(tmp_path / "again"), tmp_path / "pages.warc.gz"

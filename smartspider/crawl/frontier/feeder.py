@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import islice, zip_longest
 
+from smartspider.crawl.frontier.seed_shares import SeedShares
 from smartspider.store import Connection, Database, frontier
 from smartspider.visits.outcomes import DISCOVERY, Kind
 from smartspider.visits.visit import Lease, Visit
@@ -29,6 +31,8 @@ class Feeder:
         self._started: dict[int, bool] = {}  # by URL id: whether it was charged to the budget
         self._free: set[int] = set()
         self._since_sitemap: Counter[str] = Counter()
+        self._out_ids: set[int] = set()
+        self._shares: dict[str, SeedShares] = {}  # by site
 
     @property
     def budget_spent(self) -> bool:
@@ -46,6 +50,11 @@ class Feeder:
 
     def has_in_line(self, site: str) -> bool:
         return site in self._waiting
+
+    def share_between(self, site: str, seeds: Sequence[int]) -> None:
+        """Without a budget, or with one seed, there is nothing to share."""
+        if self._budget is not None and len(seeds) > 1:
+            self._shares[site] = SeedShares(site, seeds)
 
     def prepare(self, database: Database, sites: Sequence[str] | None) -> None:
         """Called before the first lease. Breadth-first order needs only the depths, which are always kept."""
@@ -87,7 +96,7 @@ class Feeder:
         """The sites alternate, or the first would spend a small budget before the next had a turn."""
         by_site = []
         for site, count in wanted.items():
-            pages = frontier.lease_pages(connection, self._run, site, count, self.max_depth_of(site))
+            pages = self._lease_pages(connection, site, count)
             by_site.append(pages)
             self._since_sitemap[site] += len(pages)
             if not pages or self._since_sitemap[site] >= PAGES_BETWEEN_SITEMAPS:
@@ -99,12 +108,22 @@ class Feeder:
                 )
         return [lease for turn in zip_longest(*by_site) for lease in turn if lease]
 
+    def _lease_pages(self, connection: Connection, site: str, count: int) -> list[Lease]:
+        shares, max_depth = self._shares.get(site), self.max_depth_of(site)
+        if shares and not shares.is_spent:
+            take = partial(frontier.lease_page, connection, self._run, site, max_depth)
+            unleased = max((self._budget or 0) - len(self._out_ids), 0)
+            if (pages := shares.lease(connection, count, unleased, set(self._out_ids), take)) or not shares.is_spent:
+                return pages
+        return frontier.lease_pages(connection, self._run, site, count, max_depth)
+
     def took(self, leases: Iterable[Lease], *, free: bool = False) -> None:
         for lease in leases:
             if lease.site in self._waiting:
                 del self._waiting[lease.site]
                 self._refillable.add(lease.site)
             self._out[lease.site] += 1
+            self._out_ids.add(lease.id)
             if free:
                 self._free.add(lease.id)
             elif lease.kind != Kind.SITEMAP:
@@ -128,6 +147,7 @@ class Feeder:
             self._budget += 1
         if lease.kind == Kind.SITEMAP:
             self.offer([lease.site])
+        self._out_ids.discard(lease.id)
         self._out[lease.site] -= 1
         if self._out[lease.site] <= 0:
             del self._out[lease.site]

@@ -14,7 +14,7 @@ from smartspider.crawl.frontier.best_first import BestFirstFeeder
 from smartspider.crawl.frontier.feeder import Feeder
 from smartspider.crawl.frontier.seeds import Seed
 from smartspider.crawl.options import CrawlOptions
-from smartspider.store import Connection, marks, sites
+from smartspider.store import Connection, frontier, marks, sites
 from smartspider.visits.scope import Scope
 
 _REST_BETWEEN_RETRIES = timedelta(hours=1)  # so that a command that is repeated by hand comes to an end
@@ -65,6 +65,16 @@ def prepare_frontier(
         age = options.older_than
         before = timestamp(datetime.now(UTC) - timedelta(seconds=min(age, _CENTURY))) if age else None
         queueing.mark_for_refresh(connection, run, of_sites, before)
+
+
+def seeds_by_site(connection: Connection, seeds: Sequence[Seed], scope: Scope) -> dict[str, list[int]]:
+    """Their ids, once they are planted."""
+    targets = {target.key: target for seed in seeds if (target := scope.target(seed.address.url))}
+    by_site: dict[str, list[int]] = {}
+    for key, row in frontier.known(connection, list(targets)).items():
+        if site := targets[key].site:
+            by_site.setdefault(site, []).append(row.id)
+    return by_site
 
 
 def feeder_for(options: CrawlOptions, run: int, rules: Rules) -> Feeder:
