@@ -17,6 +17,7 @@ from smartspider.collection.page_writer import PageWriter, timestamp, visit_of
 from smartspider.collection.reasons import Reason
 from smartspider.collection.recorder import Recorded, Recorder
 from smartspider.collection.rules import Rules, build_rules
+from smartspider.collection.runs import SILENCE_SECONDS
 from smartspider.store import Connection, Row, articles, examples, frontier, options, reserve, tags, unmarked, unsettled
 from smartspider.store.examples import Sampled, Strengths
 from smartspider.topics.belief import EXCLUDED, belief_from, is_beyond_doubt, words_of
@@ -91,7 +92,7 @@ class Judging:
     def finish(self, connection: Connection) -> None:
         """A last look, both ways, with all that has been learned. It undoes the luck of the order of arrival."""
         self._catch_up(connection, [])
-        in_doubt = unsettled.left_to(connection, self._mark)
+        in_doubt = unsettled.left_to(connection, self._mark, SILENCE_SECONDS)
         if self._learns(connection):
             digest = lessons.digest(connection)
             if in_doubt or digest != examples.last_look(connection):

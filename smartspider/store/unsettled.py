@@ -7,7 +7,7 @@ from sqlalchemy import Connection, delete, select
 
 from smartspider.base.phrases import from_json, to_json
 from smartspider.store.schema import runs, unsettled
-from smartspider.store.statements import in_chunks, insert_rows
+from smartspider.store.statements import clock, in_chunks, insert_rows
 
 
 class Open(NamedTuple):
@@ -23,9 +23,10 @@ def add(connection: Connection, notes: Mapping[int, str], run: int, basis: str, 
     insert_rows(connection, unsettled, "url_id, run, basis, since, note", rows)
 
 
-def left_to(connection: Connection, run: int | None) -> list[Open]:
-    """Its own, and those of any run that was killed: all but those of other crawls that are under way."""
-    others = select(runs.c.id).where(runs.c.ending.is_(None), runs.c.id != run)
+def left_to(connection: Connection, run: int | None, silence: float) -> list[Open]:
+    """Its own, and those of any run that was killed: all but those of crawls heard from within `silence` seconds."""
+    is_under_way = runs.c.ending.is_(None) & (runs.c.heartbeat > clock(connection) - silence)
+    others = select(runs.c.id).where(is_under_way, runs.c.id != run)
     rows = connection.execute(select(unsettled).where(unsettled.c.run.not_in(others)).order_by(unsettled.c.url_id))
     return [Open(row.url_id, row.basis, row.since, row.note and from_json(row.note)) for row in rows]
 

@@ -29,7 +29,7 @@ class Run(Feed):
     def finish(self):
         with self.database.write() as connection:
             self.judging.finish(connection)
-            assert not unsettled.left_to(connection, -1)
+            assert not unsettled.left_to(connection, -1, 0)
         return kept(self.database)
 
 
