@@ -26,8 +26,8 @@ def add(connection: Connection, notes: Mapping[int, str], run: int, basis: str, 
 def left_to(connection: Connection, run: int | None, silence: float) -> list[Open]:
     """Its own, and those of any run that was killed: all but those of crawls heard from within `silence` seconds."""
     is_under_way = runs.c.ending.is_(None) & (runs.c.heartbeat > clock(connection) - silence)
-    others = select(runs.c.id).where(is_under_way, runs.c.id != run)
-    rows = connection.execute(select(unsettled).where(unsettled.c.run.not_in(others)).order_by(unsettled.c.url_id))
+    is_left = (unsettled.c.run == run) | unsettled.c.run.not_in(select(runs.c.id).where(is_under_way))
+    rows = connection.execute(select(unsettled).where(is_left).order_by(unsettled.c.url_id))
     return [Open(row.url_id, row.basis, row.since, row.note and from_json(row.note)) for row in rows]
 
 
