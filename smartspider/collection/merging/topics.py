@@ -29,7 +29,9 @@ def take_topics(source: Connection, target: Connection, chosen: dict[str, Any]) 
     their_names = topic_names(theirs)
     if not remembered and not merging.has_urls(target):
         taken = (*RULES, *(() if "topic" in chosen else ("topic", "topic_name")))
-        chosen = merged({name: theirs[name] for name in taken if name in theirs}, chosen)
+        unused = () if their_names else ("scoring", "threshold")
+        inherited = {name: theirs[name] for name in taken if name in theirs and name not in unused}
+        chosen = {name: value for name, value in merged(inherited, chosen).items() if name in inherited | chosen}
     values = merged(remembered, chosen)
     saved, names = saved_topics(values), topic_names(values)
     known = {topic_digest(Topic.from_json(text)): key for key, text in saved.items()}
