@@ -1,5 +1,7 @@
 """Each count on the page and in the API is what its click gives, from wherever earlier clicks have led."""
 
+import csv
+import io
 import random
 import re
 import sqlite3
@@ -127,5 +129,6 @@ def test_the_page_counts_and_labels_related_hits(web, sort):
     assert page.xpath("string(//h1)") == f"{total} results: {matches} matches, {total - matches} related"
     labelled = page.xpath("//li[@class='hit'][.//*[@class='related']]/h2/a/@href")
     assert labelled and labelled == [hit["url"] for hit in result["hits"] if "market" not in hit["snippet"]]
-    assert web.get(link.replace("/", "/search.csv", 1)).text.count(",False\r\n") == total - matches
+    rows = csv.DictReader(io.StringIO(web.get(link.replace("/", "/search.csv", 1)).text))
+    assert sum(row["is_match"] == "False" for row in rows) == total - matches
     assert ">Terkait<" in web.get(link, headers={"Accept-Language": "id"}).text
