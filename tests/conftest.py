@@ -1,6 +1,7 @@
 import compileall
 import gc
 import os
+import signal
 import tempfile
 
 import pytest
@@ -30,6 +31,8 @@ def _memory_can_hold_files():
 def pytest_configure(config):
     if hasattr(config, "workerinput"):
         return
+    # A shell's background job ignores Ctrl-C, and so would each command that a test interrupts.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # On a disk, each fsync takes milliseconds, and deleting PostgreSQL's files takes seconds.
     if "TMPDIR" not in os.environ and _memory_can_hold_files():
         os.environ["TMPDIR"] = tempfile.tempdir = MEMORY_FOLDER
