@@ -17,7 +17,7 @@ _ANSWER_WEIGHT = 3.0
 _UNANSWERED_WEIGHT = 60.0  # of them all
 _MOST_FOR_ONE_UNANSWERED = 0.1
 _KEPT_SHARE = 0.5  # the least that the kept ones weigh against the rest, or a few noes would outvote a rare topic
-_FREEDOM = 6.0  # scikit-learn's C
+_FREEDOM = 2.0  # scikit-learn's C
 
 
 class Believed(NamedTuple):
