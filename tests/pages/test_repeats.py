@@ -21,12 +21,20 @@ def times_said(body):
         "<section><h2>{name}</h2><p>{own}</p><h3>Syntax</h3><div><p>{said}</p></div></section>",
         '<section><div><h2>{name}</h2><div><a href="#{name}">link</a></div></div><p>{own}</p><p>{said}</p></section>',
         "<dl><dt>{name}(x)</dt><dd><p>{own}</p><p>{said}</p></dd></dl>",
+        "<dl><dt>{name}</dt><dd><p>{own}</p><dl><dt>Int32</dt><dd><p>{said}</p></dd></dl></dd></dl>",
+        "<table><tr><td><p>{name}(x)</p><p>{own} {own}</p><p>{own} {own} Again.</p><p>{said}</p></td></tr></table>",
         "<p><b>{name}</b></p><p>{own}</p><p>{said}</p>",
     ],
 )
 def test_a_description_stays_under_each_of_its_headings(entry):
     names = ("MEAN", "MEDIAN", "MODE")
     assert times_said("".join(entry.format(name=name, own=OWN[n], said=SAID) for n, name in enumerate(names))) == 3
+
+
+def test_a_note_and_a_heading_that_recur_often_stay_each_time():
+    note = f'<h4>Technical information</h4><div class="note"><div><p>{SAID}</p></div></div>'
+    entries = (f"<h2>F{n}</h2><p>{paragraphs(n)[0]}</p>{note}<p>{paragraphs(n)[1]}</p>" for n in range(30))
+    assert times_said("".join(entries)) == 30
 
 
 STORY = f"<p>{SAID}</p><p>{OWN[0]}</p><h2>Later</h2><p>{OWN[1]}</p>"

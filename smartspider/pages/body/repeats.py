@@ -1,24 +1,49 @@
 """Tells text that a page only shows twice from text that it says of two things."""
 
 from collections.abc import Iterator
+from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from smartspider.pages.body.page import Page
+from smartspider.pages.body.page import Floats, Page
 from smartspider.pages.body.trimmings import Marks
 
 _SHORTEST_REPEAT = 80
 _LEVELS = {f"h{level}": level for level in range(1, 7)} | {"dt": 7, "summary": 7}
-_BOLD_LINE = 8
+_TERM, _BOLD_LINE = 7, 8
 _QUOTING = frozenset(["blockquote", "aside", "figure", "figcaption"])
+_LEAST_CHANCE = 0.15
 _WRAPPER = 2  # blocks: a heading and its link to itself
 
 
 class _Label(NamedTuple):
     level: int
     text: str
-    end: int  # of the box that it heads
+    box: int  # that it heads
+
+
+def refrains(page: Page, chosen: Marks, chances: Floats) -> Marks:
+    """The gaps in an article that hold only defined terms, and what it also says under another heading.
+
+    The classifier marks a text down each time it recurs.
+    """
+    layout, marks = page.layout, np.zeros(page.count, dtype=bool)
+    blocks = np.flatnonzero(chosen).tolist()
+    firsts = {(layout.texts[block], page.kin[block]): block for block in reversed(blocks)}
+    places = cache(lambda: list(_places(page)))
+
+    def belongs(block: int) -> bool:
+        if layout.tags[page.box[block]] == "dt":
+            return True
+        first = firsts.get((layout.texts[block], page.kin[block]))
+        return first is not None and chances[block] > _LEAST_CHANCE and places()[block] != places()[first]
+
+    for before, after in pairwise(blocks):
+        if gap := range(before + 1, after):
+            marks[gap] = all(page.link_share[block] < 0.5 and belongs(block) for block in gap)
+    return marks
 
 
 def echoes(page: Page, among: Marks) -> Marks:
@@ -43,15 +68,19 @@ def echoes(page: Page, among: Marks) -> Marks:
 
 
 def _places(page: Page) -> Iterator[tuple[str, ...]]:
-    """For each block, the headings that it stands under."""
+    """For each block, the headings, defined terms and first cells that it stands under."""
     layout = page.layout
     levels = {layout.starts[box]: _LEVELS[tag] for box, tag in enumerate(layout.tags) if tag in _LEVELS}
+    rows = {layout.starts[box]: box for box, tag in enumerate(layout.tags) if tag == "tr"}
     is_bold = (page.emphasised >= 0.9 * page.length) & (page.length < _SHORTEST_REPEAT)
     above: list[_Label] = []
     for block, text in enumerate(layout.texts):
-        level = levels.get(block) or (_BOLD_LINE if is_bold[block] else None)
-        above = [one for one in above if block < one.end and (level is None or one.level < level)]
-        if level and block != page.headline:
+        level = levels.get(block) or (_TERM if block in rows else _BOLD_LINE if is_bold[block] else None)
+        above = [one for one in above if block < layout.ends[one.box]]
+        if level:
             box = page.rings[0][block]
-            above.append(_Label(level, text, page.ends[box if page.sizes[box] > _WRAPPER else page.rings[1][block]]))
+            box = rows.get(block) or (box if page.sizes[box] > _WRAPPER else page.rings[1][block])
+            # A list of terms may lie inside another's definition.
+            above = [one for one in above if one.level < level or (one.level == _TERM == level and one.box != box)]
+            above += [_Label(level, text, box)] if block != page.headline else []
         yield tuple(one.text for one in above)

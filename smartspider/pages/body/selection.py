@@ -84,6 +84,7 @@ def main_text(tree: LexborHTMLParser, title: str, description: str, classifier: 
     if link_share < _PROSE_LINK_SHARE or page.lead is not None:
         # In running text, a line that is nothing but a link nearly always advertises another page.
         chosen &= (page.link_share < 0.95) | (chances > _SURE)
+    chosen |= repeats.refrains(page, chosen, chances)
     chosen &= ~trimmings.inserts(page, chosen)
     lines = _lines(page, chosen)
     return MainText(list(lines.values()), _surroundings(page, chosen), outline=outline_of(page, lines))
