@@ -51,8 +51,8 @@ def topic_names(values: Mapping[str, Any]) -> dict[str, str]:
 
 
 def leading(opinions: Mapping[str, Opinion]) -> Opinion:
-    """That of the topic which the page fits best."""
-    return max(opinions.values(), key=lambda opinion: (opinion.on_topic, opinion.belief))
+    """That of the topic which the page fits best. By strength, which unlike belief does not depend on when it came."""
+    return max(opinions.values(), key=lambda opinion: (opinion.on_topic, opinion.strength))
 
 
 def conclude(visit: Visit) -> None:
@@ -60,13 +60,13 @@ def conclude(visit: Visit) -> None:
     best, fitting = leading(visit.opinions), [opinion for opinion in visit.opinions.values() if opinion.on_topic]
     visit.status = None if fitting else Status.OFF_TOPIC
     visit.topics = [opinion.name for opinion in fitting]
-    visit.score, visit.relevance = best.by_terms.score, best.belief
+    visit.score, visit.relevance = best.by_terms.score, max(one.belief for one in visit.opinions.values())
     visit.learned = bool(fitting) and not any(opinion.by_terms.on_topic for opinion in fitting)
     if len(visit.opinions) == 1:
         visit.reason = best.reason
     elif fitting:
         visit.reason = joined(". ", (joined(": ", [opinion.name, opinion.reason]) for opinion in fitting))
-    elif best.belief:
+    elif best.strength > 0:
         visit.reason = phrase("topic.nearest", n=len(visit.opinions), topic=best.name, reason=best.reason)
     else:
         visit.reason = phrase("topic.none_fits", n=len(visit.opinions))

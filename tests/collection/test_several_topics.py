@@ -4,9 +4,12 @@ import pytest
 
 from smartspider import Collection, UserError
 from smartspider.base.article import Article
+from smartspider.collection.followed import conclude
+from smartspider.exchange.fields import target_of
 from smartspider.store import Database, examples, tags
-from smartspider.topics import chosen_topic, make_scorer, scoring
+from smartspider.topics import Relevance, chosen_topic, make_scorer, scoring
 from smartspider.topics.naming import checked_name, name_from
+from smartspider.visits.visit import Opinion, Visit
 from tests.collection.test_learning import KEYWORDS, MIXED, Feed, records, text
 from tests.support.command import on_both_databases
 from tests.support.site import article, listing
@@ -28,6 +31,15 @@ def tagged(news):
 @pytest.fixture
 def news(collection):
     return Collection(collection.data, collection.database)
+
+
+def test_the_nearest_topic_is_that_of_the_terms_whatever_has_been_learned():
+    def opinion(name, score, belief):
+        return Opinion(name, Relevance(score, False, {}, name), score, False, belief, name)
+
+    opinions = {"law": opinion("law", 0.0, 0.4), "sport": opinion("sport", 0.7, 0.1)}
+    conclude(visit := Visit(target_of("https://a.test/"), opinions=opinions))
+    assert (visit.score, visit.relevance) == (0.7, 0.4) and "The nearest is sport" in visit.reason
 
 
 @on_both_databases
