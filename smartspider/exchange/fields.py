@@ -89,7 +89,7 @@ def visit_from(record: Any, warn: Callable[..., None], date_order: str | None = 
     extras: dict[str, Any] = {one.name: text_of(one.name).strip() or None for one in FIELDS if one.kind == "text"}
     extras |= {one.name: date_of(one.name) for one in FIELDS if one.kind == "date"} | _terms_of_work(fields, warn)
     extras["type"] = _type_of(fields.get("type"), extras)
-    unread |= {bare_name(name) for name, value in extras.items() if value is None and name != "salary_monthly"}
+    unread |= {bare_name(name) for name, value in extras.items() if value is None}
     unread |= set() if extras["salary_min"] or extras["salary_max"] else {"salary"}
     unread |= set() if _named_type(fields.get("type")) else {"type"}
     visit.article = Article(title, text, language, date_of("published"), **extras)
@@ -105,6 +105,7 @@ def visit_from(record: Any, warn: Callable[..., None], date_order: str | None = 
     unread |= set() if visit.fetched_at else {"fetchedat"}
     if isinstance(original := fields.get("duplicateof"), str):
         name_original(visit, original)
+    unread |= set() if visit.canonical else {"duplicateof"}
     taken = {column for field, column in columns.items() if field not in unread or _is_blank(record[column])}
     if own := own_columns(record, {name: value for name, value in record.items() if name not in taken}):
         visit.article = replace(visit.article, extra=as_json(own, warn))

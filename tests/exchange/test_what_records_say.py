@@ -45,6 +45,11 @@ def test_an_access_date_is_taken_in_utc(written):
     assert (visit.fetched_at, extra, warnings) == ("2021-03-04T05:06:07+00:00", None, [])
 
 
+def test_columns_named_like_ours_are_the_users_unless_they_are_used():
+    assert read(duplicate_of="doc-17", salary_monthly=5)[1] == {"duplicate_of": "doc-17", "salary_monthly": 5}
+    assert read(duplicate_of="https://b.test/", salary="Rp 5.000.000 per bulan", salary_monthly=5)[1] is None
+
+
 def test_what_cannot_be_read_is_not_lost():
     columns = {"fetched_at": "soon", "Tanggal": "03/04/2024", "type": "sport", "lang": "Sunda", "body": "<p>Padi"}
     visit, extra, warnings = read(**columns, author=None, type_=None)
