@@ -8,6 +8,7 @@ from functools import partial
 from itertools import count, islice
 from typing import TypeVar
 
+from smartspider.collection.captures import without_outdated
 from smartspider.collection.hearsay import Redirect, Revisit, note_redirects, note_revisits
 from smartspider.collection.judging import MOST_EXAMPLES, Judging
 from smartspider.collection.recorder import Recorded, Recorder
@@ -55,6 +56,10 @@ class Intake:
         self.records += len(batch)
         return recorded.outcomes
 
+    @property
+    def beyond_reserve(self) -> dict[str, int]:
+        return self._judging.beyond_reserve
+
     def hear(self, said: Redirect | Revisit) -> None:
         """It counts at the end, as the page that it speaks of may be yet to come."""
         if isinstance(said, Redirect):
@@ -87,7 +92,7 @@ class Intake:
     def _record(self, batch: list[Visit], connection: Connection) -> Recorded:
         """Safe to repeat after an outage: verdicts are laid on copies, and no rolled-back id is remembered."""
         recorder = Recorder(self._rules.detector, judge=self._judging.judge_joined, mark=self._mark)
-        return self._judging.record(connection, list(map(copy, batch)), recorder)
+        return self._judging.record(connection, without_outdated(connection, list(map(copy, batch))), recorder)
 
     def _next_batch(self, visits: Iterator[Visit]) -> list[Visit]:
         batch, characters = [], 0

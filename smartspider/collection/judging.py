@@ -78,6 +78,11 @@ class Judging:
             self.look_again(connection, is_final=False)
         return recorded
 
+    @property
+    def beyond_reserve(self) -> dict[str, int]:
+        """For the run's record: how many off-topic pages had no last look, if any."""
+        return {"beyond_reserve": self._let_go} if self._let_go else {}
+
     def judge_joined(self, visit: Visit) -> None:
         """For the recorder, when it has joined an article from several pages."""
         self._rules.judge_relevance(visit)

@@ -168,6 +168,7 @@ class Crawl:
                         console.say(phrase("notice.never_answered", url=url, n=DAYS_TO_ANSWER))
             with self.database.write() as connection:
                 counts = {"fetched": self.tally.fetched, **reports.outcomes_of(connection, self.run)}
+                counts |= self._judging.beyond_reserve
                 provenance.end(connection, self._record_id, self.ending or Ending.INTERRUPTED, counts)
         except UserError as error:
             self.error = self.error or error

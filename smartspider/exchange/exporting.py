@@ -15,7 +15,7 @@ from indexer.io.spreadsheet import LONGEST_CELL, csv_chunks, escape_cell
 from indexer.io.when import parse_when
 from smartspider.base.console import json_line, say
 from smartspider.base.errors import UsageError, UserError
-from smartspider.exchange.manifest import Manifest
+from smartspider.exchange.manifest import Manifest, manifest_path
 from smartspider.exchange.markdown import write_markdown
 from smartspider.exchange.options import FORMATS
 from smartspider.exchange.packing import packing_for, plain_name
@@ -45,7 +45,7 @@ def export(folder: Path, arguments: argparse.Namespace, open_database: Callable[
     if form == "markdown":
         _check_markdown(path, arguments.passages)
     columns = PASSAGE_FIELDS if arguments.passages else FIELDS if form == "parquet" else SPREADSHEET_FIELDS
-    with _followed_by(manifest) as noted, ExitStack() as stack:
+    with _followed_by(manifest, path) as noted, ExitStack() as stack:
         chosen = stack.enter_context(_Chosen(selection))
         database = stack.enter_context(open_database())
         database.check_every_page()
@@ -115,10 +115,12 @@ class _Chosen:
 
 
 @contextmanager
-def _followed_by(manifest: Manifest | None) -> Iterator[Callable[..., Iterator[dict[str, Any]]]]:
+def _followed_by(manifest: Manifest | None, path: Path | None) -> Iterator[Callable[..., Iterator[dict[str, Any]]]]:
     """Gives what the records must pass through to be counted."""
     if not manifest:
         yield lambda connection, records: records
+        if path and os.path.exists(earlier := manifest_path(path)):  # noqa: PTH110 - no OSError
+            say(f"{earlier.name} describes an earlier export. Delete it, or export again with --manifest.")
         return
     yield manifest.noting
     with replacing(manifest.path) as file:

@@ -7,6 +7,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from indexer.io.postgres import is_like_an_address
 from smartspider.base import console
 from smartspider.base.errors import UsageError, UserError
 from smartspider.base.keywords import is_many
@@ -29,7 +30,7 @@ class Added(NamedTuple):
     counts: dict[str, int]  # the addresses that were read, by their final outcome
     refused: int  # could not be read
     passed_over: int  # held no article
-    repeated: int = 0  # had the address of an earlier record, and took its place
+    repeated: int = 0  # had the address of an earlier record, and only one of them stands
 
 
 def import_all(source: Any, arguments: argparse.Namespace, open_database: Callable[[], Database]) -> Added:
@@ -38,7 +39,12 @@ def import_all(source: Any, arguments: argparse.Namespace, open_database: Callab
     if arguments.base_url is not None and not parse_address(arguments.base_url):
         raise UsageError(f"--base-url must be like https://example.com/reports/, not {arguments.base_url!r}")
     sources = source if is_many(source) else [source]
-    for file in _paths(sources if isinstance(sources, list | tuple) else ()):
+    named = [one for one in sources if _is_path(one)] if isinstance(sources, list | tuple) else []
+    if any(is_like_an_address(str(one)) and not os.path.exists(one) for one in named):  # noqa: PTH110 - no OSError
+        raise UsageError(
+            "import reads files, not addresses; `crawl` fetches a site, and `copy` a collection on a server"
+        )
+    for file in _paths(named):
         if str(file) != "-" and (os.path.isfile(file) or not os.path.exists(file)):  # noqa: PTH110, PTH113 - no OSError
             open_input(file).close()
     warnings = 0
@@ -51,7 +57,7 @@ def import_all(source: Any, arguments: argparse.Namespace, open_database: Callab
 
     with open_database() as database:
         importer = Importer(database, database.transact(lambda connection: adopt_rules(connection, chosen)), warn)
-        with provenance.recording(database, "import", _recorded(sources, arguments)) as counts:
+        with provenance.recording(database, "import", _recorded(named, arguments)) as counts:
             expects_some = False
             for are_paths, group in groupby(sources, _is_path):
                 expects_some = True
@@ -61,7 +67,9 @@ def import_all(source: Any, arguments: argparse.Namespace, open_database: Callab
                 else:
                     importer.add_records(group, arguments.dates)
             outcomes = importer.finish()
-            counts.update(outcomes, refused=importer.refused, passed_over=importer.passed_over)
+            counts.update(
+                outcomes, refused=importer.refused, passed_over=importer.passed_over, **importer.beyond_reserve
+            )
     if warnings > _MOST_WARNINGS:
         console.say(f"... and {warnings - _MOST_WARNINGS:,} more like that.")
     if expects_some and not importer.records and not importer.revisited:
@@ -71,9 +79,9 @@ def import_all(source: Any, arguments: argparse.Namespace, open_database: Callab
     )
 
 
-def _recorded(sources: Iterable[Any], arguments: argparse.Namespace) -> dict[str, Any]:
+def _recorded(paths: Iterable[Any], arguments: argparse.Namespace) -> dict[str, Any]:
     """Files go by their names alone, as a path tells of its owner."""
-    files = [file.name for file in _paths(sources if isinstance(sources, list | tuple) else ())]
+    files = [file.name for file in _paths(paths)]
     base_url = arguments.base_url and provenance.without_secrets(arguments.base_url)
     return {"files": files, "base_url": base_url, "dates": arguments.dates}
 

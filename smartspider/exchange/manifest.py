@@ -21,13 +21,17 @@ VERSION = 1
 _OPTIONS = ("all", "status", "passages", "sample", "seed", "delimiter")
 
 
+def manifest_path(output: Path) -> Path:
+    return Path(f"{os.path.abspath(output)}.manifest.json")  # noqa: PTH100 - a link keeps its name
+
+
 class Manifest:
     def __init__(self, output: Path | None, form: str, arguments: argparse.Namespace) -> None:
         """Refuses an output that cannot be read back, before anything is written."""
         if not output or (os.path.exists(output) and not (output.is_file() or output.is_dir())):  # noqa: PTH110 - no OSError
             raise UsageError("--manifest is written beside a file, not a pipe or standard output; add --output FILE")
         self._output = Path(os.path.abspath(output))  # noqa: PTH100 - a link keeps its name
-        self.path = Path(f"{self._output}.manifest.json")
+        self.path = manifest_path(self._output)
         self._is_folder = form == "markdown"
         since = None if arguments.since is None else parse_when(arguments.since).isoformat(timespec="seconds")
         self._options = {"format": form, "since": since} | {name: getattr(arguments, name) for name in _OPTIONS}

@@ -47,6 +47,21 @@ def test_an_address_is_recorded_without_what_may_open_it():
     assert provenance.without_secrets("https://me:hush@a.test/x;s=hush?key=hush#hush") == "https://a.test/x?key=..."
 
 
+def test_a_manifest_that_no_longer_fits_is_pointed_out(collection, capsys):
+    (news := opened(collection)).add([FLOOD])
+    for manifest, is_stale in [(False, False), (True, False), (True, False), (False, True)]:
+        news.export(collection.folder / "out.jsonl", manifest=manifest)
+        assert ("out.jsonl.manifest.json describes an earlier export" in capsys.readouterr().err) == is_stale
+
+
+def test_a_run_records_the_pages_that_the_reserve_had_no_room_for(collection, monkeypatch):
+    monkeypatch.setattr("smartspider.collection.judging.MOST_TEXTS", 3)
+    for start, count in [(0, 3), (3, 2)]:
+        pages = [{"url": f"https://a.test/{n}", "text": f"Rice {n}."} for n in range(start, start + count)]
+        opened(collection).add(pages, keywords="flood")
+    assert [run["counts"].get("beyond_reserve") for run in opened(collection).status()["runs"]] == [None, 2]
+
+
 def test_a_manifest_has_the_runs_their_topics_and_a_checksum(collection):
     news = opened(collection)
     news.add([FLOOD], topic=collection.write("water.yaml", to_yaml(TOPIC)))

@@ -39,6 +39,32 @@ def test_pages_are_dated_by_their_records_and_revisits(tmp_path, capsys):
     assert "'never' is not a date" in capsys.readouterr().err
 
 
+@pytest.mark.parametrize("files", [["old", "new"], ["new", "old"], ["new old"], ["old new"]])
+def test_the_latest_capture_stands_in_any_order(tmp_path, files):
+    captures = {
+        "old": record("/1", "2019-01-01T00:00:00Z", article(1, ["/before"], title="Old")),
+        "new": record("/1", "2020-01-01T00:00:00Z", article(2, ["/after"], title="New")),
+    }
+    collection = Collection(tmp_path / "data")
+    for names in files:
+        (tmp_path / "a.warc").write_bytes(b"".join(captures[name] for name in names.split()))
+        counts = collection.add(tmp_path / "a.warc").counts
+    assert counts == {"unchanged" if files == ["new", "old"] else "kept": 1}
+    [page] = collection.articles()
+    assert (page["title"], page["fetched_at"]) == ("New", "2020-01-01T00:00:00+00:00")
+    with closing(sqlite3.connect(tmp_path / "data" / "crawl.sqlite")) as database:
+        assert database.execute("SELECT url FROM links JOIN urls ON id = target_id").fetchall() == [
+            ("https://a.test/after",)
+        ]
+
+
+def test_an_archive_corrects_a_page_that_is_dated_by_its_import(tmp_path):
+    (collection := Collection(tmp_path / "data")).add({"url": "https://a.test/1", "text": "As it was read then."})
+    (tmp_path / "a.warc").write_bytes(record("/1", "2019-01-01T00:00:00Z", article(1)))
+    collection.add(tmp_path / "a.warc")
+    assert [page["fetched_at"] for page in collection.articles()] == ["2019-01-01T00:00:00+00:00"]
+
+
 def test_an_archive_gives_the_crawls_links_and_makes_nothing_due(serve, tmp_path):
     site = serve(
         {
