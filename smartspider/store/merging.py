@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from sqlalchemy import Connection, Row, delete, select
 
-from smartspider.store.schema import links, metadata, urls
+from smartspider.store.schema import links, marks, metadata, tags, urls
 from smartspider.store.statements import EACH, insert_rows, rows_for
 
 Values = dict[str, Any]
@@ -58,6 +58,20 @@ def add(
 def remove(connection: Connection, name: OfUrls, url_id: int) -> None:
     table = metadata.tables[name]
     connection.execute(delete(table).where(table.c.url_id == url_id))
+
+
+def tags_of_copies(connection: Connection, mark: int) -> dict[str, list[int]]:
+    """By topic, the kept pages that lack it though their copy from the other collection has it. A "no" stands."""
+    copy, own = urls.alias("copy"), tags.alias("own")
+    lacks = ~select(own).where(own.c.url_id == urls.c.id, own.c.topic == tags.c.topic).exists()
+    is_across = urls.c.changed_by.is_distinct_from(mark) != copy.c.changed_by.is_distinct_from(mark)
+    pairs = select(tags.c.topic, urls.c.id).join_from(copy, urls, copy.c.duplicate_of == urls.c.id)
+    is_marked = select(marks).where(marks.c.url_id == urls.c.id, ~marks.c.relevant).exists()
+    query = pairs.join(tags, tags.c.url_id == copy.c.id).where(is_across, lacks, ~is_marked)
+    lacking: dict[str, list[int]] = {}
+    for topic, url_id in connection.execute(query.distinct()):
+        lacking.setdefault(topic, []).append(url_id)
+    return lacking
 
 
 def with_links(connection: Connection, ids: Sequence[int]) -> set[int]:

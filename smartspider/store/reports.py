@@ -48,7 +48,8 @@ def outcomes_of(connection: Connection, mark: int) -> Counter[str]:
         else_=UNCHANGED,
     )
     touched = (urls.c.seen_by == mark) | (urls.c.changed_by == mark)
-    each = select(outcome.label("outcome")).where(touched, IS_PAGE, urls.c.status != Status.QUEUED).subquery()
+    is_counted = touched & IS_PAGE & among(None) & (urls.c.status != Status.QUEUED)
+    each = select(outcome.label("outcome")).where(is_counted).subquery()
     counts = select(each.c.outcome, func.count()).group_by(each.c.outcome).order_by(each.c.outcome)
     return Counter(dict(connection.execute(counts).all()))
 

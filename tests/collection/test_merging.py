@@ -1,3 +1,5 @@
+from collections import Counter
+
 import pytest
 
 from smartspider import Collection, UserError
@@ -24,12 +26,12 @@ def test_a_crawl_comes_whole_and_merging_again_changes_nothing(collection, serve
     (tmp_path / "other").mkdir()
     other = command.Collection(tmp_path / "other")
     pages = {"/1": article(1, ["/2"]), "/2": article(2), "/copy": article(2), "/old": redirect("/1", 301)}
-    site = serve({"/": listing([*pages, "/missing"]), **pages})
+    site = serve({"/": listing([*pages, "/missing", "https://elsewhere.invalid/"]), **pages})
     other.crawl(site)
     theirs, ours = Collection(other.data, ""), Collection(collection.data, collection.database)
     theirs.mark(site.url + "/1")
     ours.add([record(9)])
-    ours.add(other.data)
+    assert ours.add(other.data).counts == +Counter(theirs.status()["sites"][0]["counts"])
     merged = every_url(ours)
     assert merged.pop("https://a.test/9") and merged == every_url(theirs)
     assert {page["status"] for page in merged.values()} >= {"kept", "duplicate", "redirected", "failed"}
@@ -58,13 +60,30 @@ def test_copies_marks_topics_and_forgotten_pages_between_the_two(tmp_path):
         ours.add(theirs.folder)
         assert [topic["name"] for topic in ours.topics()] == ["news", "news-2"]
         assert {url: (page["status"], page["topics"]) for url, page in every_url(ours).items()} == {
-            "https://a.test/1": ("kept", ["news"]),
+            "https://a.test/1": ("kept", ["news", "news-2"]),
             "https://b.test/1": ("duplicate", ["news-2"]),
             "https://a.test/2": ("kept", ["news"]),
             "https://a.test/3": ("excluded", []),
             "https://a.test/4": ("kept", ["news-2"]),
         }
     assert [(mark["url"], mark["topic"]) for mark in ours.marks()] == [("https://a.test/2", "news-2")]
+
+
+@command.on_both_databases
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_topic_is_not_lost_to_a_copy_that_was_never_judged(collection, tmp_path, order):
+    judged, mirror = Collection(tmp_path / "judged", ""), Collection(tmp_path / "mirror", "")
+    judged.add(record(1, about="flood"), keywords="flood")
+    fuller = record(1, "b.test", "flood")
+    mirror.add(fuller | {"text": fuller["text"] + " More came to light later."})
+    (ours := Collection(collection.data, collection.database)).add([judged.folder, mirror.folder][::order])
+    assert [(page["url"], page["topics"]) for page in ours.articles()] == [(fuller["url"], ["flood"])]
+
+
+def test_an_address_is_refused_without_being_repeated(tmp_path):
+    with pytest.raises(UserError, match="`copy` a collection on a server") as refusal:
+        Collection(tmp_path, "").add("postgresql://user:secret@db.test/news")
+    assert "secret" not in str(refusal.value)
 
 
 def test_rejected_pages_go_with_their_copies_and_an_interrupted_merge_leaves_nothing(tmp_path, monkeypatch):

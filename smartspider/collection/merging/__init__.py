@@ -9,7 +9,7 @@ from smartspider.collection.marking import Marking
 from smartspider.collection.merging.pages import Pages
 from smartspider.collection.merging.ties import take_ties
 from smartspider.collection.merging.topics import take_topics
-from smartspider.store import Connection, history, marks, merging, options, reports
+from smartspider.store import Connection, history, marks, merging, options, reports, tags
 from smartspider.topics.naming import MAIN
 from smartspider.visits.outcomes import UNCHANGED, Ending
 
@@ -24,6 +24,8 @@ def merge(source: Connection, target: Connection, chosen: dict[str, Any]) -> Cou
         pages.take(rows)
     for rows in merging.url_batches(source):
         take_ties(source, target, rows, pages.copies, topics, mark)
+    for name, lacking in merging.tags_of_copies(target, mark).items():
+        tags.change(target, name, gained=lacking)
     merging.copy_missing(source, target, "shapes")
     for key in dict.fromkeys([MAIN, *topics.names]):
         if marks.ids(target, key):

@@ -103,7 +103,7 @@ class Pages:
         return self.copies.fingerprint_of(Article(*(text[name] for name in articles.FIELDS)) if text else None)
 
     def _keep_ours(self, own: Row[Any], row: Row[Any], had: frozenset[str], names: frozenset[str]) -> None:
-        self.left += row.status != Status.QUEUED and row.kind not in DISCOVERY
+        self.left += bool(row.site) and row.status != Status.QUEUED and row.kind not in DISCOVERY
         if own.cause == Cause.FORGOTTEN or own.status not in STORED:
             return
         if earlier := _earlier_sight(row, than=own):
