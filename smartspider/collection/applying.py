@@ -54,7 +54,7 @@ def apply_topic(connection: Connection, rules: Rules, remove: bool) -> Applied:
             # Its text is gone, so "not modified" would be no answer to a later refresh.
             frontier.change(connection, url_id, etag=None, last_modified=None)
             if rules.basis:
-                judging.hold(connection, [(url_id, visit)])
+                judging.reserving.hold(connection, [(url_id, visit)])
     for name, ids in fitting.items():
         tags.give_only_to(connection, name, ids)
     if rules.basis:

@@ -70,3 +70,7 @@ def conclude(visit: Visit) -> None:
         visit.reason = phrase("topic.nearest", n=len(visit.opinions), topic=best.name, reason=best.reason)
     else:
         visit.reason = phrase("topic.none_fits", n=len(visit.opinions))
+
+
+def strengths_of(visit: Visit) -> dict[str, float]:
+    return {key: opinion.strength for key, opinion in visit.opinions.items()}

@@ -9,18 +9,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from smartspider.base import console
 from smartspider.base.article import Article
 from smartspider.base.phrases import phrase
 from smartspider.collection import lessons, settling
-from smartspider.collection.page_writer import PageWriter, timestamp, visit_of
+from smartspider.collection.followed import strengths_of
+from smartspider.collection.page_writer import timestamp
 from smartspider.collection.reasons import Reason
 from smartspider.collection.recorder import Recorded, Recorder
+from smartspider.collection.reserving import Reserving
 from smartspider.collection.rules import Rules, build_rules
 from smartspider.collection.runs import SILENCE_SECONDS
 from smartspider.store import Connection, Row, articles, examples, frontier, options, reserve, tags, unmarked, unsettled
-from smartspider.store.examples import Sampled, Strengths
-from smartspider.topics.belief import EXCLUDED, belief_from, is_beyond_doubt, words_of
+from smartspider.store.examples import Sampled
+from smartspider.topics.belief import is_beyond_doubt, words_of
 from smartspider.topics.naming import MAIN
 from smartspider.visits.outcomes import STORED, Status
 from smartspider.visits.visit import Visit
@@ -29,8 +30,6 @@ if TYPE_CHECKING:
     from smartspider.topics.classifier import Classifier
 
 MOST_EXAMPLES = 3000
-MOST_TEXTS = 1000  # in reserve
-LONGEST_TEXT = 100_000
 _GROWTH = 0.3
 
 
@@ -47,10 +46,8 @@ class Judging:
         self._marks_heeded: list[Any] = []
         self._fresh = self._fresh_accepted = 0
         self._digest: str | None = None  # of what the classifiers were fitted on
-        self._held: set[int] = set()  # this run's pages in reserve
-        self._let_go = 0  # those for which it had no room
-        self._taken_in: set[int] = set()  # kept at a second look, after an earlier run had turned them down
-        self._second_looks = 0  # the same, with those that this run had turned down
+        self._up_to_date: set[int] = set()  # the pages that these very classifiers have judged
+        self.reserving = Reserving(mark)
         # For the batch at hand.
         self._connection: Connection | None = None
         self._judged: dict[str, Visit] = {}
@@ -75,13 +72,13 @@ class Judging:
             changed = {v.target.key for v, outcome in zip(visits, recorded.outcomes, strict=True) if outcome.changed}
             self._tidy(connection, changed, began)
         if refitted:
-            self.look_again(connection, is_final=False)
+            self._leave_open(connection, self.look_again(connection), began)
         return recorded
 
     @property
     def beyond_reserve(self) -> dict[str, int]:
         """For the run's record: how many off-topic pages had no last look, if any."""
-        return {"beyond_reserve": self._let_go} if self._let_go else {}
+        return {"beyond_reserve": self.reserving.let_go} if self.reserving.let_go else {}
 
     def judge_joined(self, visit: Visit) -> None:
         """For the recorder, when it has joined an article from several pages."""
@@ -108,13 +105,11 @@ class Judging:
         if digest != self._digest:
             self.fit(connection)
         self.look_again(connection)
-        if self._let_go:
-            console.say(phrase("notice.reserve_passed", n=self._let_go, most=MOST_TEXTS))
-        for turned_down in settling.judge_again(connection, self._rules, in_doubt, self._judge):
-            self.hold(connection, [turned_down])
+        outdated = [page for page in in_doubt if page.url_id not in self._up_to_date]
+        for turned_down in settling.judge_again(connection, self._rules, outdated, self._judge):
+            self.reserving.hold(connection, [turned_down])
         examples.note_look(connection, digest)
-        if count := sum(row.status == Status.KEPT for row in frontier.rows(connection, list(self._taken_in)).values()):
-            console.say(phrase("notice.second_look", n=count))
+        self.reserving.report(connection)
 
     def _judge(self, visit: Visit) -> None:
         assert visit.article
@@ -123,7 +118,7 @@ class Judging:
 
     def study(self, connection: Connection, visits: Sequence[Visit]) -> list[str]:
         """Offers scored visits to the sample, and returns the words of each."""
-        pages = [Sampled(v.target.key, _strengths(v), words_of(v.article) if v.article else "") for v in visits]
+        pages = [Sampled(v.target.key, strengths_of(v), words_of(v.article) if v.article else "") for v in visits]
         new = lessons.offer_examples(connection, {page.key: page for page in pages}, MOST_EXAMPLES)
         self._fresh += len(new)
         self._fresh_accepted += sum(max(page.strengths.values()) >= 1 for page in new)
@@ -134,6 +129,7 @@ class Judging:
         self._classifiers = lessons.load_classifiers(connection, self._rules)
         self._fitted_on, self._marks_heeded = examples.count(connection), unmarked.marks_state(connection)
         self._fresh = self._fresh_accepted = 0
+        self._up_to_date.clear()
         self._digest = lessons.digest(connection)
         return bool(self._classifiers)
 
@@ -141,60 +137,9 @@ class Judging:
         """Lays what was learned over the verdict of the terms."""
         lessons.revise(visit, words, self._classifiers, may_reject)
 
-    def look_again(self, connection: Connection, is_final: bool = True) -> dict[int, Status]:
-        """Judges the texts in reserve afresh. Returns the pages that are on topic after all, as kept or copies."""
-        writer = PageWriter(connection, self._rules.detector, None)
-        ranks, stale, began = [], [], timestamp()
-        promoted: dict[int, str] = {}  # with their notes
-        for page in reserve.held(connection):
-            words = words_of(page.article)
-            if page.strengths:
-                belief = self._belief(words, page.strengths) if self._classifiers else page.belief
-                if belief < 0.5 and max(page.strengths.values()) < 1:
-                    ranks.append((page.url_id, belief, page.strengths))
-                    continue
-            row = frontier.row(connection, page.url_id)
-            visit = visit_of(row, page.article, page.note)
-            self._rules.judge_relevance(visit)
-            self.revise(visit, words, self._rules.may_reject)
-            if row.status != Status.OFF_TOPIC:
-                stale.append(row.id)
-            elif visit.status:
-                ranks.append((row.id, visit.relevance or 0.0, _strengths(visit)))
-            else:
-                self._rules.fingerprint(visit)
-                writer.amend(visit, row)
-                promoted[row.id] = page.note
-        reserve.remove(connection, [*promoted, *stale])
-        self._held.difference_update(promoted)
-        reserve.rank_again(connection, ranks)
-        rows = frontier.rows(connection, list(promoted)).values()
-        self._taken_in.update(row.id for row in rows if row.changed_by != self._mark)
-        stored = {row.id: Status(row.status) for row in rows if row.status in STORED}  # a mark may have kept it out
-        if not is_final:
-            self._leave_open(connection, {url_id: promoted[url_id] for url_id in stored}, began)
-        if stored:
-            self._second_looks += len(stored)
-            console.note_progress(second_looks=str(self._second_looks))
-        return stored
-
-    def hold(self, connection: Connection, pages: Sequence[tuple[int, Visit]]) -> None:
-        """Offers off-topic pages to the reserve."""
-        last = reserve.belief_at(connection, MOST_TEXTS) if pages else None
-        held = []
-        for url_id, visit in pages:
-            if visit.article and any(opinion.strength != EXCLUDED for opinion in visit.opinions.values()):
-                belief = visit.relevance or 0.0
-                if (last is None or belief > last) and len(visit.article.text) <= LONGEST_TEXT:
-                    held.append(reserve.Held(url_id, belief, _strengths(visit), visit.note, visit.article))
-                else:
-                    self._let_go += 1
-        self._held.update(page.url_id for page in held)
-        held.sort(key=lambda page: -page.belief)
-        surplus = {page.url_id for page in held[MOST_TEXTS:]}
-        surplus.update(reserve.add(connection, held[:MOST_TEXTS], MOST_TEXTS))
-        self._let_go += len(surplus & self._held)
-        self._held -= surplus
+    def look_again(self, connection: Connection) -> dict[int, str]:
+        """Judges the texts in reserve afresh. Returns the pages that are on topic after all, with their notes."""
+        return self.reserving.look_again(connection, self._rules, self._classifiers, self._up_to_date)
 
     def _leave_open(self, connection: Connection, notes: dict[int, str], since: str) -> None:
         if self._mark and self._rules.basis:
@@ -234,6 +179,7 @@ class Judging:
         if len(self._classifiers) < len(self._rules.topics):
             return self.fit(connection)
         self._marks_heeded = state
+        self._up_to_date.clear()
         lessons.teach(connection, self._rules, self._classifiers)
         return True
 
@@ -243,13 +189,6 @@ class Judging:
             return True
         total, accepted = self._fitted_on
         return self._fresh >= max(_GROWTH * total, 10) or self._fresh_accepted >= max(_GROWTH * accepted, 5)
-
-    def _belief(self, words: str, strengths: Strengths) -> float:
-        """That the page fits the topic which it is most likely to."""
-        return max(
-            self._classifiers[key].final_belief(words, strength) if key in self._classifiers else belief_from(strength)
-            for key, strength in strengths.items()
-        )
 
     def _settle(self, connection: Connection, visit: Visit, words: str, row: Row[Any] | None) -> None:
         stored = row is not None and row.status in STORED
@@ -283,10 +222,8 @@ class Judging:
         off_topic = [
             (rows[key].id, visit) for key, visit in self._judged.items() if rows[key].status == Status.OFF_TOPIC
         ]
-        self.hold(connection, off_topic)
+        self.reserving.hold(connection, off_topic)
+        self._up_to_date.difference_update(row.id for row in rows.values())
+        self._up_to_date.update(rows[key].id for key in self._newcomers if rows[key].status != Status.DUPLICATE)
         new = (self._judged[key] for key in self._newcomers if rows[key].status in STORED)
         self._leave_open(connection, {rows[v.target.key].id: v.note for v in new if self._is_in_doubt(v)}, began)
-
-
-def _strengths(visit: Visit) -> Strengths:
-    return {key: opinion.strength for key, opinion in visit.opinions.items()}

@@ -182,7 +182,7 @@ class Marking:
             conclude(visit)
         self._rules.fingerprint(visit)
         if visit.status and self._rules.basis:
-            self._judging.hold(self._connection, [(row.id, visit)])
+            self._judging.reserving.hold(self._connection, [(row.id, visit)])
         return visit
 
     @cached_property

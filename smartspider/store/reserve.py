@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import asdict
 from typing import NamedTuple
 
@@ -53,9 +53,9 @@ def ids(connection: Connection) -> list[int]:
     return list(connection.scalars(select(reserve.c.url_id).order_by(reserve.c.url_id)))
 
 
-def held(connection: Connection) -> Iterator[Held]:
+def held(connection: Connection, but: Container[int] = ()) -> Iterator[Held]:
     """Read a few at a time, so that the caller may write between them."""
-    for chunk in in_chunks(ids(connection), 100):
+    for chunk in in_chunks([url_id for url_id in ids(connection) if url_id not in but], 100):
         for row in connection.execute(select(reserve).where(reserve.c.url_id.in_(chunk))).all():
             strengths = None if row.strength is None else strengths_in(row.strength, row.strengths)
             yield Held(row.url_id, row.belief, strengths, row.note and from_json(row.note), unpacked(row.article))

@@ -166,7 +166,7 @@ def test_a_process_with_an_older_topic_teaches_nothing(database):
 
 def test_the_state_is_bounded_and_fits_are_few(database, monkeypatch):
     monkeypatch.setattr("smartspider.collection.judging.MOST_EXAMPLES", 60)
-    monkeypatch.setattr("smartspider.collection.judging.MOST_TEXTS", 15)
+    monkeypatch.setattr("smartspider.collection.reserving.MOST_TEXTS", 15)
     feed, fits = Feed(database), []
     fit = feed.judging.fit
     monkeypatch.setattr(feed.judging, "fit", lambda connection: fits.append(1) or fit(connection))

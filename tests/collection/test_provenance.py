@@ -55,7 +55,7 @@ def test_a_manifest_that_no_longer_fits_is_pointed_out(collection, capsys):
 
 
 def test_a_run_records_the_pages_that_the_reserve_had_no_room_for(collection, monkeypatch):
-    monkeypatch.setattr("smartspider.collection.judging.MOST_TEXTS", 3)
+    monkeypatch.setattr("smartspider.collection.reserving.MOST_TEXTS", 3)
     for start, count in [(0, 3), (3, 2)]:
         pages = [{"url": f"https://a.test/{n}", "text": f"Rice {n}."} for n in range(start, start + count)]
         opened(collection).add(pages, keywords="flood")

@@ -89,7 +89,7 @@ def test_an_idle_run_fits_nothing(database, monkeypatch):
 
 
 def test_the_bound_is_mentioned_once_it_is_passed(database, monkeypatch, capsys):
-    monkeypatch.setattr("smartspider.collection.judging.MOST_TEXTS", 15)
+    monkeypatch.setattr("smartspider.collection.reserving.MOST_TEXTS", 15)
     Run(database, records("food", 15)).finish()
     assert "no room" not in capsys.readouterr().err
     Run(database, records("money", 20), mark=-2).finish()
