@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from indexer.model.arrays import Array
-from indexer.model.labels import SEARCHABLE, name_words, names_in
+from indexer.model.labels import CODE_OF, SEARCHABLE, name_words, names_in
 from indexer.model.mapped import Model
 from indexer.model.memory import remembered
 
@@ -19,7 +19,10 @@ MOST_PAY = 10**15
 def with_field_word(model: Model, word: str) -> Array:
     """The documents that have it as written in a searchable field. Names are not stemmed."""
     found = ((one, one.field_words.find(word)) for one in model.segments if one.field_words is not None)
-    return model.gathered((one, *one.field_lists[number]) for one, number in found if number is not None)[0]
+    documents = model.gathered((one, *one.field_lists[number]) for one, number in found if number is not None)[0]
+    if word in CODE_OF:
+        return np.union1d(documents, with_field_phrase(model, (CODE_OF[word],), ("employment",)))
+    return documents
 
 
 @remembered(16)

@@ -11,6 +11,17 @@ _TOPICS = Field("topics", "code", "topic", facet=True)  # An article has them as
 LABELS = {field.operator: field for field in (_TOPICS, *FIELDS) if field.operator and field.kind in ("text", "code")}
 SEARCHABLE = tuple(label for label, field in LABELS.items() if field.searchable)
 LONGEST_NAME = 300  # that a facet offers
+# The kinds of employment as the Indonesian page names them, each as one word.
+CODE_OF = {
+    "penuhwaktu": "fulltime",
+    "paruhwaktu": "parttime",
+    "kontrak": "contract",
+    "sementara": "temporary",
+    "magang": "internship",
+    "sukarelawan": "volunteer",
+    "harian": "perdiem",
+    "lainnya": "other",
+}
 _BETWEEN = "\x1f"
 _UNTYPABLE = dict.fromkeys(map(ord, '"“”„«»,;'), " ")
 
@@ -27,7 +38,9 @@ def names_in(value: str) -> list[str]:
 def name_words(label: str, name: str) -> list[str]:
     """A code is one word, so that `time` does not find full-time."""
     words = tokenize(name)
-    return ["".join(words)] if words and LABELS[label].kind == "code" else words
+    if words and LABELS[label].kind == "code":
+        return [CODE_OF.get(code := "".join(words), code)]
+    return words
 
 
 def label_key(name: str) -> str:

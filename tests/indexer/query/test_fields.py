@@ -1,11 +1,15 @@
 import csv
 import io
+import tomllib
+from importlib.resources import files
 
 import pytest
 
 import search_cli
 from indexer import Searcher
 from indexer.build import build_model
+from indexer.io.fields import EMPLOYMENTS
+from indexer.model.labels import name_words
 from tests.support.vacancies import FIELDS, index_vacancies
 from tests.support.views import write_views
 
@@ -34,6 +38,8 @@ def test_the_words_of_fields_are_found(searcher, ranking):
         "medan": "015",
         "full-time": "02",
         "part time": "1",
+        "paruh waktu": "1",
+        "teknisi +kontrak": "1",
         "time": "",
         "Al-Azhar": "3",
         "teknisi +lumbung": "12",
@@ -45,6 +51,13 @@ def test_the_words_of_fields_are_found(searcher, ranking):
         "surabaya OR rahma": "25",
     }
     assert {query: found(searcher, query, ranking=ranking) for query in cases} == cases
+
+
+def test_each_employment_can_be_asked_for_as_the_indonesian_page_names_it():
+    shown = tomllib.loads((files("smartspider.web") / "messages/id.toml").read_text("utf-8"))["employments"]
+    assert [name_words("employment", shown[code]) for code in EMPLOYMENTS] == [
+        [code.replace("-", "")] for code in EMPLOYMENTS
+    ]
 
 
 def test_a_word_of_a_field_is_a_real_match_and_no_slip(searcher):
@@ -87,6 +100,7 @@ def test_the_operators(searcher):
         "-type:JOB": "5",
         "employment:FULL_TIME": "02",
         "employment:contract": "1",
+        'employment:"Penuh waktu"': "02",
         "salary:>=8000000": "03",
         "salary:>9jt": "3",
         "salary:<7jt": "1",
