@@ -11,13 +11,14 @@ from typing import Any
 
 from indexer.io.when import parse_when
 from smartspider.base.errors import UsageError
-from smartspider.collection import provenance
+from smartspider.collection import marking, provenance
 from smartspider.exchange.markdown import file_name
 from smartspider.store import Connection, history, options
 from smartspider.topics import Topic
 from smartspider.topics.json_form import description
 
 VERSION = 1
+_OF_A_MARK = ("url", "topic", "relevant", "marked_at")
 _OPTIONS = ("all", "status", "passages", "sample", "seed", "delimiter")
 
 
@@ -74,4 +75,5 @@ def _origin(connection: Connection) -> dict[str, Any]:
     runs = provenance.listed(connection, most=None)
     saved = history.topics(connection, sorted({topic["digest"] for run in runs for topic in run["topics"] or ()}))
     topics = {digest: description(Topic.from_json(text).in_tree_order()) for digest, text in sorted(saved.items())}
-    return {"collection": options.collection_id(connection), "runs": runs, "topics": topics}
+    marks = [{name: mark[name] for name in _OF_A_MARK} for mark in marking.listed(connection)]
+    return {"collection": options.collection_id(connection), "runs": runs, "topics": topics, "marks": marks}

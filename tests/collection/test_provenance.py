@@ -67,6 +67,7 @@ def test_a_manifest_has_the_runs_their_topics_and_a_checksum(collection):
     news.add([FLOOD], topic=collection.write("water.yaml", to_yaml(TOPIC)))
     news.add_topic("fire", keywords="fire")
     news.remove_topic("fire")
+    news.mark(FLOOD["url"])
     news.export(packed := collection.folder / "out.csv.gz", manifest=True)
     news.export(collection.folder / "notes", format="markdown", manifest=True)
     for name in ("out.csv.gz", "notes"):
@@ -77,6 +78,7 @@ def test_a_manifest_has_the_runs_their_topics_and_a_checksum(collection):
     assert b"Flood" in gzip.decompress(packed.read_bytes())
     assert [run["command"] for run in manifest["runs"]] == ["import", "topic add", "topic remove"]
     assert len(manifest["topics"]) == 2
+    assert [(mark["url"], mark["relevant"]) for mark in manifest["marks"]] == [(FLOOD["url"], True)]
     news.forget(FLOOD["url"])
     assert news.status()["runs"][-1]["counts"] == {"addresses": 1, "removed": 1}
     shown = manifest["topics"][manifest["runs"][0]["topics"][0]["digest"]]
