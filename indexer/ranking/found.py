@@ -27,7 +27,7 @@ class Found(NamedTuple):
     def page(self, query: str, offset: int, limit: int, snippets: bool, counts: bool) -> SearchResult:
         model, ranked = self.model, self.ranked
         is_hit = ranked.scores.values > 0
-        shown = in_order(model, ranked.scores, self.sort, offset + limit)[offset:]
+        shown = in_order(model, ranked, self.sort, offset + limit)[offset:]
         return SearchResult(
             query,
             int(np.count_nonzero(is_hit)),
@@ -40,6 +40,6 @@ class Found(NamedTuple):
         )
 
     def every_hit(self) -> Iterator[Hit]:
-        documents = in_order(self.model, self.ranked.scores, self.sort, self.model.size)
+        documents = in_order(self.model, self.ranked, self.sort, self.model.size)
         for first in range(0, len(documents), _HITS_AT_ONCE):
             yield from hits_of(self.model, documents[first : first + _HITS_AT_ONCE], self.ranked, True)

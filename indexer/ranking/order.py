@@ -4,14 +4,16 @@ import numpy as np
 
 from indexer.model.arrays import Array
 from indexer.model.mapped import Model
-from indexer.ranking.scores import Scores
+from indexer.ranking.pipeline import Ranked
 
 
-def in_order(model: Model, scores: Scores, sort: str, most: int) -> Array:
+def in_order(model: Model, ranked: Ranked, sort: str, most: int) -> Array:
     """Undated articles come last, and of equals the most recently stored first. An older model has only dates."""
     if sort == "score":
-        return scores.top(most)
-    matching = np.flatnonzero(scores.values > 0)
+        return ranked.scores.top(most)
+    hits = np.flatnonzero(ranked.scores.values > 0)
     column = "first_seen" if sort == "seen" and model.has_column("first_seen") else "published"
-    newest: Array = matching[model.column(column)[matching].argsort(kind="stable")[::-1]]
+    newest: Array = hits[model.column(column)[hits].argsort(kind="stable")[::-1]]
+    if sort == "date" and ranked.matching is not None:  # or whatever is related and recent would bury the matches
+        newest = newest[np.argsort(~ranked.matching[newest], kind="stable")]
     return newest[:most]

@@ -71,3 +71,4 @@ def test_the_terminal_tells_related_hits_apart(indexed, data, capsys):
     search_cli.main(["penguin", "--sort", "date", "--data", str(data)])
     out = capsys.readouterr().out
     assert out.count(", only related\n") == 2 and out.endswith('3 of 3 hits for "penguin": 1 match, 2 related\n')
+    assert out.index("Seekor") < out.index("only related")
