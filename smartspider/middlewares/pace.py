@@ -9,9 +9,11 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DownloadCancelledError, IgnoreRequest
 from scrapy.http import Response
 
+from smartspider.base import console
+from smartspider.base.phrases import phrase
 from smartspider.crawl.component import CrawlComponent
 from smartspider.crawl.fetch.failures import Postponed
-from smartspider.crawl.fetch.pace import retry_after
+from smartspider.crawl.fetch.pace import FAILURES_TO_GIVE_UP, FAILURES_TO_WARN, retry_after
 from smartspider.crawl.fetch.requests import header, site_of
 from smartspider.store import sites
 
@@ -24,6 +26,7 @@ class PaceMiddleware(CrawlComponent):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._warned_of: set[str] = set()
 
     async def process_request(self, request: Request) -> None:
         site = site_of(request)
@@ -49,7 +52,7 @@ class PaceMiddleware(CrawlComponent):
         pace = self.crawl.pace(site)
         self.crawl.tally.busy_replies += response.status in (429, 503)
         if response.status in _OVERLOADED or response.status >= 500 or response.status == 403:
-            pace.failed(request.url, whole_site=response.status in _OVERLOADED)
+            self._failed(request, whole_site=response.status in _OVERLOADED)
         else:
             pace.answered(request.meta.get("download_latency", 0.0))
         if response.status >= 400 and (wait := retry_after(header(response, "Retry-After"), header(response, "Date"))):
@@ -68,4 +71,11 @@ class PaceMiddleware(CrawlComponent):
             request.meta["seconds"] = time.monotonic() - request.meta["asked_at"]
         # A dead subdomain or a closed https port fails at its robots.txt, and says nothing of the rest of the site.
         if "lease" in request.meta:
-            self.crawl.pace(site_of(request)).failed(request.url, whole_site=True)
+            self._failed(request, whole_site=True)
+
+    def _failed(self, request: Request, whole_site: bool) -> None:
+        pace = self.crawl.pace(site := site_of(request))
+        pace.failed(request.url, whole_site=whole_site)
+        if pace.seems_down and site not in self._warned_of:
+            self._warned_of.add(site)
+            console.say(phrase("notice.seems_down", site=site, n=FAILURES_TO_WARN, most=FAILURES_TO_GIVE_UP))

@@ -6,6 +6,7 @@ import pytest
 
 from smartspider.crawl.fetch.pace import FAILURES_TO_GIVE_UP, LONGEST_RETRY_AFTER, Pace, retry_after
 from smartspider.middlewares.robots import MOST_BYTES, parse_robots
+from tests.support.project import crawl
 from tests.support.site import Reply, article, listing, redirect, text_file
 
 EVERYONE = "User-agent: *\nDisallow: /a\n"
@@ -84,6 +85,12 @@ def test_the_pace_follows_slow_answers_and_failures(monkeypatch):
         pace.failed(f"/{number}", whole_site=True)
         pauses.append(pace.pause_left())
     assert pace.given_up and pauses[0] < pauses[1] < pauses[5] < pauses[-1] == 15
+
+
+def test_a_site_that_fails_page_after_page_is_named_once_while_the_crawl_goes_on(collection, serve):
+    routes = {f"/{n}": Reply("", 502) for n in range(5)}
+    said = crawl(collection, serve({"/": listing(routes), **routes}), settings="RETRY_TIMES = 0").err
+    assert said.count("failed for 4 pages in a row") == 1 and said.index("in a row") < said.index("Finished")
 
 
 def test_robots_txt_and_directives(collection, serve):

@@ -8,7 +8,7 @@ LONGEST_WAIT = 300.0  # a site that asks for more is left for a later run
 LONGEST_RETRY_AFTER = 7 * 24 * 3600.0
 LONGEST_THROTTLE = 30.0
 LONGEST_BACK_OFF = 15.0
-FAILURES_TO_GIVE_UP = 12
+FAILURES_TO_WARN, FAILURES_TO_GIVE_UP = 4, 12
 
 
 class Pace:
@@ -23,6 +23,10 @@ class Pace:
     @property
     def given_up(self) -> bool:
         return len(self._failing) >= FAILURES_TO_GIVE_UP
+
+    @property
+    def seems_down(self) -> bool:
+        return len(self._failing) >= FAILURES_TO_WARN
 
     @property
     def set_gap(self) -> float:
