@@ -14,6 +14,7 @@ from smartspider.monitoring.watcher import watcher_status
 from smartspider.store import Connection, articles, options, reports
 from smartspider.store.records import held_article
 from smartspider.store.selection import selected_records
+from smartspider.topics import Topic
 
 if TYPE_CHECKING:
     from smartspider.topics.classifier import Classifier
@@ -33,6 +34,7 @@ class Snapshot:
         self.marks_on = partial(marking.on_pages, connection)
         self.topic_names = partial(marking.topic_choices, connection)
         self.topic = partial(explaining.collection_topic, connection)
+        self.options = partial(options.load, connection)
         self.topics = partial(explaining.topic_figures, connection)
         self.learned_terms = partial(explaining.learned_terms, connection)
         self.grown_topic = partial(explaining.grown_topic, connection)
@@ -50,6 +52,9 @@ class Snapshot:
             "vectors": vector_coverage(self._model),
             "watcher": self.watcher(),
         }
+
+    def main_topic(self) -> Topic | None:
+        return self.topic() if self.options().get("topic") else None
 
     def is_being_crawled(self) -> bool:
         from smartspider.collection.runs import is_being_crawled  # `status` need not wait for psutil

@@ -38,7 +38,7 @@ def _add(arguments: argparse.Namespace) -> int:
     if added.is_first:
         console.say("From now on, a new page is kept only if it fits one of the collection's topics.")
     if added.taken_in:
-        console.say(f"Taken in from earlier off-topic pages: {added.taken_in:,}.")
+        console.say(f"Taken in from earlier off-topic pages, copies included: {added.taken_in:,}.")
     if added.waiting:
         console.say(f"Off-topic pages that the next crawl reads again: {added.waiting:,}.")
     if added.articles:
@@ -219,7 +219,7 @@ def _apply(arguments: argparse.Namespace) -> int:
     misfits = f", {len(applied.misfits):,} off topic {fate}" if applied.misfits else ""
     console.say(f"Stored articles: {applied.fitting:,} on topic{misfits}.")
     if applied.promoted:
-        console.say(f"Taken in from earlier off-topic pages: {applied.promoted:,}.")
+        console.say(f"Taken in from earlier off-topic pages, copies included: {applied.promoted:,}.")
     if needs_force:
         console.say("Removing so many needs --force.")
     console.note_progress(

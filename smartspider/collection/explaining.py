@@ -104,7 +104,7 @@ def _verdicts(connection: Connection, row: Row[Any], article: Article | None) ->
             "score": opinion.by_terms.score,
             "reason": _as_marked(opinion, said.get(key, for_all)),
             "terms": opinion.by_terms.terms,
-            "learned_terms": classifiers[key].telling_words(words) if key in classifiers else [],
+            "learned_terms": classifiers[key].telling_words(words) if key in classifiers and opinion.on_topic else [],
         }
         for key, opinion in sorted(visit.opinions.items(), key=lambda p: (p[1].name not in tagged, -p[1].belief))
     ]

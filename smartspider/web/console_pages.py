@@ -17,10 +17,11 @@ from smartspider.web.crawl_form import (
     FormError,
     crawl_arguments,
     resuming_arguments,
+    still_true,
     widening_arguments,
 )
 from smartspider.web.happenings import progress_facts
-from smartspider.web.jobs import Jobs
+from smartspider.web.jobs import Job, Jobs
 from smartspider.web.languages import words_for
 from smartspider.web.rendering import access_of, holdings_of, jobs_of, render
 
@@ -137,7 +138,7 @@ def _crawl(request: Request, typed: dict[str, str], resumes: bool) -> Response:
             return back() if job.asked == asked else show_console(request, 409, form, notice="error_busy")
         with suppress(NoCollectionError), holdings_of(request).snapshot() as snapshot:
             remembered = [seed["seed"] for seed in snapshot.seeds()]
-            topic = snapshot.topic() if any(one["main"] for one in snapshot.topics()) else None
+            topic = snapshot.main_topic()
         has_own_words = bool(form["keywords"].strip() and not form["topic"])
         # The form comes back as it is kept here, and must mean the same when it is sent again.
         kept = form | ({} if not has_own_words else {"keywords": ""} if topic else {"topic": "none"})
@@ -161,6 +162,13 @@ def _progress(request: Request) -> dict[str, Any]:
     return progress_facts(holdings_of(request), job, _watches(request).latest())
 
 
+def _last_form(request: Request, job: Job | None) -> dict[str, str]:
+    if job and not job.is_active and job.state != "failed":  # Otherwise the collection may not have taken it yet.
+        with suppress(NoCollectionError), holdings_of(request).snapshot() as snapshot:
+            return still_true(job.form, snapshot.main_topic(), snapshot.options())
+    return job.form if job else {}
+
+
 def show_console(
     request: Request,
     code: int = 200,
@@ -169,6 +177,6 @@ def show_console(
     notice: str | None = None,
 ) -> Response:
     facts = _progress(request)
-    values = dict.fromkeys(FIELDS, "") | (form or (facts["job"] and facts["job"].form) or FIRST_VALUES)
+    values = dict.fromkeys(FIELDS, "") | (form or _last_form(request, facts["job"]) or FIRST_VALUES)
     facts |= {"form": values, "mistake": mistake, "topics": catalogue.NAMES, "has_token": access_of(request).has_token}
     return render(request, "console.html", code, notice=notice, periods=WATCH_PERIODS, **facts)

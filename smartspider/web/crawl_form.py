@@ -4,8 +4,10 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from smartspider.base.errors import UserError
+from smartspider.collection.provenance import topic_digest
 from smartspider.crawl.frontier.seeds import parse_seed
 from smartspider.topics import Topic, catalogue, chosen_topic
 from smartspider.topics.terms import Mistake
@@ -37,6 +39,25 @@ class FormError(Exception):
         self.field, self.message = field, message
 
 
+def still_true(last: Mapping[str, str], topic: Topic | None, rules: Mapping[str, Any]) -> dict[str, str]:
+    """The last form, with "as before" for what has since been changed elsewhere: sending it must not undo that."""
+    form = dict(last)
+    for name, is_on in (("learning", rules.get("learning") is not False), ("meaning", bool(rules.get("meaning")))):
+        if form.get(name) == ("off" if is_on else "on"):
+            form[name] = ""
+    if form.get("topic"):
+        file = str(catalogue.path_of(form["topic"])) if form["topic"] in catalogue.NAMES else None
+        keywords = _on_one_line(form.get("keywords", "")) or None
+        named = chosen_topic(file, keywords) if file or keywords else None
+        if (named and topic_digest(named)) != (topic and topic_digest(topic)):
+            form |= {"topic": "", "keywords": ""}
+    return form
+
+
+def _on_one_line(keywords: str) -> str:
+    return ", ".join(filter(str.strip, keywords.replace("\0", "").splitlines()))
+
+
 def resuming_arguments(
     form: Mapping[str, str], last: Mapping[str, str], remembered: Collection[str], words: Words
 ) -> list[str]:
@@ -58,7 +79,7 @@ def _without_scheme(url: str) -> str:
 def widening_arguments(topic: Topic, keywords: str, file: Path, words: Words) -> list[str]:
     """Adds keywords to the collection's own topic, by way of a file. None, if it has them all."""
     try:
-        typed = concepts_in(", ".join(filter(str.strip, keywords.replace("\0", "").splitlines())), None)
+        typed = concepts_in(_on_one_line(keywords), None)
         known = {(label.text.casefold(), concept.excludes) for concept in topic.concepts for label in concept.labels}
         new = tuple(concept for concept in typed if (concept.name.casefold(), concept.excludes) not in known)
     except Mistake:
@@ -92,7 +113,7 @@ def _options(form: Mapping[str, str], words: Words) -> list[str]:
 
 
 def typed_keywords(form: Mapping[str, str], words: Words) -> str:
-    if keywords := ", ".join(filter(str.strip, form.get("keywords", "").replace("\0", "").splitlines())):
+    if keywords := _on_one_line(form.get("keywords", "")):
         shipped = form.get("topic") in catalogue.NAMES
         try:
             chosen_topic(str(catalogue.path_of(form["topic"])) if shipped else None, keywords)

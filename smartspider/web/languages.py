@@ -30,7 +30,12 @@ class Words:
         """A message that is a pair has a form for `n` = 1 and one for the rest."""
         message = self.messages[key]
         text: str = message if isinstance(message, str) else message[values["n"] != 1]
-        return text.format_map({name: self.number(v) if isinstance(v, int) else v for name, v in values.items()})
+        return text.format_map({name: self._worded(value) for name, value in values.items()})
+
+    def _worded(self, value: Any) -> Any:
+        return (
+            self.number(value) if isinstance(value, int) else self.said(value) if isinstance(value, Phrase) else value
+        )
 
     def said(self, text: str) -> str:
         """A reason or a notice."""

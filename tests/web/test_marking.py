@@ -69,6 +69,19 @@ def test_without_scripts_a_hit_and_an_article_are_marked_and_brought_back(floods
         expect(page.locator(".marks li")).to_have_count(2)
 
 
+def test_marking_a_hit_keeps_the_place_and_the_receipt_in_view(floods, open_web, browser):
+    web = open_web(floods.folder)
+    with browser.new_context(base_url=str(web.base_url), locale="en") as context:
+        page = context.new_page()
+        page.goto("/?q=flood")
+        page.locator(".hit").nth(7).get_by_role("button", name="Relevant", exact=True).press("Enter")
+        expect(page.get_by_role("status")).to_be_in_viewport()
+        expect(page.locator(".hit").nth(7)).to_be_focused()
+        expect(page.locator(".hit").nth(7)).to_be_in_viewport()
+        page.keyboard.press("j")
+        expect(page.locator(".hit h2 a").nth(8)).to_be_focused()
+
+
 def test_review_takes_one_key_a_page(floods, open_web, browser):
     web = open_web(floods.folder)
     with browser.new_context(base_url=str(web.base_url), locale="id") as context:

@@ -83,6 +83,27 @@ def test_learned_terms_are_those_of_the_present_topic(tmp_path):
     add(CHESS, range(60, 75), "chess")
     add("", range(75, 105), "chess")
     assert "gambit" in learned() and "arabica" not in learned()
+    assert "gambit" in news.why("https://a.test/60")["learned_terms"]
+    assert news.why("https://a.test/0")["learned_terms"] == []
+
+
+def test_the_form_does_not_bring_back_what_was_changed_since(collection, serve, open_web):
+    def chosen():
+        page = web.get("/crawl").text
+        return set(re.findall(r'<option value="([^"]+)" selected', page)), re.search(
+            'name="keywords".*value="(.*?)"', page
+        )[1]
+
+    site = serve({"/": listing(["/1"]), "/1": article(1)})
+    web = open_web(collection.data)
+    web.act("start", seeds=site.url, topic="sport", keywords="archery", learning="off", delay="0")
+    wait_for_job(web, "finished")
+    assert chosen() == ({"sport", "off"}, "archery")
+    console = web.get("/crawl", headers={"Accept-Language": "id"}).text
+    happened = console[console.index('id="happened"') : console.index("<details", console.index('id="happened"'))]
+    assert "tidak menyimpan artikel baru" in happened and "--threshold" not in happened and "topic's" not in happened
+    collection.crawl(site, "--keywords", "bank", "--learning")
+    assert chosen() == (set(), "")
 
 
 def test_a_site_that_goes_down_is_counted_and_said(collection, serve, open_web):
