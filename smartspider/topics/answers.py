@@ -1,4 +1,4 @@
-"""What the user's answers add to the filter: a shift of its log-odds, which is nothing where they say nothing.
+"""What the user's answers add to the filter: a shift of its log-odds, which is next to nothing where they say nothing.
 
 It is a logistic regression on a page's latent dimensions, with the filter's own log-odds as the offset. The pages that
 have no answer hold it in place, each asking a little to be left as it was.
@@ -17,7 +17,9 @@ _ANSWER_WEIGHT = 3.0
 _UNANSWERED_WEIGHT = 60.0  # of them all
 _MOST_FOR_ONE_UNANSWERED = 0.1
 _KEPT_SHARE = 0.5  # the least that the kept ones weigh against the rest, or a few noes would outvote a rare topic
-_FREEDOM = 2.0  # scikit-learn's C
+_FREEDOM = 3.0  # scikit-learn's C
+# Answers make a belief a true chance, and F1 is then highest when pages are kept from a little under a half.
+_LEAN, _ANSWERS_FOR_FULL_LEAN = 0.3, 100  # in log-odds
 
 
 class Believed(NamedTuple):
@@ -40,9 +42,10 @@ class Correction:
         # A shift of all pages alike needs unanswered pages to hold it, or a lone "no" would turn everything down.
         self._level = each * len(others) / _UNANSWERED_WEIGHT
         self._slopes = _fit(np.c_[features, np.full(len(pages), self._level)], offsets, targets, weights)
+        self._lean = _LEAN * min(len(answered) / _ANSWERS_FOR_FULL_LEAN, 1)
 
     def belief(self, page: Page, belief: float) -> float:
-        shift = page.latent @ self._slopes[:-1] + self._level * self._slopes[-1]
+        shift = page.latent @ self._slopes[:-1] + self._level * self._slopes[-1] + self._lean
         return float(_chance(_TRUST * _log_odds(np.array(belief)) + shift))
 
 

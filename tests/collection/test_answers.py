@@ -3,9 +3,11 @@ import pytest
 from smartspider import Collection, UserError
 from smartspider.store import Database, articles, frontier, marks, reserve
 from smartspider.store.marks import Mark
+from smartspider.topics.answers import Believed, Correction
 from smartspider.topics.asking import most_telling
 from smartspider.topics.belief import EXCLUDED, Answer, Example
 from smartspider.topics.classifier import Classifier
+from smartspider.topics.sample import Sample
 from tests.collection.test_learning import KEYWORDS, OTHERS, Feed, records, text
 
 
@@ -55,6 +57,13 @@ def test_a_few_yeses_keep_their_like_for_good(database):
     with database.write() as connection:
         marks.remove_topic(connection, marks.MAIN)
     assert Feed(database).add(records("money", 2, 50)) == ["kept", "off-topic"]
+
+
+def test_only_many_answers_tip_an_even_chance_towards_keeping():
+    sample = Sample(pages := [f"subject{n % 2} theme{n % 2}" for n in range(4)])
+    one, other = (Believed(sample.read(words), 0.5) for words in pages[:2])
+    few, many = (Correction([one] * n, [True, False] * (n // 2), [other]).belief(other.page, 0.5) for n in (2, 100))
+    assert 0.5 <= few < 0.505 and 0.55 < many < 0.6
 
 
 @pytest.mark.parametrize("size", [0, 12, 400])
