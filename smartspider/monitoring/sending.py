@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple
 
 import psutil
@@ -111,36 +110,39 @@ def _delivery(target: Row[Any], answer: _Answer, waiting: int) -> Delivery:
 
 def _side_by_side(jobs: Sequence[tuple[str, Callable[[], int]]]) -> Iterator[tuple[int, _Answer]]:
     """Takes each job with its address, and gives each one's place and answer as it comes, or when patience ends."""
-    answers: SimpleQueue[tuple[int, _Answer]] = SimpleQueue()
+    answers: dict[int, _Answer] = {}  # not a queue: an interrupt can come between taking an answer and using it
+    arrivals = threading.Semaphore(0)
 
     def attempt(place: int, job: Callable[[], int]) -> None:
         try:
-            answers.put((place, _Answer(job())))
+            answers[place] = _Answer(job())
         except UserError as error:
-            answers.put((place, _Answer(error=str(error))))
+            answers[place] = _Answer(error=str(error))
         except Exception as error:  # whose text may quote the address
-            answers.put((place, _Answer(error=f"the message could not be made ({type(error).__name__})")))
+            answers[place] = _Answer(error=f"the message could not be made ({type(error).__name__})")
+        arrivals.release()
 
     threads = {}
     for place, (address, job) in enumerate(jobs):
         if address in _hanging and _hanging[address].is_alive():
-            answers.put((place, _Answer(error="the service has still not answered an earlier message")))
+            answers[place] = _Answer(error="the service has still not answered an earlier message")
             threads[place] = _hanging[address]
         else:
             threads[place] = threading.Thread(target=attempt, args=(place, job), daemon=True)
             threads[place].start()
     deadline, interrupt = time.monotonic() + PATIENCE_SECONDS, None
-    with suppress(Empty):
-        while threads:
-            try:
-                place, answer = answers.get(timeout=max(0.0, deadline - time.monotonic()))
-            except KeyboardInterrupt as stop:  # A message on its way would arrive unrecorded, and be sent again.
-                if interrupt:
-                    raise
-                deadline, interrupt = min(deadline, time.monotonic() + _PARTING_SECONDS), stop
-                continue
+    while True:
+        for place in [place for place in threads if place in answers]:
             del threads[place]
-            yield place, answer
+            yield place, answers[place]
+        if not threads or (seconds := deadline - time.monotonic()) <= 0:
+            break
+        try:
+            arrivals.acquire(timeout=seconds)
+        except KeyboardInterrupt as stop:  # A message on its way would arrive unrecorded, and be sent again.
+            if interrupt:
+                raise
+            deadline, interrupt = min(deadline, time.monotonic() + _PARTING_SECONDS), stop
     if interrupt:
         raise interrupt
     for place, thread in threads.items():

@@ -213,6 +213,21 @@ def test_a_message_on_its_way_when_the_sender_is_stopped_does_not_come_twice(col
     assert (news.send_alerts(), hook.told()) == ([], [[url(1)]])
 
 
+def test_an_interrupt_that_is_noticed_only_with_the_answer_does_not_lose_it(news, webhook):
+    def interrupt():
+        until(lambda: hook.messages)
+        signal.raise_signal(signal.SIGINT)  # in this thread, so that the waiting one is not woken
+        hook.may_answer.set()
+
+    hook = webhook()
+    news.add_alert("floods", "flood", to=hook.address)
+    hook.may_answer.clear()
+    with ThreadPoolExecutor() as other, pytest.raises(KeyboardInterrupt):
+        other.submit(interrupt)
+        a_round(news, record(1))
+    assert (news.send_alerts(), hook.told()) == ([], [[url(1)]])
+
+
 @on_both_databases
 def test_mail_is_plain_text(news):
     title = "<b>Banjir</b> é & \\n <script>x</script>\r\nBcc: other@a.test"
