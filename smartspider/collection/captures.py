@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from smartspider.store import Connection, Row, merging
+from smartspider.store import Connection, Row, frontier
 from smartspider.visits.outcomes import STORED
 from smartspider.visits.visit import Visit
 
@@ -11,7 +11,7 @@ from smartspider.visits.visit import Visit
 def without_outdated(connection: Connection, visits: Sequence[Visit]) -> list[Visit]:
     """A capture that is older than the stored article, or than another of these, leaves its page unchanged."""
     dates = [(visit.target.key, visit.fetched_at) for visit in visits if visit.is_saved_page and visit.fetched_at]
-    rows = merging.by_key(connection, [key for key, _ in dates])
+    rows = frontier.by_key(connection, [key for key, _ in dates])
     dates += [(key, row.fetched_at) for key, row in rows.items() if _is_dated_by_its_fetch(row)]
     latest = dict(sorted(dates))
     return [

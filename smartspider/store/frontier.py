@@ -124,6 +124,11 @@ def known(connection: Connection, keys: Sequence[str]) -> dict[str, Row[Any]]:
     return {row[0]: row for rows in found for row in rows.all()}
 
 
+def by_key(connection: Connection, keys: Sequence[str]) -> dict[str, Row[Any]]:
+    """As `known`, with every column."""
+    return {row.key: row for row in rows_for(connection, select(urls).where(urls.c.key.in_(EACH)), keys)}
+
+
 def rows(connection: Connection, ids: Sequence[int]) -> dict[int, Row[Any]]:
     return {row.id: row for row in rows_for(connection, _ROWS, ids)}
 

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from sqlalchemy import Connection, Row, delete, select
 
+from smartspider.store.frontier import by_key
 from smartspider.store.schema import links, marks, metadata, tags, urls
 from smartspider.store.statements import EACH, insert_rows, rows_for
 
@@ -25,10 +26,6 @@ def url_batches(connection: Connection) -> Iterator[Sequence[Row[Any]]]:
 
 def has_urls(connection: Connection) -> bool:
     return connection.scalar(select(urls.c.id).limit(1)) is not None
-
-
-def by_key(connection: Connection, keys: Sequence[str]) -> dict[str, Row[Any]]:
-    return {row.key: row for row in rows_for(connection, select(urls).where(urls.c.key.in_(EACH)), keys)}
 
 
 def counterparts(source: Connection, target: Connection, ids: Iterable[int | None]) -> dict[int, Row[Any]]:

@@ -52,7 +52,7 @@ class Pages:
 
     def take(self, rows: Sequence[Row[Any]]) -> None:
         rows = [row for row in rows if not self._is_on_a_forgotten_site(row)]
-        known = merging.by_key(self._target, [row.key for row in rows])
+        known = frontier.by_key(self._target, [row.key for row in rows])
         merging.add(self._target, "urls", [self._columns(row) for row in rows if row.key not in known])
         sites.register(self._target, sorted({row.site for row in rows if row.site}))
         ids = frontier.known(self._target, [row.key for row in rows])
