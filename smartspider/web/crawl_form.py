@@ -46,12 +46,17 @@ def still_true(last: Mapping[str, str], topic: Topic | None, rules: Mapping[str,
         if form.get(name) == ("off" if is_on else "on"):
             form[name] = ""
     if form.get("topic"):
-        file = str(catalogue.path_of(form["topic"])) if form["topic"] in catalogue.NAMES else None
-        keywords = _on_one_line(form.get("keywords", "")) or None
-        named = chosen_topic(file, keywords) if file or keywords else None
+        named = _named_topic(form)
         if (named and topic_digest(named)) != (topic and topic_digest(topic)):
             form |= {"topic": "", "keywords": ""}
     return form
+
+
+def _named_topic(form: Mapping[str, str]) -> Topic | None:
+    """The shipped topic and the keywords of a form, as the command would read them."""
+    file = str(catalogue.path_of(form["topic"])) if form.get("topic") in catalogue.NAMES else None
+    keywords = _on_one_line(form.get("keywords", "")) or None
+    return chosen_topic(file, keywords) if file or keywords else None
 
 
 def _on_one_line(keywords: str) -> str:
@@ -114,9 +119,8 @@ def _options(form: Mapping[str, str], words: Words) -> list[str]:
 
 def typed_keywords(form: Mapping[str, str], words: Words) -> str:
     if keywords := _on_one_line(form.get("keywords", "")):
-        shipped = form.get("topic") in catalogue.NAMES
         try:
-            chosen_topic(str(catalogue.path_of(form["topic"])) if shipped else None, keywords)
+            _named_topic(form)
         except UserError:
             raise FormError("keywords", words("form_bad_keywords")) from None
     return keywords

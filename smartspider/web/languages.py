@@ -33,9 +33,9 @@ class Words:
         return text.format_map({name: self._worded(value) for name, value in values.items()})
 
     def _worded(self, value: Any) -> Any:
-        return (
-            self.number(value) if isinstance(value, int) else self.said(value) if isinstance(value, Phrase) else value
-        )
+        if isinstance(value, Phrase):
+            return self.said(value)
+        return self.number(value) if isinstance(value, int) else value
 
     def said(self, text: str) -> str:
         """A reason or a notice."""

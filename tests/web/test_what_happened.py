@@ -90,9 +90,8 @@ def test_learned_terms_are_those_of_the_present_topic(tmp_path):
 def test_the_form_does_not_bring_back_what_was_changed_since(collection, serve, open_web):
     def chosen():
         page = web.get("/crawl").text
-        return set(re.findall(r'<option value="([^"]+)" selected', page)), re.search(
-            'name="keywords".*value="(.*?)"', page
-        )[1]
+        keywords = re.search('name="keywords".*value="(.*?)"', page)[1]
+        return set(re.findall(r'<option value="([^"]+)" selected', page)), keywords
 
     site = serve({"/": listing(["/1"]), "/1": article(1)})
     web = open_web(collection.data)
