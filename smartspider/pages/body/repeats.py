@@ -11,8 +11,8 @@ from smartspider.pages.body.page import Floats, Page
 from smartspider.pages.body.trimmings import Marks
 
 _SHORTEST_REPEAT = 80
-_LEVELS = {f"h{level}": level for level in range(1, 7)} | {"dt": 7, "summary": 7}
 _TERM, _BOLD_LINE = 7, 8
+_LEVELS = {f"h{level}": level for level in range(1, 7)} | {"dt": _TERM, "summary": _TERM}
 _QUOTING = frozenset(["blockquote", "aside", "figure", "figcaption"])
 _LEAST_CHANCE = 0.15
 _WRAPPER = 2  # blocks: a heading and its link to itself
